@@ -1,0 +1,70 @@
+"""What the library hands to a back end. A back end never chooses models, tiles, fusions or curves."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol
+
+from numpy.typing import NDArray
+
+from .expressions import Expr
+from .graph import Network
+from .regions import Region
+
+Image = NDArray[Any]
+"""(height, width, 1 or 3) with any strides: float16, float32, float64, uint8 or uint16 in native order."""
+
+
+class BackendError(Exception):
+    """The device cannot do the work. The message names the cause and the remedy."""
+
+
+class Coding(NamedTuple):
+    """The arithmetic around the network. Samples are the stored numbers as float32, integers unscaled."""
+
+    meter: Expr
+    """From a sample of the first input to what the exposure counts."""
+    encode: tuple[Expr, ...]
+    """For each input, from a sample to the network's input."""
+    linearize: Expr
+    """From the network's output to what is averaged for a one-channel result."""
+    store: Expr
+    """From there to the stored number, which is within the type's range. Integers are then truncated."""
+
+
+class Frame(NamedTuple):
+    inputs: tuple[Image, ...]
+    output: Image
+    """Shares no memory with the inputs."""
+    coding: Coding
+    scale: float | None
+    """`None` measures the exposure over the whole of the first input."""
+
+
+class Tile(NamedTuple):
+    window: Region
+    """What the network sees, as if it were the whole image. It is aligned, so it may overhang the image."""
+    output: Region
+    """What is kept: the window without its halo."""
+
+
+class Advance(Protocol):
+    def __call__(self, fraction: float, finished: Region | None, /) -> None:
+        """Called on the caller's thread as a frame proceeds. An exception stops the frame."""
+
+
+class Program(Protocol):
+    """One network, ready to run on a device."""
+
+    def fits(self, height: int, width: int) -> bool:
+        """Whether a window of this size is within the device's limits and the memory allowed."""
+
+    def run(self, frame: Frame, tiles: Sequence[Tile], advance: Advance) -> None:
+        """Fill the tiles' outputs, and return when nothing touches the images any more."""
+
+
+class Backend(Protocol):
+    """A device with its scratch memory. It runs one frame at a time."""
+
+    def load(self, network: Network) -> Program:
+        """Prepare a fused network."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,132 @@
+"""Runs frames on the CPU: binds the caller's images to compiled kernels and planned tasks."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
+from pathlib import Path
+
+import numpy as np
+
+from ..backend import Advance, Frame, Image, Tile
+from ..dump import dump
+from ..expressions import Expr
+from ..graph import Conv, Network
+from ..pixels import exposure_bins, exposure_scale
+from ..regions import Region
+from .compiler import function_address
+from .packing import pack
+from .planner import Plan, arena_bytes, plan_tile
+from .stages import Staging
+from .storage import place_rings
+from .tables import BLOCK_OFFSET, SAMPLE_TYPES, Address, Job, Task, View, address, allocate, table
+from .target import Target, host_targets
+from .workers import Workers
+
+DEFAULT_ARENA_BYTES = 340 << 20
+"""Every official model takes a 1080p frame as one tile."""
+PAGE_BYTES = 4096
+METER_PIXELS_PER_THREAD = 1 << 17
+"""Measuring fewer takes less time than waking a thread."""
+
+
+class CpuBackend:
+    def __init__(
+        self, threads: int, memory_bytes: int | None, cache_folder: Path | None, target: Target | None = None
+    ) -> None:
+        self.threads, self.memory_bytes = threads, memory_bytes
+        self.target = target or host_targets()[0]
+        self._cache_folder = cache_folder
+        self.workers = Workers(threads, self.function("work"))
+        self._memory = allocate(0)
+
+    def load(self, network: Network) -> "CpuProgram":
+        return CpuProgram(self, network)
+
+    def close(self) -> None:
+        self.workers.close()
+        self._memory = allocate(0)
+
+    def function(self, name: str, expr: Expr | None = None) -> Address:
+        return function_address(self.target, expr, name, self._cache_folder)
+
+    def reserve(self, threads: int, thread_bytes: int, shared_bytes: int) -> tuple[range, Address]:
+        """Each thread's scratch and the arena, valid until the next call. One allocation serves all models."""
+        size_bytes = threads * thread_bytes + shared_bytes
+        if self._memory.size < size_bytes:
+            self._memory = allocate(0)  # free the old before asking for the new
+            self._memory = allocate(size_bytes)
+        start = address(self._memory)
+        scratches = range(start, start + threads * thread_bytes, thread_bytes)
+        return scratches, Address(scratches.stop)
+
+    def view(self, image: Image, expr: Expr) -> View:
+        height, width, channels = image.shape
+        row_bytes, pixel_bytes, channel_bytes = image.strides
+        strides = row_bytes, pixel_bytes, channel_bytes if channels == 3 else 0
+        kind, mapping = SAMPLE_TYPES.index(image.dtype), self.function("map", expr)
+        return View(address(image), kind, height, width, channels, *strides, mapping)
+
+    def exposure(self, image: Image, meter: Expr) -> float:
+        height, width, _ = image.shape
+        bins = np.empty((exposure_bins(height), exposure_bins(width)), np.float32)
+        tasks, views = np.zeros((len(bins), len(Task._fields)), np.int64), table([self.view(image, meter)])
+        job = Job(self.function("measure_bins"), address(tasks), len(tasks), views=address(views))
+        threads = min(self.threads, -(-height * width // METER_PIXELS_PER_THREAD))
+        scratches, _ = self.reserve(threads, BLOCK_OFFSET, 0)
+        self.workers.run(job._replace(arena=address(bins)), scratches, lambda _: None)
+        return exposure_scale(bins)
+
+
+class CpuProgram:
+    def __init__(self, backend: CpuBackend, network: Network) -> None:
+        self._backend = backend
+        self._staging = staging = Staging(network.graph)
+        convs = (node for node in network.graph.nodes if isinstance(node, Conv))
+        packed = {conv.name: pack(network, conv, backend.target.vectors) for conv in convs}
+        # The spare page takes the last layer's reads past the end of its source.
+        rings_end = max(place_rings(staging, stage)[1] for stage in staging.stages)
+        self._thread_bytes = (rings_end // PAGE_BYTES + 2) * PAGE_BYTES
+        if backend.memory_bytes is None:
+            self._threads, self._arena_limit = backend.threads, DEFAULT_ARENA_BYTES
+        else:
+            self._threads = min(backend.threads, max(1, backend.memory_bytes // 2 // self._thread_bytes))
+            self._arena_limit = backend.memory_bytes - self._threads * self._thread_bytes
+        self._plan: Callable[[int, int, Region], Plan] = lru_cache(256)(
+            partial(plan_tile, staging, packed, threads=self._threads)
+        )
+
+    def fits(self, height: int, width: int) -> bool:
+        return arena_bytes(self._staging, height, width) <= self._arena_limit
+
+    def run(self, frame: Frame, tiles: Sequence[Tile], advance: Advance) -> None:
+        backend, coding = self._backend, frame.coding
+        scale = backend.exposure(frame.inputs[0], coding.meter) if frame.scale is None else frame.scale
+        plans = [self._plan_of(tile) for tile in tiles]
+        dump("tasks.txt", plans[0].cursors.tolist())
+        scratches, arena = backend.reserve(self._threads, self._thread_bytes, max(p.arena_bytes for p in plans))
+        total, finished = sum(int(plan.work_before[-1]) for plan in plans), 0
+
+        def report(done: int) -> None:
+            advance((finished + int(plan.work_before[min(done, len(plan.tasks) - 1)])) / total, None)
+
+        images = list(zip((frame.output, *frame.inputs), (coding.store, *coding.encode), strict=True))
+        for tile, plan in zip(tiles, plans, strict=True):
+            views = table([backend.view(image[tile.window.slices], expr) for image, expr in images])
+            job = Job(
+                backend.function("run_stage_task"),
+                address(plan.tasks),
+                len(plan.tasks),
+                views=address(views),
+                scale_bits=int(np.float32(scale).view(np.uint32)),
+                linearize=backend.function("map", coding.linearize),
+                layers=address(plan.layers),
+                cursors=address(plan.cursors),
+                arena=arena,
+            )
+            backend.workers.run(job, scratches, report)
+            finished += int(plan.work_before[-1])
+            advance(finished / total, tile.output)
+
+    def _plan_of(self, tile: Tile) -> Plan:
+        rows, columns = tile.window
+        output = Region(tile.output.rows.moved(-rows.start), tile.output.columns.moved(-columns.start))
+        return self._plan(rows.size, columns.size, output)

@@ -1,0 +1,103 @@
+"""Turns emitted IR into machine code in this process, through a cache on disk."""
+
+import hashlib
+import secrets
+import threading
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import llvmlite.binding as llvm
+
+from ..dump import dump, dump_folder
+from ..expressions import Expr
+from .tables import Address
+from .target import Target
+
+_lock = threading.Lock()  # LLVM's global context is not thread-safe
+_loaded: dict[tuple[Target, Expr | None], Any] = {}
+
+
+def function_address(target: Target, expr: Expr | None, name: str, folder: Path | None) -> Address:
+    """A function of the core module, or of an expression's. Code stays loaded until the process ends."""
+    with _lock:
+        if (target, expr) not in _loaded:
+            engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine(target))
+            engine.add_object_file(llvm.ObjectFileRef.from_data(_cached_object(target, expr, folder)))
+            engine.finalize_object()
+            _loaded[target, expr] = engine
+        found = _loaded[target, expr].get_function_address(name)
+    assert found, f"no kernel is called {name}"
+    return Address(found)
+
+
+def generate(target: Target, expr: Expr | None) -> str:
+    """The IR of the core module, or of the module that maps `expr`. It needs no such processor."""
+    from llvmlite import ir
+
+    from .emit_maps import emit_map
+    from .emit_queue import emit_core
+
+    module = ir.Module("core" if expr is None else "map")
+    module.triple = target.triple
+    if expr is None:
+        emit_core(module, target.vectors)
+    else:
+        emit_map(module, target.vectors, expr)
+    return str(module)
+
+
+def compile_object(target: Target, source: str) -> bytes:
+    machine, module = _machine(target), llvm.parse_assembly(source)
+    module.data_layout = str(machine.target_data)
+    module.verify()
+    # The generators have scheduled and vectorised already. The full pipeline would only add time, and
+    # calls to the C library.
+    passes = llvm.create_new_module_pass_manager()
+    passes.add_sroa_pass()
+    passes.add_instruction_combine_pass()
+    passes.add_simplify_cfg_pass()
+    passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(1)))
+    return bytes(machine.emit_object(module))
+
+
+def _machine(target: Target) -> Any:
+    llvm.initialize_all_targets()
+    llvm.initialize_all_asmprinters()
+    return llvm.Target.from_triple(target.triple).create_target_machine(
+        target.cpu, target.features, opt=2, jit=True
+    )
+
+
+@cache
+def _generator_digest() -> bytes:
+    """Hashing the generators takes a millisecond; generating the IR in order to hash it takes hundreds."""
+    package = Path(__file__).parents[1]
+    sources = sorted([*package.glob("*.py"), *package.glob("cpu/*.py")])
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).digest()
+
+
+def _cached_object(target: Target, expr: Expr | None, folder: Path | None) -> bytes:
+    """A cache file is a checksum of key and code, then the code. Whatever fails the check is compiled anew."""
+    key = hashlib.sha256(_generator_digest() + repr((llvm.llvm_version_info, target, expr)).encode()).digest()
+    name = f"{'core' if expr is None else 'map'}-{target.vectors.name}-{key.hex()[:24]}"
+    if folder and not dump_folder():
+        with suppress(OSError):
+            stored = (folder / name).read_bytes()
+            if stored[:32] == hashlib.sha256(key + stored[32:]).digest():
+                return stored[32:]
+    source = generate(target, expr)
+    dump(f"{name}.ll", source)
+    code = compile_object(target, source)
+    if folder:
+        partial = folder / f"{name}.{secrets.token_hex(8)}.partial"
+        try:
+            with suppress(OSError):  # a cache that cannot be written costs only time
+                folder.mkdir(parents=True, exist_ok=True)
+                partial.write_bytes(hashlib.sha256(key + code).digest() + code)
+                partial.replace(folder / name)
+        finally:
+            with suppress(OSError):
+                partial.unlink()
+    return code

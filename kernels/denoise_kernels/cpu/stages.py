@@ -1,0 +1,77 @@
+"""Cuts a fused graph into stages: runs of layers through which a task pulls rows without leaving the cache.
+
+Only a stage's last tensor is stored whole. The big ones at full and half resolution live in ring buffers,
+at the price of a few pixels computed twice where tasks meet. Below that, tensors are small and halos wide,
+so each layer is a stage of its own.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from ..graph import Conv, Graph, Input, Node, halves
+from ..regions import Span, needed_spans
+from .tables import PATCH
+
+STREAMED_LEVELS = 2
+
+Stage = tuple[Node, ...]
+"""It starts with the input if a layer reads that: encoding again is cheaper than storing."""
+
+
+class Grid(NamedTuple):
+    """A node makes its tensor in squares of `step` pixels, whose corners lie `phase` off multiples of it."""
+
+    step: int
+    phase: int
+
+
+class Staging:
+    """Nothing here depends on the image or the threads, so neither do the bits of the result."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self.stages = _cut(graph)
+        self.grids: dict[str, Grid] = {}
+        for stage in self.stages:
+            needed_spans(stage, Span(0, 4 * PATCH), self._choose_grid)
+        self._work_per_pixel = {
+            node.name: 9 * self._inputs(node) * graph.shapes[node.name].channels * 4 ** halves(node)
+            for node in graph.nodes
+        }
+
+    def spans(self, nodes: Sequence[Node], span: Span, size: int | None = None) -> dict[str, Span]:
+        """What each node computes for the last to make `span`, in a window `size` long or far from an edge."""
+
+        def computed(node: Node, needed: Span) -> Span:
+            inside = needed if size is None else needed.clipped(size >> self.graph.shapes[node.name].level)
+            return inside.rounded(*self.grids[node.name])
+
+        return needed_spans(nodes, span, computed)
+
+    def work(self, stage: Stage, rows: Mapping[str, Span], columns: Mapping[str, Span]) -> int:
+        """In multiplications of a direct convolution."""
+        return sum(self._work_per_pixel[n.name] * rows[n.name].size * columns[n.name].size for n in stage)
+
+    def _inputs(self, node: Node) -> int:
+        return sum(self.graph.shapes[source.name].channels for source in node.sources)
+
+    def _choose_grid(self, node: Node, needed: Span) -> Span:
+        """A layer inside a stage shifts its patches by half where that narrows its halo."""
+        step = 1 if isinstance(node, Input) or node is self.graph.nodes[-1] else PATCH >> halves(node)
+        self.grids[node.name] = min(Grid(step, 0), Grid(step, step // 2), key=lambda g: needed.rounded(*g).size)
+        return needed.rounded(*self.grids[node.name])
+
+
+def _cut(graph: Graph) -> list[Stage]:
+    source, *convs = graph.nodes
+    assert isinstance(source, Input) and all(isinstance(node, Conv) for node in convs), f"not fused:\n{graph}"
+    stages: list[Stage] = []
+    run: list[Node] = []
+    for node in convs:
+        run.append(node)
+        level = graph.shapes[node.name].level - halves(node)
+        if level >= STREAMED_LEVELS or len(graph.readers(node.name)) != 1:
+            encoding = [source] if any(reader in run for reader in graph.readers(source.name)) else []
+            stages.append((*encoding, *run))
+            run = []
+    return stages

@@ -1,0 +1,147 @@
+"""The memory layouts that Python and generated code share. Every field of a record is 64 bits.
+
+A tensor is stored as [row][channel group][column][16 channels], so one *cell*, a pixel's group, is a cache
+line on every processor and neighbouring columns lie at constant offsets whatever the tensor's shape.
+"""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import NamedTuple, NewType
+
+import numpy as np
+from numpy.typing import NDArray
+
+Address = NewType("Address", int)
+
+GROUP = 16
+CELL_BYTES = 4 * GROUP
+MARGIN = 4
+"""Columns stored on each side of a tensor's span. Where they lie outside the window, they hold zeros."""
+
+PATCH = 4
+"""A Winograd patch makes 4x4 outputs from 6x6 inputs, through 36 positions."""
+POSITIONS = 36
+PRODUCT_ROWS = 6
+"""Patches whose sums a matrix product holds in registers."""
+BLOCK_PATCHES = 24
+"""Patches transformed and multiplied together. More reuse each weight; fewer keep the block in cache."""
+PATCH_BYTES = (POSITIONS + 1) * CELL_BYTES
+BLOCK_GROUP_BYTES = BLOCK_PATCHES * PATCH_BYTES
+"""A block is [channel group][patch][37 cells]. Position p is read from cell p + 1 and its product is written
+to cell p, which the previous position has just left in the first-level cache."""
+
+LINE_PIXELS = 512
+"""A line holds a run of one image row as packed float32 RGB."""
+LINE_BYTES = 12 * LINE_PIXELS + 4 * CELL_BYTES
+MAX_LAYERS = 64
+
+# A thread's scratch memory starts with these; the block and the ring buffers follow.
+SINK_OFFSET = 4 * 8 * MAX_LAYERS
+"""Before it, a `Cursor` for each layer. Rows outside the window are written here."""
+RUN_BYTES = (PATCH * BLOCK_PATCHES + 2) * CELL_BYTES
+LINES_OFFSET = SINK_OFFSET + RUN_BYTES
+BLOCK_OFFSET = LINES_OFFSET + 3 * LINE_BYTES
+
+SAMPLE_TYPES = tuple(map(np.dtype, ("float32", "float16", "float64", "uint8", "uint16")))
+
+
+class Kind(IntEnum):
+    ENCODE = 0
+    WINOGRAD = 1
+    LAST = 2
+
+
+class Layer(NamedTuple):
+    """One node of one stage, and the tensor that it fills."""
+
+    kind: int
+    first_source: int
+    """An index into the layers, or -1."""
+    second_source: int
+    upsampled: int
+    """Whether the first source is."""
+    pooled: int
+    weights: Address
+    bias: Address
+    panel_groups: int
+    batch_rows: int
+    """Rows made between one demand on the sources and the next."""
+    channels: int
+    groups: int
+    height: int
+    width: int
+    shared: int
+    """A stage's result lies in the arena. Other tensors are ring buffers in each thread's scratch."""
+    offset_bytes: int
+    """Of column 0 in the arena, or of the task's first column in the scratch."""
+    ring_rows: int
+    group_bytes: int
+
+
+class Cursor(NamedTuple):
+    """What a task has yet to make of one layer."""
+
+    top: int
+    bottom: int
+    left: int
+    right: int
+
+
+class Task(NamedTuple):
+    ready_after: int
+    """It may start once this many tasks are done, which are those of the earlier stages."""
+    first_layer: int
+    last_layer: int
+    first_cursor: int
+
+
+class View(NamedTuple):
+    """An image in the caller's memory. One channel reads as three through a stride of zero."""
+
+    data: Address
+    sample_type: int
+    height: int
+    width: int
+    channels: int
+    row_bytes: int
+    pixel_bytes: int
+    channel_bytes: int
+    map: Address
+    """The compiled expression between the stored numbers and the network's, or the meter's."""
+
+
+class Job(NamedTuple):
+    """A queue of tasks and what they work on."""
+
+    run_task: Address
+    tasks: Address
+    task_count: int
+    claimed: int = 0
+    done: int = 0
+    stopped: int = 0
+    views: Address = Address(0)
+    """The output, then the inputs; for the exposure, only its input."""
+    scale_bits: int = 0
+    linearize: Address = Address(0)
+    layers: Address = Address(0)
+    cursors: Address = Address(0)
+    arena: Address = Address(0)
+    """For the exposure, the bins."""
+
+
+def table(records: Sequence[Sequence[int]]) -> NDArray[np.int64]:
+    return np.array(records, np.int64)
+
+
+def address(array: NDArray[np.generic]) -> Address:
+    return Address(array.ctypes.data)
+
+
+def groups(channels: int) -> int:
+    return -(-channels // GROUP)
+
+
+def allocate(size_bytes: int) -> NDArray[np.uint8]:
+    """Zeroed memory that starts on a cache line."""
+    raw = np.zeros(size_bytes + CELL_BYTES, np.uint8)
+    return raw[-address(raw) % CELL_BYTES :][:size_bytes]

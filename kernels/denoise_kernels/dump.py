@@ -1,0 +1,15 @@
+"""`DENOISE_DUMP=FOLDER` saves graphs, plans and kernels for reading."""
+
+import os
+from pathlib import Path
+
+
+def dump_folder() -> Path | None:
+    folder = os.environ.get("DENOISE_DUMP")
+    return Path(folder) if folder else None
+
+
+def dump(name: str, content: object) -> None:
+    if folder := dump_folder():
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(str(content), encoding="utf-8")
