@@ -81,7 +81,7 @@ class CpuProgram:
         self._backend = backend
         self._staging = staging = Staging(network.graph)
         convs = (node for node in network.graph.nodes if isinstance(node, Conv))
-        packed = {conv.name: pack(network, conv, backend.target.vectors) for conv in convs}
+        packed = {conv.name: pack(network, conv, staging.schemes.get(conv.name), backend.target.vectors) for conv in convs}
         # The spare page takes the last layer's reads past the end of its source.
         rings_end = max(place_rings(staging, stage)[1] for stage in staging.stages)
         self._thread_bytes = (rings_end // PAGE_BYTES + 2) * PAGE_BYTES

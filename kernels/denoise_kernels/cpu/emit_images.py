@@ -43,7 +43,14 @@ def emit_read_line(module: ir.Module) -> Kernel:
     pixel_bytes, channel_bytes, ahead = view.pixel_bytes, view.channel_bytes, view.row_bytes * PREFETCH_ROWS
     start = view.data + y * view.row_bytes + x * pixel_bytes
     for stored, dtype in _each_sample_type(k, view):
-        with k.loop("pixel", 0, pixels) as pixel:
+        packed = pixel_bytes.equals(3 * dtype.itemsize) & channel_bytes.equals(dtype.itemsize)
+        whole = packed.choose(pixels - pixels % GROUP, 0)
+        with k.loop("sample", 0, whole * 3, GROUP) as sample:
+            at = start + sample * dtype.itemsize
+            k.prefetch(at + ahead, level=2)
+            samples = at.load(vector(GROUP, stored))
+            (line + sample * 4).store(_convert(samples, vector(GROUP), dtype, np.dtype("float32")))
+        with k.loop("pixel", whole, pixels) as pixel:
             at, rgb = start + pixel * pixel_bytes, k.constant(None, vector(4, stored))
             k.prefetch(at + ahead, level=2)
             for channel in range(3):

@@ -8,7 +8,7 @@ from llvmlite import ir
 from .builder import I32, INT, VOID, Kernel, Record, Value, vector
 from .emit_images import emit_encode, emit_exposure, emit_last_layer, emit_read_line
 from .emit_tensors import LAYER_PARAMETERS, Tensor
-from .emit_winograd import emit_winograd
+from .emit_convolution import emit_convolve
 from .tables import Cursor, Job, Kind, Task
 from .target import NEON, VectorSet
 
@@ -22,7 +22,7 @@ def emit_core(module: ir.Module, vectors: VectorSet) -> None:
     emit_exposure(module, vectors, read_line)
     makers = {
         Kind.ENCODE: emit_encode(module, read_line),
-        Kind.WINOGRAD: emit_winograd(module, vectors),
+        Kind.WINOGRAD: emit_convolve(module, vectors),
         Kind.LAST: emit_last_layer(module, vectors),
     }
     _emit_stage_task(module, _emit_produce(module, makers))

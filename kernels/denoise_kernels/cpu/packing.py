@@ -6,14 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..graph import Conv, Network
-from .tables import GROUP, POSITIONS, PRODUCT_ROWS, allocate, groups
+from .tables import GROUP, PRODUCT_ROWS, allocate, groups
 from .target import VectorSet
-
-# Winograd's F(4, 3) with the points 0, 1, -1, 2, -2 and infinity (Lavin and Gray 2016).
-FILTER_TRANSFORM = np.array([[6, 0, 0], [-4, -4, -4], [-4, 4, -4], [1, 2, 4], [1, -2, 4], [0, 0, 24]]) / 24
-
-VANISHING_POSITIONS = frozenset(p for p in range(POSITIONS) if 2 in divmod(p, 6))
-"""Doubling every sample gives a signal a root at -1, so these positions of an upsampled source are zero."""
+from .winograd import Scheme
 
 
 class Packed(NamedTuple):
@@ -27,10 +22,10 @@ def widest_panel(vectors: VectorSet) -> int:
     return vectors.accumulators * vectors.lanes // (PRODUCT_ROWS * GROUP)
 
 
-def pack(network: Network, conv: Conv, vectors: VectorSet) -> Packed:
+def pack(network: Network, conv: Conv, scheme: Scheme | None, vectors: VectorSet) -> Packed:
     weight, bias = network.parameters[conv.name]
     first = network.graph.shapes[conv.sources[0].name].channels
-    if conv is network.graph.nodes[-1]:  # [group][row][column][output][16 inputs]
+    if scheme is None:  # [group][row][column][output][16 inputs]
         weight = np.pad(weight, ((0, 0), (0, -first % GROUP), (0, 0), (0, 0)))
         return Packed(_aligned(weight.reshape(3, -1, GROUP, 3, 3).transpose(1, 3, 4, 0, 2)), _aligned(bias), 0)
 
@@ -41,10 +36,10 @@ def pack(network: Network, conv: Conv, vectors: VectorSet) -> Packed:
     count = groups(conv.channels)
     panel_groups = -(-count // -(-count // widest_panel(vectors)))
     skipped = groups(first) * GROUP if conv.sources[0].upsampled else 0
-    return Packed(_transform(taps, panel_groups, skipped), _aligned(np.pad(bias, (0, padding))), panel_groups)
+    return Packed(_transform(taps, scheme, panel_groups, skipped), _aligned(np.pad(bias, (0, padding))), panel_groups)
 
 
-def _transform(taps: NDArray[Any], panel_groups: int, skipped: int) -> NDArray[np.float32]:
+def _transform(taps: NDArray[Any], scheme: Scheme, panel_groups: int, skipped: int) -> NDArray[np.float32]:
     """(3, 3, inputs, outputs) to [position][panel][input][output of the panel].
 
     The first `skipped` inputs are left out at the vanishing positions.
@@ -55,10 +50,10 @@ def _transform(taps: NDArray[Any], panel_groups: int, skipped: int) -> NDArray[n
         np.concatenate([panel[:, :, start:].reshape(9, -1) for panel in panels], axis=1, dtype=np.float64)
         for start in (0, skipped)
     )
-    sources = [partial if p in VANISHING_POSITIONS else whole for p in range(POSITIONS)]
+    sources = [partial if vanishes else whole for vanishes in scheme.vanishing]
     packed = allocate(4 * sum(source.shape[1] for source in sources)).view(np.float32)
     at = 0
-    for coefficients, source in zip(np.kron(FILTER_TRANSFORM, FILTER_TRANSFORM), sources, strict=True):
+    for coefficients, source in zip(scheme.filter_transform, sources, strict=True):
         packed[at : at + source.shape[1]] = coefficients @ source
         at += source.shape[1]
     return packed

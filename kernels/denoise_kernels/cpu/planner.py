@@ -13,9 +13,9 @@ from ..regions import Region, Span
 from .packing import Packed
 from .stages import Stage, Staging
 from .storage import Storage, place_results, place_rings, strip_width
-from .tables import MAX_LAYERS, PATCH, Address, Cursor, Kind, Layer, Task, address, groups, table
+from .tables import MAX_LAYERS, Address, Cursor, Kind, Layer, Task, address, groups, table
 
-TASK_WORK = 8e9
+TASK_WORK = 16e9
 """The most work in a task: about 20 ms, which bounds the wait for progress and for Ctrl-C."""
 TASK_OVERHEAD_PIXELS = 128
 """Fetching a stage's weights into a core's cache costs about as much as this many pixels of its result."""
@@ -54,11 +54,15 @@ def plan_tile(
         batch_rows = staging.grids[node.name].step if len(stage) > 1 else regions[node.name].rows.size
         tensor = batch_rows, channels, groups(channels), height >> level, width >> level, *storage
         if isinstance(node, Input):
-            return Layer(Kind.ENCODE, first, second, 0, 0, Address(0), Address(0), 0, *tensor)
-        kind = Kind.LAST if node is staging.graph.nodes[-1] else Kind.WINOGRAD
+            return Layer(Kind.ENCODE, first, second, 0, 0, 0, 0, Address(0), Address(0), 0, *tensor)
         weights, bias, panel_groups = packed[node.name]
-        fusions = node.sources[0].upsampled, halves(node)  # type: ignore[misc]
-        return Layer(kind, first, second, *fusions, address(weights), address(bias), panel_groups, *tensor)
+        parameters = address(weights), address(bias), panel_groups
+        if node.name not in staging.schemes:
+            return Layer(Kind.LAST, first, second, 0, 0, 0, 0, *parameters, *tensor)
+        scheme, upsampled = staging.schemes[node.name], any(source.upsampled for source in node.sources)
+        vanishing = sum(1 << at for at, vanishes in enumerate(scheme.vanishing) if vanishes and upsampled)
+        fusions = upsampled, halves(node), scheme.patch, vanishing
+        return Layer(Kind.WINOGRAD, first, second, *fusions, *parameters, *tensor)
 
     for stage in staging.stages:
         first_layer, ready_after = len(layers), len(tasks)
@@ -85,13 +89,12 @@ def _regions(staging: Staging, height: int, width: int, output: Region) -> dict[
 
 def _split(staging: Staging, stage: Stage, region: Region, threads: int) -> tuple[list[Span], list[Span]]:
     """Bands and strips whose crossings are the stage's tasks, chosen to finish soonest."""
-    levels = [staging.graph.shapes[node.name].level for node in stage]
-    step = PATCH << (max(levels) - levels[-1]) >> halves(stage[-1])
+    step = staging.period(stage)
     # A task of h by w pixels costs about (h + halo)(w + halo); two squares give the halo and the rate.
-    small, large = (staging.spans(stage, Span(0, side)) for side in (64, 128))
+    small, large = (staging.spans(stage, Span(0, side)) for side in (96, 192))
     root_small, root_large = (math.sqrt(staging.work(stage, spans, spans)) for spans in (small, large))
-    rate = (root_large - root_small) / 64
-    halo = root_small / rate - 64
+    rate = (root_large - root_small) / 96
+    halo = root_small / rate - 96
     down, across = (-(-span.size // step) for span in region)
 
     def duration(grid: tuple[int, int]) -> float:

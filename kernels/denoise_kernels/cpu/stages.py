@@ -5,14 +5,17 @@ at the price of a few pixels computed twice where tasks meet. Below that, tensor
 so each layer is a stage of its own.
 """
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ..graph import Conv, Graph, Input, Node, halves
 from ..regions import Span, needed_spans
-from .tables import PATCH
+from .winograd import F4, F6
 
 STREAMED_LEVELS = 2
+LARGE_PATCH_LEVELS = 3
+"""Larger patches take fewer products but more weights, which the few pixels of deeper levels do not repay."""
 
 Stage = tuple[Node, ...]
 """It starts with the input if a layer reads that: encoding again is cheaper than storing."""
@@ -31,9 +34,13 @@ class Staging:
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
         self.stages = _cut(graph)
+        self.schemes = {
+            node.name: F6 if _convolution_level(graph, node) < LARGE_PATCH_LEVELS else F4
+            for node in graph.nodes[1:-1]
+        }
         self.grids: dict[str, Grid] = {}
         for stage in self.stages:
-            needed_spans(stage, Span(0, 4 * PATCH), self._choose_grid)
+            needed_spans(stage, Span(0, 4 * self.period(stage)), self._choose_grid)
         self._work_per_pixel = {
             node.name: 9 * self._inputs(node) * graph.shapes[node.name].channels * 4 ** halves(node)
             for node in graph.nodes
@@ -48,6 +55,11 @@ class Staging:
 
         return needed_spans(nodes, span, computed)
 
+    def period(self, stage: Stage) -> int:
+        """After how many pixels of its result all of a stage's grids repeat. Tasks are cut at multiples."""
+        levels = {node.name: self.graph.shapes[node.name].level for node in stage}
+        return math.lcm(*(self._step(node) << levels[node.name] for node in stage)) >> levels[stage[-1].name]
+
     def work(self, stage: Stage, rows: Mapping[str, Span], columns: Mapping[str, Span]) -> int:
         """In multiplications of a direct convolution."""
         return sum(self._work_per_pixel[n.name] * rows[n.name].size * columns[n.name].size for n in stage)
@@ -55,11 +67,19 @@ class Staging:
     def _inputs(self, node: Node) -> int:
         return sum(self.graph.shapes[source.name].channels for source in node.sources)
 
+    def _step(self, node: Node) -> int:
+        return self.schemes[node.name].patch >> halves(node) if node.name in self.schemes else 1
+
     def _choose_grid(self, node: Node, needed: Span) -> Span:
-        """A layer inside a stage shifts its patches by half where that narrows its halo."""
-        step = 1 if isinstance(node, Input) or node is self.graph.nodes[-1] else PATCH >> halves(node)
-        self.grids[node.name] = min(Grid(step, 0), Grid(step, step // 2), key=lambda g: needed.rounded(*g).size)
+        """A layer inside a stage shifts its patches where that narrows its halo."""
+        step = self._step(node)
+        phases = range(0, step, 2 if any(source.upsampled for source in node.sources) else 1)
+        self.grids[node.name] = Grid(step, min(phases, key=lambda phase: needed.rounded(step, phase).size))
         return needed.rounded(*self.grids[node.name])
+
+
+def _convolution_level(graph: Graph, node: Node) -> int:
+    return graph.shapes[node.name].level - halves(node)
 
 
 def _cut(graph: Graph) -> list[Stage]:
@@ -69,8 +89,7 @@ def _cut(graph: Graph) -> list[Stage]:
     run: list[Node] = []
     for node in convs:
         run.append(node)
-        level = graph.shapes[node.name].level - halves(node)
-        if level >= STREAMED_LEVELS or len(graph.readers(node.name)) != 1:
+        if _convolution_level(graph, node) >= STREAMED_LEVELS or len(graph.readers(node.name)) != 1:
             encoding = [source] if any(reader in run for reader in graph.readers(source.name)) else []
             stages.append((*encoding, *run))
             run = []

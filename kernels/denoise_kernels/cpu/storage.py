@@ -7,9 +7,9 @@ from ..arena import Lifetime, place
 from ..graph import halves
 from ..regions import Region, Span, source_span
 from .stages import Stage, Staging
-from .tables import BLOCK_GROUP_BYTES, BLOCK_OFFSET, CELL_BYTES, MARGIN, PATCH, groups
+from .tables import BLOCK_GROUP_BYTES, BLOCK_OFFSET, CELL_BYTES, MARGIN, groups
 
-STRIP_PIXELS = 384
+STRIP_PIXELS = 432
 """A task's greatest width where its last layer convolves. Wider rings outgrow the cache; narrower ones spend
 more on halos. Tuned on Zen 5."""
 
@@ -34,12 +34,12 @@ def place_rings(staging: Staging, stage: Stage) -> tuple[dict[str, Storage], int
     inputs = (sum(groups(graph.shapes[s.name].channels) for s in node.sources) for node in stage)
     outputs = (groups(graph.shapes[node.name].channels) for node in stage)
     end = BLOCK_OFFSET + max(*inputs, *outputs) * BLOCK_GROUP_BYTES
-    widest = staging.spans(stage, Span(0, strip_width(stage) + 2 * PATCH))  # a strip may start off the grids
+    widest = staging.spans(stage, Span(0, strip_width(stage) + 2 * staging.period(stage)))  # off the grids too
     for reader in stage:
         step, phase = staging.grids[reader.name]
         for source in reader.sources:
             if graph[source.name] in stage:
-                tops = range(phase, phase + 2 * PATCH, step)
+                tops = range(phase, phase + staging.period(stage), step)
                 reads = [source_span(reader, source, Span(top, top + step)) for top in tops]
                 rows = max(read.rounded(*staging.grids[source.name]).stop - read.start for read in reads)
                 group_bytes = _group_bytes(widest[source.name])

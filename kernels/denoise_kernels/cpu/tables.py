@@ -15,31 +15,31 @@ Address = NewType("Address", int)
 
 GROUP = 16
 CELL_BYTES = 4 * GROUP
-MARGIN = 4
+MAX_PATCH = 6
+MARGIN = MAX_PATCH
 """Columns stored on each side of a tensor's span. Where they lie outside the window, they hold zeros."""
 
-PATCH = 4
-"""A Winograd patch makes 4x4 outputs from 6x6 inputs, through 36 positions."""
-POSITIONS = 36
 PRODUCT_ROWS = 6
 """Patches whose sums a matrix product holds in registers."""
 BLOCK_PATCHES = 24
 """Patches transformed and multiplied together. More reuse each weight; fewer keep the block in cache."""
-PATCH_BYTES = (POSITIONS + 1) * CELL_BYTES
+PATCH_BYTES = ((MAX_PATCH + 2) ** 2 + 1) * CELL_BYTES
 BLOCK_GROUP_BYTES = BLOCK_PATCHES * PATCH_BYTES
-"""A block is [channel group][patch][37 cells]. Position p is read from cell p + 1 and its product is written
+"""A block is [channel group][patch][cell]. Position p is read from cell p + 1 and its product is written
 to cell p, which the previous position has just left in the first-level cache."""
 
 LINE_PIXELS = 512
 """A line holds a run of one image row as packed float32 RGB."""
 LINE_BYTES = 12 * LINE_PIXELS + 4 * CELL_BYTES
-MAX_LAYERS = 64
+MAX_LAYERS = 32
+MAX_FETCHES = 255
 
 # A thread's scratch memory starts with these; the block and the ring buffers follow.
 SINK_OFFSET = 4 * 8 * MAX_LAYERS
 """Before it, a `Cursor` for each layer. Rows outside the window are written here."""
-RUN_BYTES = (PATCH * BLOCK_PATCHES + 2) * CELL_BYTES
-LINES_OFFSET = SINK_OFFSET + RUN_BYTES
+RUN_BYTES = (MAX_PATCH * BLOCK_PATCHES + 2) * CELL_BYTES
+FETCHES_OFFSET = SINK_OFFSET + RUN_BYTES
+LINES_OFFSET = FETCHES_OFFSET + 2 * 8 * (MAX_FETCHES + 1)
 BLOCK_OFFSET = LINES_OFFSET + 3 * LINE_BYTES
 
 SAMPLE_TYPES = tuple(map(np.dtype, ("float32", "float16", "float64", "uint8", "uint16")))
@@ -61,6 +61,9 @@ class Layer(NamedTuple):
     upsampled: int
     """Whether the first source is."""
     pooled: int
+    patch: int
+    vanishing: int
+    """A bit for each position at which the first source is zero."""
     weights: Address
     bias: Address
     panel_groups: int
@@ -85,6 +88,13 @@ class Cursor(NamedTuple):
     bottom: int
     left: int
     right: int
+
+
+class Fetch(NamedTuple):
+    """Memory that will be needed soon."""
+
+    start: Address
+    size_bytes: int
 
 
 class Task(NamedTuple):
