@@ -23,6 +23,8 @@ from .tables import (
     RUN_BYTES,
     SINK_OFFSET,
     Fetch,
+    Kind,
+    View,
 )
 from .target import VectorSet
 from .winograd import SCHEMES, Scheme
@@ -89,18 +91,27 @@ def emit_convolve(module: ir.Module, vectors: VectorSet) -> Kernel:
 
 
 def _emit_list_fetches(module: ir.Module) -> Kernel:
-    """Add an area of a tensor to the list of fetches, if it lies in the arena, and return the new count."""
+    """List what an area of a tensor takes from main memory, the arena or the images. Returns the new count."""
     area = dict.fromkeys(("y", "x", "rows", "columns"), INT)
     k = Kernel(module, "list_fetches", INT, **LAYER_PARAMETERS, layer=INT, **area, count=INT)
     _, scratch, index, top, x, rows, columns, listed = k.arguments
     tensor, count = Tensor(k, index), k.variable("count", listed)
-    with k.when(tensor.layer.shared > 0), k.loop("y", top, top + rows) as y:
+    layer = tensor.layer
+
+    def add(start: Value, size_bytes: Value) -> None:
+        fetch = Record(Fetch, scratch + FETCHES_OFFSET, count.value)
+        fetch.field("start").store(start)
+        fetch.field("size_bytes").store(size_bytes)
+        count.value = (count.value + 1).min(MAX_FETCHES)
+
+    with k.when(layer.shared > 0), k.loop("y", top, top + rows) as y:
         start = tensor.cell(y, x)
-        with k.loop("group", 0, tensor.layer.groups.min(k.constant(MAX_FETCHES) - count.value)) as group:
-            fetch = Record(Fetch, scratch + FETCHES_OFFSET, count.value)
-            fetch.field("start").store(start + group * tensor.layer.group_bytes)
-            fetch.field("size_bytes").store((columns + 1) * CELL_BYTES)
-            count.value += 1
+        with k.loop("group", 0, layer.groups) as group:
+            add(start + group * layer.group_bytes, (columns + 1) * CELL_BYTES)
+    with k.when(layer.kind.equals(int(Kind.ENCODE))), k.loop("input", 0, layer.channels // 3) as number:
+        view = Record(View, tensor.job.views, number + 1)
+        with k.loop("y", top, top + rows) as y:
+            add(view.data + y * view.row_bytes + x * view.pixel_bytes, (columns * view.pixel_bytes).max(0))
     return k.finish(count.value)
 
 

@@ -17,7 +17,7 @@ from .tables import (
 )
 from .target import VectorSet
 
-UNROLL = 4
+UNROLL = 2
 
 
 def emit_multiply(module: ir.Module, vectors: VectorSet) -> Kernel:
@@ -41,7 +41,7 @@ def emit_multiply(module: ir.Module, vectors: VectorSet) -> Kernel:
         with k.loop("group", 0, layer.groups, layer.panel_groups) as group:
             width = (layer.groups - group).min(layer.panel_groups)
             fetch = Record(Fetch, scratch + FETCHES_OFFSET, fetched.value)
-            wanted = (fetched.value < fetches) & (depth >= GROUP)
+            wanted = fetched.value < fetches
             ahead = wanted.choose(fetch.start, scratch)
             ahead_step = wanted.choose(fetch.size_bytes.ceil_div(depth * passes), 0)
             fetched.value += wanted.choose(k.constant(1), 0)
