@@ -1,0 +1,63 @@
+"""A fast denoiser for path-traced renders. docs/api.md is the reference."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from .errors import (
+    Cancelled,
+    DenoiseError,
+    DeviceError,
+    FileError,
+    ImageError,
+    OptionError,
+    WeightsError,
+    WeightsUnavailable,
+)
+
+if TYPE_CHECKING:
+    from .denoiser import Denoiser, denoise
+    from .files.report import FileReport, LayerReport
+    from .files.single import denoise_file
+    from .notices import Notice
+    from .progress import Progress
+
+__version__ = "0.1.0"
+__all__ = [
+    "Cancelled",
+    "DenoiseError",
+    "Denoiser",
+    "DeviceError",
+    "FileError",
+    "FileReport",
+    "ImageError",
+    "LayerReport",
+    "Notice",
+    "OptionError",
+    "Progress",
+    "WeightsError",
+    "WeightsUnavailable",
+    "denoise",
+    "denoise_file",
+]
+
+_MODULES = {
+    "Denoiser": "denoiser",
+    "denoise": "denoiser",
+    "denoise_file": "files.single",
+    "FileReport": "files.report",
+    "LayerReport": "files.report",
+    "Notice": "notices",
+    "Progress": "progress",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """Import on first use, so that the command starts without numpy."""
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f".{_MODULES[name]}", __name__), name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return __all__

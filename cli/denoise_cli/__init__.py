@@ -1,0 +1,1 @@
+"""The `denoise` command. Only this package prints or exits."""

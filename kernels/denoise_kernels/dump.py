@@ -12,4 +12,5 @@ def dump_folder() -> Path | None:
 def dump(name: str, content: object) -> None:
     if folder := dump_folder():
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(str(content), encoding="utf-8")
+        text = "".join(f"{item}\n" for item in content) if isinstance(content, list) else str(content)
+        (folder / name).write_text(text, encoding="utf-8")

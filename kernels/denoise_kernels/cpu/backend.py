@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from ..backend import Advance, Frame, Image, Tile
-from ..dump import dump
 from ..expressions import Expr
 from ..graph import Conv, Network
 from ..pixels import exposure_bins, exposure_scale
@@ -36,14 +35,14 @@ class CpuBackend:
         self.target = target or host_targets()[0]
         self._cache_folder = cache_folder
         self.workers = Workers(threads, self.function("work"))
-        self._memory = allocate(0)
+        self.memory = allocate(0)
 
     def load(self, network: Network) -> "CpuProgram":
         return CpuProgram(self, network)
 
     def close(self) -> None:
         self.workers.close()
-        self._memory = allocate(0)
+        self.memory = allocate(0)
 
     def function(self, name: str, expr: Expr | None = None) -> Address:
         return function_address(self.target, expr, name, self._cache_folder)
@@ -51,10 +50,10 @@ class CpuBackend:
     def reserve(self, threads: int, thread_bytes: int, shared_bytes: int) -> tuple[range, Address]:
         """Each thread's scratch and the arena, valid until the next call. One allocation serves all models."""
         size_bytes = threads * thread_bytes + shared_bytes
-        if self._memory.size < size_bytes:
-            self._memory = allocate(0)  # free the old before asking for the new
-            self._memory = allocate(size_bytes)
-        start = address(self._memory)
+        if self.memory.size < size_bytes:
+            self.memory = allocate(0)  # free the old before asking for the new
+            self.memory = allocate(size_bytes)
+        start = address(self.memory)
         scratches = range(start, start + threads * thread_bytes, thread_bytes)
         return scratches, Address(scratches.stop)
 
@@ -72,7 +71,7 @@ class CpuBackend:
         job = Job(self.function("measure_bins"), address(tasks), len(tasks), views=address(views))
         threads = min(self.threads, -(-height * width // METER_PIXELS_PER_THREAD))
         scratches, _ = self.reserve(threads, BLOCK_OFFSET, 0)
-        self.workers.run(job._replace(arena=address(bins)), scratches, lambda _: None)
+        self.workers.run(job._replace(arena=address(bins)), scratches, (self.memory, image, bins, tasks, views), lambda _: None)
         return exposure_scale(bins)
 
 
@@ -101,7 +100,6 @@ class CpuProgram:
         backend, coding = self._backend, frame.coding
         scale = backend.exposure(frame.inputs[0], coding.meter) if frame.scale is None else frame.scale
         plans = [self._plan_of(tile) for tile in tiles]
-        dump("tasks.txt", plans[0].cursors.tolist())
         scratches, arena = backend.reserve(self._threads, self._thread_bytes, max(p.arena_bytes for p in plans))
         total, finished = sum(int(plan.work_before[-1]) for plan in plans), 0
 
@@ -122,7 +120,7 @@ class CpuProgram:
                 cursors=address(plan.cursors),
                 arena=arena,
             )
-            backend.workers.run(job, scratches, report)
+            backend.workers.run(job, scratches, (self, backend.memory, frame, plan, views), report)
             finished += int(plan.work_before[-1])
             advance(finished / total, tile.output)
 

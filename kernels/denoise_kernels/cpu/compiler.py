@@ -1,7 +1,6 @@
 """Turns emitted IR into machine code in this process, through a cache on disk."""
 
 import hashlib
-import secrets
 import threading
 from contextlib import suppress
 from functools import cache
@@ -79,7 +78,10 @@ def _generator_digest() -> bytes:
 
 
 def _cached_object(target: Target, expr: Expr | None, folder: Path | None) -> bytes:
-    """A cache file is a checksum of key and code, then the code. Whatever fails the check is compiled anew."""
+    """A cache file is a checksum of key and code, then the code.
+
+    A file that is damaged, or that another process is still writing, fails the check and is compiled anew.
+    """
     key = hashlib.sha256(_generator_digest() + repr((llvm.llvm_version_info, target, expr)).encode()).digest()
     name = f"{'core' if expr is None else 'map'}-{target.vectors.name}-{key.hex()[:24]}"
     if folder and not dump_folder():
@@ -91,13 +93,7 @@ def _cached_object(target: Target, expr: Expr | None, folder: Path | None) -> by
     dump(f"{name}.ll", source)
     code = compile_object(target, source)
     if folder:
-        partial = folder / f"{name}.{secrets.token_hex(8)}.partial"
-        try:
-            with suppress(OSError):  # a cache that cannot be written costs only time
-                folder.mkdir(parents=True, exist_ok=True)
-                partial.write_bytes(hashlib.sha256(key + code).digest() + code)
-                partial.replace(folder / name)
-        finally:
-            with suppress(OSError):
-                partial.unlink()
+        with suppress(OSError):  # a cache that cannot be written costs only time
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(hashlib.sha256(key + code).digest() + code)
     return code

@@ -29,6 +29,11 @@ def emit_core(module: ir.Module, vectors: VectorSet) -> None:
     _emit_work(module, vectors)
 
 
+def _read(job: Record, name: str) -> Value:
+    """A field that other threads change."""
+    return job.field(name).apply("load_atomic", "acquire", 8, typ=INT)
+
+
 def _emit_produce(module: ir.Module, makers: dict[Kind, Kernel]) -> Kernel:
     """Advance a layer until its rows above `stop` exist, first advancing its sources as far as that takes."""
     k = Kernel(module, "produce", **LAYER_PARAMETERS, layer=INT, stop=INT)
@@ -36,14 +41,15 @@ def _emit_produce(module: ir.Module, makers: dict[Kind, Kernel]) -> Kernel:
     tensor = Tensor(k, index)
     layer, cursor = tensor.layer, tensor.cursor
     stop = stop.min(cursor.bottom)
-    with k.while_(lambda: cursor.top < stop):
+    with k.while_(lambda: (cursor.top < stop) & _read(tensor.job, "stopped").equals(0)):
         top = cursor.top
         bottom = (top + layer.batch_rows).min(cursor.bottom)
         for source, halved in ((layer.first_source, layer.upsampled), (layer.second_source, 0)):
             with k.when(source >= 0), k.when(Tensor(k, source).layer.shared.equals(0)):
                 k.call(k, job, scratch, source, (bottom << layer.pooled >> halved) + 1)
+        whole = _read(tensor.job, "stopped").equals(0)  # or the sources may have given up
         for kind, make in makers.items():
-            with k.when(layer.kind.equals(int(kind))):
+            with k.when(whole & layer.kind.equals(int(kind))):
                 k.call(make, job, scratch, index, top, bottom)
         cursor.field("top").store(bottom)
     return k.finish()
@@ -68,15 +74,12 @@ def _emit_work(module: ir.Module, vectors: VectorSet) -> None:
     job = Record(Job, pointer)
     left, spins = k.variable("left", limit), k.variable("spins", k.constant(SPINS))
 
-    def read(name: str) -> Value:
-        return job.field(name).apply("load_atomic", "acquire", 8, typ=INT)
-
     def unfinished() -> Value:
-        return (read("claimed") < job.task_count) & read("stopped").equals(0)
+        return (_read(job, "claimed") < job.task_count) & _read(job, "stopped").equals(0)
 
     with _denormals_flushed(k, vectors), k.while_(lambda: (left.value > 0) & (spins.value > 0) & unfinished()):
-        number = read("claimed").min(job.task_count - 1)
-        ready = read("done") >= Record(Task, job.tasks, number).ready_after
+        number = _read(job, "claimed").min(job.task_count - 1)
+        ready = _read(job, "done") >= Record(Task, job.tasks, number).ready_after
         spins.value -= 1
         if vectors is NEON:
             k.intrinsic("llvm.aarch64.hint", VOID, k.constant(1, I32))  # yield

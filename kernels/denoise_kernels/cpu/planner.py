@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..dump import dump
 from ..graph import Input, Node, halves
 from ..regions import Region, Span
 from .packing import Packed
@@ -77,6 +78,7 @@ def plan_tile(
             tasks.append(Task(ready_after, first_layer, len(layers) - 1, len(cursors)))
             cursors.extend(Cursor(*down[node.name], *across[node.name]) for node in stage)
             work.append(work[-1] + staging.work(stage, down, across))
+    dump(f"plan.{width}x{height}.txt", [*layers, *tasks, *cursors])
     assert len(layers) <= MAX_LAYERS, len(layers)
     return Plan(table(layers), table(tasks), table(cursors), np.array(work), size_bytes)
 

@@ -1,0 +1,54 @@
+"""Runs one model over one frame on one device: owns the back end, its loaded programs and their tilings."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache, partial
+
+from denoise_kernels.backend import Advance, Backend, BackendError, Frame, Program, Tile
+from denoise_kernels.dump import dump
+from denoise_kernels.regions import halo
+from denoise_weights.store import cache_folder
+
+from .errors import DeviceError
+from .models import Model
+from .options import Options
+from .tiling import plan_tiles
+
+
+@contextmanager
+def device_errors() -> Iterator[None]:
+    try:
+        yield
+    except BackendError as error:
+        raise DeviceError(str(error)) from None
+    except MemoryError:
+        raise DeviceError("there is not enough memory; set max_memory_mb, or use a smaller image") from None
+
+
+def open_cpu(options: Options) -> Backend:
+    from loky import cpu_count  # it knows of affinity masks and of containers' quotas
+
+    from denoise_kernels.cpu.backend import CpuBackend
+
+    memory_bytes = int(options.max_memory_mb * 1e6) if options.max_memory_mb else None
+    return CpuBackend(int(options.threads or cpu_count()), memory_bytes, cache_folder() / "kernels")
+
+
+class Engine:
+    def __init__(self, backend: Backend, tile_size: int | None) -> None:
+        self._backend, self._tile_size = backend, tile_size and int(tile_size)
+        self._loaded: dict[str, tuple[Program, Callable[[int, int], list[Tile]]]] = {}
+
+    def run(self, model: Model, frame: Frame, advance: Advance) -> None:
+        if model.name not in self._loaded:
+            graph, program = model.network.graph, self._backend.load(model.network)
+            limits = {"halo": halo(graph), "step": graph.alignment, "tile_size": self._tile_size}
+            self._loaded[model.name] = program, lru_cache(16)(partial(plan_tiles, **limits, fits=program.fits))
+        program, tiling = self._loaded[model.name]
+        tiles = tiling(*frame.output.shape[:2])
+        dump("tiles.txt", tiles)
+        program.run(frame, tiles, advance)
+
+    def close(self) -> None:
+        self._loaded.clear()
+        self._backend.close()

@@ -1,0 +1,1 @@
+"""Denoising files: which layers and guides, where the results go, and batches of them."""

@@ -1,0 +1,226 @@
+"""Decides which layers of a file are denoised, and with which guides."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from ..errors import FileError, OptionError
+from ..formats.picture import Layer, Picture, aligned
+from ..formats.registry import open_picture
+from ..guides import FAULTS, judge_albedo, judge_normal
+from ..images import Array
+from ..notices import Notice
+from ..options import PathLike
+from . import frames, names
+from .names import Role, plain
+from .siblings import Siblings
+
+Candidate = TypeVar("Candidate", Layer, Path)
+GUIDE_ROLES: tuple[Role, Role] = "albedo", "normal"
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the user named. Each is a layer's name, a file or a frame pattern."""
+
+    layer: str | None = None
+    albedo: PathLike | None = None
+    normal: PathLike | None = None
+    no_guides: bool = False
+
+    def __post_init__(self) -> None:
+        if self.no_guides and (self.albedo or self.normal):
+            raise OptionError("no_guides contradicts naming an albedo or a normal; drop one of them")
+
+
+class Guide(NamedTuple):
+    picture: Picture
+    layer: Layer
+    pixels: Array
+    """Lined up with the colour."""
+
+
+class Target(NamedTuple):
+    source: Layer
+    destination: Layer
+
+
+class Selector:
+    """Chooses for one file. What it passes over, and why, goes to `notices`."""
+
+    def __init__(self, picture: Picture, request: Request, siblings: Siblings, frame: int | None = None) -> None:
+        self.picture, self.notices = picture, list[Notice]()
+        self.guide_files: dict[Path, Picture] = {}
+        self._request, self._siblings = request, siblings
+        self._frame = frames.frame_of(picture.path) if frame is None else frame
+        self._images = [layer for layer in picture.layers if layer.colors]
+
+    def targets(self) -> list[Target]:
+        """One for each view layer and stereo view."""
+        if self._request.layer is not None:
+            return [Target(layer, layer) for layer in self._requested_layers(self._request.layer)]
+        found = []
+        for scope, view in dict.fromkeys((_scope(layer), layer.view) for layer in self._images):
+            peers = [layer for layer in self._images if (_scope(layer), layer.view) == (scope, view)]
+            color = self._best(self.picture, peers, "color", "layer")
+            noisy = next((layer for layer in peers if _pass(layer) == names.NOISY_COLOR), None)
+            if destination := color or noisy:
+                found.append(Target(noisy or destination, destination))
+        rendered = [target for target in found if _scope(target.source) != names.COMPOSITE]
+        if rendered and len(rendered) < len(found):
+            self._note("composite-kept", "the compositor's result is left as it is; composite the output again")
+        return rendered or found or [Target(*[self._unnamed_color()] * 2)]
+
+    def guide(self, color: Layer, role: Role, judged: bool) -> Guide | None:
+        """The best candidate whose content is sound, if content is `judged`."""
+        if self._request.no_guides:
+            return None
+        named = self._request.albedo if role == "albedo" else self._request.normal
+        for picture, layer in [self._requested_guide(named, color, role)] if named else self._found(color, role):
+            try:
+                pixels = self._lined_up(picture, layer, color)
+            except _Mismatch as mismatch:
+                if named:
+                    raise
+                self._note("guide-skipped", str(mismatch))
+                continue
+            verdict = (judge_albedo if role == "albedo" else judge_normal)(pixels) if judged else "usable"
+            if verdict not in FAULTS:
+                return Guide(picture, layer, pixels)
+            self._note("guide-skipped", f"the {role} {self.describe(picture, layer)} {FAULTS[verdict]}, so it is not used")
+        return None
+
+    def describe(self, picture: Picture, layer: Layer) -> str:
+        if picture is self.picture:
+            return layer.label
+        return f"{picture.path}{f' ({layer.label})' if len(picture.layers) > 1 else ''}"
+
+    def _note(self, code: str, message: str) -> None:
+        self.notices.append(Notice(code, message))
+
+    def _requested_layers(self, text: str) -> list[Layer]:
+        """A layer, or a view layer's colour, in every view."""
+        in_scope = [layer for layer in self._images if plain(_scope(layer)) == plain(text)]
+        colors = [layer for layer in in_scope if names.rank(_pass(layer), "color") is not None]
+        if found := _called(self._images, text) or colors:
+            return found
+        raise FileError(f"{self.picture.path} has no colour layer {text!r}; choose from {_list(self._images)}")
+
+    def _unnamed_color(self) -> Layer:
+        """With no known name, only a lone image, or the one with alpha in a Mitsuba file, is surely light."""
+        others = [layer for layer in self._images if plain(_pass(layer)) not in names.KNOWN]
+        lit = [layer for layer in others if "A" in layer.channels and "mitsuba" in self.picture.software.lower()]
+        if len(self._images) == 1 and others:
+            return others[0]
+        if len(lit) == 1:
+            return lit[0]
+        if not self._images:
+            raise FileError(f"{self.picture.path} has no colour channels, only {_list(self.picture.layers)}")
+        raise FileError(
+            f"{self.picture.path} has no layer that is known to be the beauty; name one with --layer: "
+            f"{_list(self._images)}"
+        )
+
+    def _best(self, picture: Picture, layers: Sequence[Layer], role: Role, option: str) -> Layer | None:
+        return next(self._ranked(picture, layers, role, option), None)
+
+    def _ranked(self, picture: Picture, layers: Sequence[Layer], role: Role, option: str) -> Iterator[Layer]:
+        ranks = {layer: rank for layer in layers if (rank := names.rank(_pass(layer), role)) is not None}
+        for _, group in groupby(sorted(ranks, key=ranks.__getitem__), ranks.__getitem__):
+            yield _only(list(group), picture.path, role, option)
+
+    def _near(self, color: Layer) -> Iterator[list[Layer]]:
+        """The layers that may guide a colour, nearest first: of its view layer, then of none."""
+        others = [layer for layer in self._images if layer != color]
+        for scope in dict.fromkeys((_scope(color), "")):
+            for view in dict.fromkeys((color.view, "")):
+                yield [layer for layer in others if (_scope(layer), layer.view) == (scope, view)]
+
+    def _found(self, color: Layer, role: Role) -> Iterator[tuple[Picture, Layer]]:
+        picture = self.picture
+        for layers in self._near(color):
+            yield from ((picture, layer) for layer in self._ranked(picture, layers, role, role))
+        for _, group in groupby(self._siblings.guides(picture.path, role), lambda found: found[0]):
+            path = _only([path for _, path in group], picture.path, role, role)
+            if layer := self._in_file(self._open(path), color, role):
+                yield self._open(path), layer
+        diffuse = [layer for layers in self._near(color) for layer in layers if plain(_pass(layer)) == names.DIFFUSE]
+        if role == "albedo" and diffuse:
+            header = picture.software.lower()
+            is_albedo = next((it for word, it in names.DIFFUSE_IS_ALBEDO.items() if word in header), None)
+            if is_albedo:
+                yield picture, diffuse[0]
+            elif is_albedo is None:
+                self._note(
+                    "guide-ambiguous",
+                    f"{diffuse[0].label} is a surface colour in some renderers and light in others, so it is not "
+                    f"used; if it is the albedo, give --albedo {diffuse[0].label}",
+                )
+
+    def _requested_guide(self, named: PathLike, color: Layer, role: Role) -> tuple[Picture, Layer]:
+        if isinstance(named, str):
+            for layers in (*self._near(color), self._images):
+                if found := _called(layers, named):
+                    return self.picture, _only(found, self.picture.path, role, role)
+        path = Path(named)
+        if frames.is_pattern(path):
+            if self._frame is None:
+                raise FileError(f"{self.picture.path} has no frame number to put into {path}; name the file itself")
+            path = frames.filled(path, self._frame)
+        if not path.exists():
+            layers_too = f", nor a layer of {self.picture.path} ({_list(self._images)})" * (len(self._images) > 1)
+            raise FileError(f"the {role} {path} is not a file{layers_too}; check the name")
+        picture = self._open(path)
+        if layer := self._in_file(picture, color, role):
+            return picture, layer
+        raise FileError(f"{path} has no layer that is known to be the {role}, only {_list(picture.layers)}")
+
+    def _open(self, path: Path) -> Picture:
+        if path not in self.guide_files:
+            self.guide_files[path] = open_picture(path)
+        return self.guide_files[path]
+
+    def _in_file(self, picture: Picture, color: Layer, role: Role) -> Layer | None:
+        layers = [layer for layer in picture.layers if layer.colors and layer.view in (color.view, "")]
+        layers = [layer for layer in layers if _scope(layer) == _scope(color)] or layers
+        unnamed = (layer for layer in layers if len(layers) == 1 or not layer.name)
+        return self._best(picture, layers, role, role) or next(unnamed, None)
+
+    def _lined_up(self, picture: Picture, layer: Layer, color: Layer) -> Array:
+        """EXR files of one display window line up by pixel coordinates. Otherwise the sizes must agree."""
+        if picture.display is not None and picture.display == self.picture.display:
+            return aligned(picture.read(layer), layer.window, color.window)
+        found, wanted = ("{1.size}x{0.size}".format(*image.window) for image in (layer, color))
+        if found != wanted:
+            raise _Mismatch(f"{picture.path} is {found}, but {self.picture.path} is {wanted}; render them alike")
+        return picture.read(layer)
+
+
+class _Mismatch(FileError):
+    pass
+
+
+def _scope(layer: Layer) -> str:
+    """Blender's view layer, whose name may hold dots."""
+    return layer.name.rpartition(".")[0]
+
+
+def _pass(layer: Layer) -> str:
+    return layer.name.rpartition(".")[2]
+
+
+def _called(layers: Sequence[Layer], text: str) -> list[Layer]:
+    exact = [layer for layer in layers if text in (layer.label, layer.name)]
+    return exact or [layer for layer in layers if plain(text) in map(plain, (layer.label, layer.name, _pass(layer)))]
+
+
+def _list(candidates: Sequence[Layer | Path]) -> str:
+    return ", ".join(item.label if isinstance(item, Layer) else str(item) for item in candidates)
+
+
+def _only(candidates: Sequence[Candidate], path: Path, role: Role, option: str) -> Candidate:
+    if len(candidates) > 1:
+        raise FileError(f"{path}: its {role} could be any of {_list(candidates)}; name one with --{option}")
+    return candidates[0]

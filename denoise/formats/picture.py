@@ -1,0 +1,126 @@
+"""What the rest of the library sees of an image file."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from denoise_kernels.regions import Region, Span
+
+from ..errors import FileError
+from ..images import MAX_SIDE, Array
+
+Pieces = Sequence[bytes | memoryview]
+"""A file's content, in order."""
+
+Chromaticities = tuple[float, ...]
+"""x and y of red, green, blue and white."""
+
+CONTAINER_LIMITS = "/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"
+
+
+@dataclass(frozen=True)
+class Layer:
+    name: str
+    """Empty for a file's bare channels."""
+    view: str
+    """The stereo view, if any."""
+    channels: tuple[str, ...]
+    """All of them, without the layer's name."""
+    colors: tuple[str, ...]
+    """The three channels that make an image, or the one of a grey image. Empty for other data."""
+    window: Region
+    """In the file's pixel coordinates."""
+    part: int = 0
+
+    @property
+    def label(self) -> str:
+        return ".".join(filter(None, (self.name, self.view))) or "".join(self.colors or self.channels)
+
+
+@dataclass(frozen=True)
+class Raster:
+    """One layer as it is displayed, apart from any format."""
+
+    pixels: Array
+    """(height, width, 1 | 3 | 4). A fourth channel is alpha."""
+    srgb: bool = False
+    straight_alpha: bool = False
+    icc_profile: bytes | None = None
+    chromaticities: Chromaticities | None = None
+
+
+class Picture(ABC):
+    """An open file. Pixels are decoded when they are first asked for."""
+
+    path: Path
+    format: str
+    layers: Sequence[Layer]
+    software: str = ""
+    """Header text that may tell which renderer wrote it."""
+    srgb: bool = False
+    """Whether its numbers are display-encoded rather than linear."""
+    straight_alpha: bool = False
+    display: Region | None = None
+    """The frame, in formats whose layers may cover more or less than it."""
+
+    @abstractmethod
+    def read(self, layer: Layer) -> Array:
+        """The layer's `colors`, and its alpha if it has one: (height, width, 1 | 3 | 4), to be read only."""
+
+    @abstractmethod
+    def rewritten(self, results: Mapping[Layer, Array]) -> Pieces:
+        """This file, with those layers replaced by images shaped as `read` gives them."""
+
+    def raster(self, layer: Layer, pixels: Array) -> Raster:
+        return Raster(pixels, self.srgb, self.straight_alpha)
+
+    def check_rewritable(self, layer: Layer) -> None:  # noqa: B027
+        """Raise `FileError` if replacing this layer would harm the rest of the file."""
+
+
+def only_layer(height: int, width: int, channels: str) -> Layer:
+    return Layer("", "", tuple(channels), tuple(channels.rstrip("A")), Region(Span(0, height), Span(0, width)))
+
+
+def aligned(image: Array, window: Region, target: Region) -> Array:
+    """An image that covers `window`, moved by pixel coordinates onto `target`. What it lacks is zero."""
+    if window == target:
+        return image
+    result = np.zeros((target.rows.size, target.columns.size, image.shape[2]), image.dtype)
+    common = [Span(max(a.start, b.start), min(a.stop, b.stop)) for a, b in zip(window, target, strict=True)]
+    if all(span.size > 0 for span in common):
+        into, out_of = (
+            tuple(slice(*span.moved(-origin.start)) for span, origin in zip(common, region, strict=True))
+            for region in (target, window)
+        )
+        result[into] = image[out_of]
+    return result
+
+
+def check_size(path: Path, height: int, width: int, pixel_bytes: int) -> None:
+    """Refuse what a header claims, before anything of that size is filled."""
+    if not (0 < height <= MAX_SIDE and 0 < width <= MAX_SIDE):
+        raise FileError(
+            f"{path} claims to be {width}x{height}, outside the limit of 1 to {MAX_SIDE} pixels a side. If it "
+            "really is that large, render it in parts"
+        )
+    size_bytes = 2 * height * width * pixel_bytes  # the pixels and the result
+    try:
+        for setting in CONTAINER_LIMITS:  # a container's limit kills the process rather than failing it
+            with suppress(OSError, ValueError):
+                if size_bytes > int(Path(setting).read_text()):
+                    raise MemoryError
+        np.empty(size_bytes, np.uint8)  # addresses only, which the system denies if it could never back them
+    except MemoryError:
+        raise FileError(
+            f"{path} claims to be {width}x{height}, which needs {size_bytes / 1e9:.1f} GB, more memory than "
+            "this process may have. Use a larger machine, or render it in parts"
+        ) from None
+
+
+def damaged(path: Path, cause: object) -> FileError:
+    return FileError(f"{path} is damaged or incomplete: {cause}. If it is still being written, try again later")

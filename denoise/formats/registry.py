@@ -1,0 +1,69 @@
+"""The formats by name: files are read by what they hold, and written by their extension."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import FileError
+from . import exr, exr_container, pfm, png_chunks
+from .convert import Capacity, converted
+from .picture import Picture, Pieces, Raster, damaged
+
+
+class Format(NamedTuple):
+    signature: bytes
+    """A pattern for its first bytes."""
+    extensions: tuple[str, ...]
+    capacity: Capacity
+
+
+FORMATS = {
+    "exr": Format(re.escape(exr_container.MAGIC), (".exr", ".cxr", ".sxr"), Capacity(("float32", "float16"), True)),
+    "pfm": Format(rb"P[Ff]\s", (".pfm",), Capacity(("float32",), False)),
+    "phm": Format(rb"P[Hh]\s", (".phm",), Capacity(("float16",), False)),
+    "png": Format(re.escape(png_chunks.SIGNATURE), (".png",), Capacity(("uint8", "uint16"), True)),
+    "tiff": Format(rb"II[*+]\0|MM\0[*+]", (".tif", ".tiff"), Capacity(("float32", "uint8", "uint16"), True)),
+    "jpeg": Format(rb"\xff\xd8\xff", (".jpg", ".jpeg"), Capacity(("uint8",), False)),
+    "webp": Format(rb"RIFF....WEBP", (".webp",), Capacity(("uint8",), True, grey=False)),
+    "hdr": Format(rb"#\?", (".hdr",), Capacity(("float32",), False, grey=False)),
+}
+EXTENSIONS = {extension: name for name, format in FORMATS.items() for extension in format.extensions}
+
+
+def open_picture(path: Path) -> Picture:
+    try:
+        if path.exists() and not path.is_file():
+            raise FileError(f"{path} is {'a folder' if path.is_dir() else 'not a regular file'}; give an image file")
+        with path.open("rb") as file:
+            start = file.read(16)
+        name = next((name for name, format in FORMATS.items() if re.match(format.signature, start, re.S)), None)
+        if name is None and len(start) < 16:
+            raise damaged(path, f"it has only {len(start)} bytes")
+        if name is None:
+            raise FileError(f"{path} is in no format that can be read; save it as one of {', '.join(EXTENSIONS)}")
+        if name == "exr":
+            return exr.ExrPicture(path)
+        if name in ("pfm", "phm"):
+            return pfm.PfmPicture(path)
+        from .flat import FlatPicture
+
+        return FlatPicture(path, name)
+    except OSError as error:
+        raise FileError(f"cannot read {path}: {error.strerror}. Check the path and its permissions") from None
+
+
+def output_format(path: Path) -> str:
+    if path.suffix.lower() not in EXTENSIONS:
+        raise FileError(f"cannot tell which format to write to {path}; end it in one of {', '.join(EXTENSIONS)}")
+    return EXTENSIONS[path.suffix.lower()]
+
+
+def encode(name: str, raster: Raster, signed: bool = False) -> Pieces:
+    raster = converted(raster, FORMATS[name].capacity, signed)
+    if name == "exr":
+        return exr.encode(raster)
+    if name in ("pfm", "phm"):
+        return pfm.encode(raster.pixels)
+    from . import flat
+
+    return flat.encode(name, raster)

@@ -1,0 +1,95 @@
+"""Chooses the weights for a job and turns them into a fused network."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from denoise_kernels.graph import Network
+from denoise_kernels.passes import fuse
+from denoise_weights import catalogue, store, tza
+from denoise_weights.errors import BadWeights, Unobtainable
+
+from .errors import OptionError, WeightsError, WeightsUnavailable
+from .modes import MODES, official_name
+from .options import Options
+from .unet import build_network
+
+INPUTS = "colour alone", "colour and albedo", "colour, albedo and normal"
+
+
+class Model(NamedTuple):
+    name: str
+    network: Network
+
+    @property
+    def guide_count(self) -> int:
+        graph = self.network.graph
+        return graph.shapes[graph.nodes[0].name].channels // 3 - 1
+
+
+@contextmanager
+def weight_errors() -> Iterator[None]:
+    """Raise the weights package's errors as the library's."""
+    try:
+        yield
+    except BadWeights as error:
+        raise WeightsError(str(error)) from None
+    except Unobtainable as error:
+        raise WeightsUnavailable(str(error)) from error.__cause__
+
+
+def parse_model(data: bytes, name: str) -> Model:
+    with weight_errors():
+        network = build_network(tza.read(data, name), name)
+    return Model(name, Network(fuse(network.graph), network.parameters))
+
+
+class Models:
+    """The models behind one set of options. A single weight file is read at once, official ones on demand."""
+
+    def __init__(self, options: Options) -> None:
+        self._options = options
+        self._folder: Path | None = None
+        self._official: dict[str, Model] = {}
+        self.custom: Model | None = None
+        self._custom_identity: str | None = None
+        weights = options.weights
+        if isinstance(weights, bytes):
+            self._adopt(weights, "the weights given as bytes")
+        elif weights is not None and Path(weights).is_dir():
+            self._folder = Path(weights).absolute()
+        elif weights is not None:
+            with weight_errors():
+                self._adopt(store.read_file(Path(weights)), str(weights))
+
+    def _adopt(self, data: bytes, name: str) -> None:
+        self.custom, self._custom_identity = parse_model(data, name), catalogue.identify(data)
+        if self._custom_identity is None and self._options.mode == "auto":
+            raise OptionError(
+                f"{name}: a .tza file does not record the curve that it was trained with; give its mode "
+                f"({', '.join(MODES)})"
+            )
+
+    def main(self, mode: str, guide_count: int, clean_guides: bool) -> Model:
+        if self.custom is None:
+            return self.official(mode, guide_count, clean_guides)
+        if self._custom_identity and not self._custom_identity.startswith(MODES[mode].family):
+            raise WeightsError(
+                f"{self.custom.name} is the official {self._custom_identity}, which is not for mode {mode!r}; "
+                "give its own mode, or other weights"
+            )
+        if self.custom.guide_count != guide_count:
+            raise WeightsError(
+                f"{self.custom.name} takes {INPUTS[self.custom.guide_count]}, but was given "
+                f"{INPUTS[guide_count]}; give those images, or other weights"
+            )
+        return self.custom
+
+    def official(self, mode: str, guide_count: int = 0, clean_guides: bool = False) -> Model:
+        name = official_name(mode, guide_count, clean_guides, self._options.quality)
+        if name not in self._official:
+            with weight_errors():
+                data = store.obtain(name, self._folder, self._options.download_progress)
+            self._official[name] = parse_model(data, name)
+        return self._official[name]

@@ -1,0 +1,75 @@
+"""What each mode means: its range and curve, its official weights, and the arithmetic that follows."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from denoise_kernels import pixels
+from denoise_kernels.backend import Coding
+from denoise_kernels.expressions import SAMPLE, SCALE, Expr
+from denoise_kernels.pixels import Encoding
+from denoise_weights.catalogue import OFFICIAL
+
+from .options import Quality
+
+
+class ModeSpec(NamedTuple):
+    encoding: Encoding
+    family: str
+    """How the names of its official weight files begin."""
+    guided: bool = False
+
+
+MODES = {
+    "hdr": ModeSpec(Encoding(pixels.PU, unbounded=True), "rt_hdr", guided=True),
+    "ldr": ModeSpec(Encoding(pixels.SRGB), "rt_ldr", guided=True),
+    "srgb": ModeSpec(Encoding(pixels.LINEAR), "rt_ldr", guided=True),
+    "albedo": ModeSpec(Encoding(pixels.SRGB), "rt_alb"),
+    "normal": ModeSpec(Encoding(pixels.LINEAR, signed=True), "rt_nrm"),
+    "lightmap": ModeSpec(Encoding(pixels.LOG, unbounded=True), "rtlightmap_hdr"),
+    "directional": ModeSpec(Encoding(pixels.LINEAR, signed=True), "rtlightmap_dir"),
+}
+SIZE_SUFFIXES = {"fast": "_small", "balanced": "", "high": "_large"}
+
+
+def official_name(mode: str, guide_count: int, clean_guides: bool, quality: Quality) -> str:
+    """The file that OIDN uses for the same settings."""
+    stem = MODES[mode].family + ("", "_alb", "_calb_cnrm" if clean_guides else "_alb_nrm")[guide_count]
+    sized = f"{stem}{SIZE_SUFFIXES[quality]}.tza"
+    return sized if sized in OFFICIAL else f"{stem}.tza"
+
+
+class Stored(NamedTuple):
+    """How an image's numbers stand for values. Floats are the values; integers span a range."""
+
+    dtype: np.dtype[Any]
+    signed: bool = False
+    srgb: bool = False
+    unsigned_floats: bool = False
+    """Signed values were mapped to 0..1 although they are floats."""
+
+    def value(self) -> Expr:
+        if self.dtype.kind == "f":
+            return SAMPLE * 2 - 1 if self.unsigned_floats else SAMPLE
+        unit = SAMPLE / np.iinfo(self.dtype).max
+        return unit * 2 - 1 if self.signed else pixels.SRGB.inverse(unit) if self.srgb else unit
+
+    def number(self, value: Expr, saturate: bool) -> Expr:
+        if self.dtype.kind == "f":
+            largest = min(float(np.finfo(self.dtype).max), pixels.FLOAT_MAX)
+            return value.at_most(largest).at_least(-largest) if saturate else value
+        unit = (value * 0.5 + 0.5 if self.signed else value).at_least(0).at_most(1)
+        return (pixels.SRGB.forward(unit) if self.srgb else unit) * np.iinfo(self.dtype).max + 0.5
+
+
+@cache
+def coding(mode: str, inputs: tuple[Stored, ...], saturate: bool, output: Stored) -> Coding:
+    encoding, value = MODES[mode].encoding, inputs[0].value()
+    guides = zip((pixels.ALBEDO_GUIDE, pixels.NORMAL_GUIDE), inputs[1:], strict=False)
+    return Coding(
+        pixels.metered(value),
+        (encoding.encode(value * SCALE), *(guide.encode(stored.value()) for guide, stored in guides)),
+        encoding.linearize(SAMPLE),
+        output.number(encoding.restore(SAMPLE), saturate),
+    )

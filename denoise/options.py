@@ -1,0 +1,88 @@
+"""The options that every interface shares, and their checks."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from numbers import Integral, Real
+from typing import Literal, TypedDict, get_args
+
+from .errors import OptionError
+
+Quality = Literal["balanced", "high", "fast"]
+Guides = Literal["auto", "noisy", "clean", "prefilter"]
+Mode = Literal["auto", "hdr", "ldr", "srgb", "albedo", "normal", "lightmap", "directional"]
+Device = Literal["auto", "cpu"]
+PathLike = str | os.PathLike[str]
+
+SCALE_RANGE = 1e-37, 1e37
+MIN_TILE_SIZE = 16
+MAX_THREADS = 1024
+
+
+class OptionArguments(TypedDict, total=False):
+    """The keywords of `Denoiser`, for type checkers."""
+
+    device: Device
+    quality: Quality
+    guides: Guides
+    mode: Mode
+    exact: bool
+    weights: PathLike | bytes | None
+    scale: float | None
+    linear_albedo: bool
+    threads: int | None
+    max_memory_mb: float | None
+    tile_size: int | None
+    download_progress: Callable[[str, int, int], None] | None
+
+
+@dataclass(frozen=True)
+class Options:
+    device: Device = "auto"
+    quality: Quality = "balanced"
+    guides: Guides = "auto"
+    mode: Mode = "auto"
+    exact: bool = False
+    weights: PathLike | bytes | None = field(default=None, repr=False)
+    scale: float | None = None
+    linear_albedo: bool = False
+    threads: int | None = None
+    max_memory_mb: float | None = None
+    tile_size: int | None = None
+    download_progress: Callable[[str, int, int], None] | None = field(default=None, repr=False)
+
+    @classmethod
+    def of(cls, arguments: OptionArguments) -> "Options":
+        if unknown := [name for name in arguments if name not in OptionArguments.__optional_keys__]:
+            known = ", ".join(option.name for option in fields(cls))
+            raise OptionError(f"there is no option {unknown[0]!r}; the options are {known}")
+        return cls(**arguments)
+
+    def __post_init__(self) -> None:
+        self._choice("device", get_args(Device))
+        self._choice("quality", get_args(Quality))
+        self._choice("guides", get_args(Guides))
+        self._choice("mode", get_args(Mode))
+        self._choice("exact", (False, True))
+        self._choice("linear_albedo", (False, True))
+        self._number("scale", Real, *SCALE_RANGE)
+        self._number("threads", Integral, 1, MAX_THREADS)
+        self._number("max_memory_mb", Real, 1, 1e9)
+        self._number("tile_size", Integral, MIN_TILE_SIZE, 1e9)
+        if not isinstance(self.weights, str | os.PathLike | bytes | None):
+            raise OptionError(f"weights is a {type(self.weights).__name__}; give a path, or a .tza as bytes")
+        if not (self.download_progress is None or callable(self.download_progress)):
+            raise OptionError("download_progress must be a function of a name and two byte counts")
+
+    def _choice(self, name: str, choices: tuple[object, ...]) -> None:
+        value = getattr(self, name)
+        if not any(isinstance(value, type(choice)) and value == choice for choice in choices):
+            raise OptionError(f"{name} is {value!r}; choose from {', '.join(map(repr, choices))}")
+
+    def _number(self, name: str, kind: type[Real], low: float, high: float) -> None:
+        value = getattr(self, name)
+        if value is None:
+            return
+        if isinstance(value, bool) or not isinstance(value, kind) or not low <= float(value) <= high:
+            noun = "a whole number" if kind is Integral else "a number"
+            raise OptionError(f"{name} is {value!r}; give {noun} from {low:g} to {high:g}")
