@@ -16,13 +16,15 @@ from .errors import (
 
 if TYPE_CHECKING:
     from .denoiser import Denoiser, denoise
-    from .files.report import FileReport, LayerReport
+    from .files.batch import denoise_files
+    from .files.report import BatchReport, FileReport, LayerReport
     from .files.single import denoise_file
     from .notices import Notice
     from .progress import Progress
 
 __version__ = "0.1.0"
 __all__ = [
+    "BatchReport",
     "Cancelled",
     "DenoiseError",
     "Denoiser",
@@ -38,12 +40,15 @@ __all__ = [
     "WeightsUnavailable",
     "denoise",
     "denoise_file",
+    "denoise_files",
 ]
 
 _MODULES = {
     "Denoiser": "denoiser",
     "denoise": "denoiser",
     "denoise_file": "files.single",
+    "denoise_files": "files.batch",
+    "BatchReport": "files.report",
     "FileReport": "files.report",
     "LayerReport": "files.report",
     "Notice": "notices",

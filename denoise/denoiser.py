@@ -127,7 +127,10 @@ class Denoiser:
         """The guides that their content shows to be of use. Weights that need them get them anyway."""
         kept = []
         for image, role, judge in zip(guides, ("albedo", "normal"), (judge_albedo, judge_normal), strict=False):
-            verdict, operand = "usable" if self.options.exact or not image.size else judge(image), self._operand(image, role)
+            verdict, operand = (
+                "usable" if self.options.exact or not image.size else judge(image),
+                self._operand(image, role),
+            )
             if verdict in FAULTS and self._models.custom is None:
                 notices.append(Notice("guide-skipped", f"the {role} {FAULTS[verdict]}, so it is not used"))
                 break
@@ -144,7 +147,9 @@ class Denoiser:
         count = len(prefilters) + 1
         # Later tiles read their halos from the inputs, so an output that overlaps one is filled at the end.
         direct = out is not None and out.dtype.isnative
-        direct = direct and not any(np.may_share_memory(out, image) for image in (color, *(guide.image for guide in guides)))
+        direct = direct and not any(
+            np.may_share_memory(out, image) for image in (color, *(guide.image for guide in guides))
+        )
         result = out if direct and out is not None else np.empty(color.shape, color.dtype.newbyteorder("="))
         share(progress, 0, count)(0, None)
         if color.size:
@@ -157,7 +162,13 @@ class Denoiser:
             advance = share(progress, count - 1, count)
             if out is not None and not direct:
                 advance = _held_back(advance)
-            self._run(main, [self._operand(color, main.mode), *guides], self._operand(result, main.mode), self.options.scale, advance)
+            self._run(
+                main,
+                [self._operand(color, main.mode), *guides],
+                self._operand(result, main.mode),
+                self.options.scale,
+                advance,
+            )
         if out is None:
             result = result.astype(color.dtype, copy=False)
         elif not direct:

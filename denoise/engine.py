@@ -25,13 +25,17 @@ def device_errors() -> Iterator[None]:
         raise DeviceError("there is not enough memory; set max_memory_mb, or use a smaller image") from None
 
 
-def open_cpu(options: Options) -> Backend:
+def thread_count(requested: int | None) -> int:
     from loky import cpu_count  # it knows of affinity masks and of containers' quotas
 
+    return int(requested or cpu_count())
+
+
+def open_cpu(options: Options) -> Backend:
     from denoise_kernels.cpu.backend import CpuBackend
 
     memory_bytes = int(options.max_memory_mb * 1e6) if options.max_memory_mb else None
-    return CpuBackend(int(options.threads or cpu_count()), memory_bytes, cache_folder() / "kernels")
+    return CpuBackend(thread_count(options.threads), memory_bytes, cache_folder() / "kernels")
 
 
 class Engine:
@@ -42,8 +46,10 @@ class Engine:
     def run(self, model: Model, frame: Frame, advance: Advance) -> None:
         if model.name not in self._loaded:
             graph, program = model.network.graph, self._backend.load(model.network)
-            limits = {"halo": halo(graph), "step": graph.alignment, "tile_size": self._tile_size}
-            self._loaded[model.name] = program, lru_cache(16)(partial(plan_tiles, **limits, fits=program.fits))
+            plan = partial(
+                plan_tiles, halo=halo(graph), step=graph.alignment, tile_size=self._tile_size, fits=program.fits
+            )
+            self._loaded[model.name] = program, lru_cache(16)(plan)
         program, tiling = self._loaded[model.name]
         tiles = tiling(*frame.output.shape[:2])
         dump("tiles.txt", tiles)

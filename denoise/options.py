@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
-from typing import Literal, TypedDict, get_args
+from typing import Any, Literal, TypedDict, get_args
 
 from .errors import OptionError
 
@@ -79,7 +79,7 @@ class Options:
         if not any(isinstance(value, type(choice)) and value == choice for choice in choices):
             raise OptionError(f"{name} is {value!r}; choose from {', '.join(map(repr, choices))}")
 
-    def _number(self, name: str, kind: type[Real], low: float, high: float) -> None:
+    def _number(self, name: str, kind: type[Any], low: float, high: float) -> None:
         value = getattr(self, name)
         if value is None:
             return

@@ -40,7 +40,7 @@ def plan_tiles(
         across, options = longest(width, columns), counts(height)
         index = 0 if fits(longest(height, options[0]), across) else None
         if index is None:
-            index = bisect_left(options, True, key=lambda rows: fits(longest(height, rows), across))  # noqa: B023
+            index = bisect_left(options, True, key=lambda rows: fits(longest(height, rows), across))
         if index < len(options):
             rows = options[index]
             area = (height + 2 * halo * (rows - 1)) * (width + 2 * halo * (columns - 1))

@@ -3,11 +3,11 @@
 import json
 import sys
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 if TYPE_CHECKING:
-    from denoise import FileReport
+    from denoise import FileReport, Progress
 
 BAR_DELAY_S = 0.4
 
@@ -38,7 +38,7 @@ def print_table(rows: Iterable[Sequence[object]]) -> None:
 
 
 def report_data(report: "FileReport") -> dict[str, Any]:
-    layers, notices = [vars(layer) for layer in report.layers], [notice._asdict() for notice in report.notices]
+    layers, notices = ([vars(layer) for layer in report.layers], [notice._asdict() for notice in report.notices])
     return vars(report) | {"layers": layers, "notices": notices}
 
 
@@ -75,11 +75,16 @@ class Bar:
             from rich.console import Console
 
             text = progress.TextColumn("{task.description}", markup=False)
-            columns = text, progress.BarColumn(), progress.TaskProgressColumn(), progress.TimeRemainingColumn()
-            self._display = progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+            columns = (text, progress.BarColumn(), progress.TaskProgressColumn(), progress.TimeRemainingColumn())
+            self._display = progress.Progress(
+                *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+            )
             self._task = self._display.add_task("", total=1)
             self._display.start()
         self._display.update(self._task, description=printable(label), completed=fraction)
+
+    def following(self, label: str) -> Callable[["Progress"], None]:
+        return lambda progress: self.show(label, progress.fraction)
 
     def download(self, name: str, received_bytes: int, size_bytes: int) -> None:
         if name != self._label:

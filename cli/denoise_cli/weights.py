@@ -8,10 +8,11 @@ import typer
 
 from denoise import WeightsUnavailable
 
+from .apps import make_app
 from .output import Bar, print_table, say
 
 T = TypeVar("T")
-app = typer.Typer(help="List, fetch, import and inspect weight files.", no_args_is_help=True)
+app = make_app("List, fetch, import and inspect weight files.")
 
 
 def with_weights(work: Callable[[], T]) -> T:
@@ -24,7 +25,7 @@ def with_weights(work: Callable[[], T]) -> T:
 
         if not (client := extract.conda_client()):
             raise
-        say(f"Intel's address gave no weights. Taking them from conda-forge's {extract.CONDA_PACKAGE} with {Path(client).name}")
+        say(f"The download failed, so {Path(client).name} is fetching conda-forge's {extract.CONDA_PACKAGE}")
         try:
             names = extract.import_from_conda(client)
         except (BadWeights, Unobtainable) as failure:

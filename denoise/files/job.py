@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -20,16 +20,15 @@ from ..images import Array
 from ..modes import MODES, Stored
 from ..notices import Notice
 from ..progress import Progress, ProgressCallback
-from . import names
 from .report import FileReport, LayerReport
-from .selection import GUIDE_ROLES, Guide, Request, Selector, Target
-from .siblings import Siblings
+from .selection import Guide, Request, Selector, Target
+from .siblings import GuideFiles
 
 OUTPUT_MARK = ".denoised"
 
 
 def default_output(source: Path) -> Path:
-    return source.with_name(source.stem + OUTPUT_MARK + source.suffix)
+    return source.parent / (source.stem + OUTPUT_MARK + source.suffix)
 
 
 @contextmanager
@@ -52,6 +51,21 @@ def check_output(output: Path, overwrite: bool) -> None:
         tempfile.TemporaryFile(dir=Path(os.path.realpath(output)).parent).close()
 
 
+class Item(NamedTuple):
+    source: Path
+    output: Path
+    guide_files: GuideFiles
+    frame: int | None
+
+    @property
+    def nearby_inputs(self) -> list[Path]:
+        return [self.source, *(path for candidates in self.guide_files.values() for _, path in candidates)]
+
+    def absolute(self) -> "Item":
+        guides = {role: [(rank, path.absolute()) for rank, path in found] for role, found in self.guide_files.items()}
+        return Item(self.source.absolute(), self.output.absolute(), guides, self.frame)
+
+
 class Work(NamedTuple):
     target: Target
     color: Array
@@ -62,13 +76,11 @@ class Work(NamedTuple):
 class FileJob:
     """Constructing it reads the file and its guides."""
 
-    def __init__(
-        self, source: Path, output: Path | None, request: Request, denoiser: Denoiser, siblings: Siblings, frame: int | None = None
-    ) -> None:
+    def __init__(self, item: Item, request: Request, denoiser: Denoiser) -> None:
+        source, output = item.source, item.output
+        self.output, self._denoiser = output, denoiser
         self._picture = picture = registry.open_picture(source)
-        self.output = output = output or default_output(source)
-        self._denoiser = denoiser
-        self._selector = selector = Selector(picture, request, siblings, frame)
+        self._selector = selector = Selector(picture, request, item.guide_files, item.frame)
         self._notices = selector.notices
         self._results: dict[Layer, Array] = {}
         self._layers: list[LayerReport] = []
@@ -83,28 +95,18 @@ class FileJob:
         for target in targets:
             picture.check_rewritable(target.destination)
             color = picture.read(target.source)
-            judged = not denoiser.options.exact
-            albedo, normal = (selector.guide(target.source, role, judged) if guided else None for role in GUIDE_ROLES)
-            if normal and not albedo:
-                self._note("normal-unused", f"no model takes a normal alone, so {self._describe(normal)} is not used")
-                normal = None
-            if guided and not request.no_guides and not normal:
-                advice = next(how for word, how in names.HOW_TO_RENDER.items() if word in picture.software.lower())
-                missing = "normal" if albedo else "albedo"
-                self._note("no-guides", f"no {missing} was found for {target.source.label}; for more detail, {advice}")
+            albedo, normal = selector.guides(target.source, not denoiser.options.exact) if guided else (None, None)
             self._work.append(Work(target, color, albedo, normal))
-        if guide_file := next((path for path in selector.guide_files if _same_file(path, output) and not _same_file(path, source)), None):
+        if guide_file := next(
+            (path for path in selector.guide_files if _same_file(path, output) and not _same_file(path, source)), None
+        ):
             raise FileError(f"the output would replace the guide {guide_file}; choose another output")
-
-    @property
-    def inputs(self) -> list[Path]:
-        return [self._picture.path, *self._selector.guide_files]
 
     def denoise(self, progress: ProgressCallback | None = None) -> None:
         count = len(self._work)
         for index in range(count):
             (source, destination), color, albedo, normal = self._work.pop(0)
-            guides = [self._guide_pixels(guide, guide is albedo) for guide in (albedo, normal) if guide]
+            guides = albedo and _linear_if_stated(albedo), normal and normal.pixels
 
             def report(at: Progress, index: int = index) -> object:
                 return progress(Progress((index + at.fraction) / count)) if progress else None
@@ -116,7 +118,7 @@ class FileJob:
             if result.dtype != stored_type:
                 result = evaluate(Stored(stored_type).number(SAMPLE, True), result).astype(stored_type)
             self._results[destination] = aligned(result, source.window, destination.window)
-            model = self._denoiser.steps(color.dtype, len(guides))[-1].model.name
+            model = self._denoiser.steps(color.dtype, 2 if normal else int(bool(albedo)))[-1].model.name
             albedo_name, normal_name = (self._describe(guide) if guide else None for guide in (albedo, normal))
             self._layers.append(LayerReport(source.label, destination.label, albedo_name, normal_name, model))
 
@@ -128,11 +130,15 @@ class FileJob:
             signed = self._spec is not None and self._spec.encoding.signed
             return registry.encode(self._format, self._picture.raster(layer, pixels), signed)
 
-    def write(self, pieces: Pieces, overwrite: bool) -> FileReport:
+    def write(self, pieces: Pieces, overwrite: bool, record: Callable[[Path], None] | None = None) -> FileReport:
+        """`record` sees the finished file under its temporary name."""
         with write_errors(self.output), replacing(self.output) as file:
             file.writelines(pieces)
             if not overwrite and self.output.exists():
                 raise FileError(f"{self.output} appeared during the work; give --overwrite to replace it")
+            if record:
+                file.flush()
+                record(Path(file.name))
         notices = tuple(dict.fromkeys(self._notices))
         return FileReport(self._picture.path, self.output, layers=tuple(self._layers), notices=notices)
 
@@ -141,11 +147,6 @@ class FileJob:
 
     def _describe(self, guide: Guide) -> str:
         return self._selector.describe(guide.picture, guide.layer)
-
-    def _guide_pixels(self, guide: Guide, is_albedo: bool) -> Array:
-        if is_albedo and not guide.picture.srgb and guide.pixels.dtype.kind == "u":  # the file says linear
-            return evaluate(Stored(guide.pixels.dtype).value(), guide.pixels)
-        return guide.pixels
 
     def _check_conversion(self, targets: list[Target]) -> None:
         picture, output = self._picture, self.output
@@ -162,6 +163,12 @@ class FileJob:
             raise FileError(f"replacing {output} would lose {', '.join(dropped)}; choose another output")
         if dropped:
             self._note("layers-dropped", f"{output.name} holds only {kept.label}, and not {', '.join(dropped)}")
+
+
+def _linear_if_stated(albedo: Guide) -> Array:
+    """Integers would be taken for sRGB."""
+    linear = albedo.pixels.dtype.kind == "u" and not albedo.picture.srgb
+    return evaluate(Stored(albedo.pixels.dtype).value(), albedo.pixels) if linear else albedo.pixels
 
 
 def _same_file(a: Path, b: Path) -> bool:

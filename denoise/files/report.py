@@ -6,7 +6,7 @@ from typing import Literal
 
 from ..notices import Notice
 
-Status = Literal["done", "skipped", "stale", "failed", "planned"]
+Status = Literal["done", "planned", "skipped", "ignored", "missing", "stale", "failed"]
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,16 @@ class FileReport:
     status: Status = "done"
     """Only a batch gives any other than "done"."""
     reason: str | None = None
-    """Why it was skipped, is stale or failed."""
+    """Why it was not denoised."""
     layers: tuple[LayerReport, ...] = ()
     notices: tuple[Notice, ...] = ()
+
+
+@dataclass(frozen=True)
+class BatchReport:
+    files: tuple[FileReport, ...]
+
+    @property
+    def ok(self) -> bool:
+        """Whether no file failed or is stale."""
+        return not any(report.status in ("failed", "stale") for report in self.files)

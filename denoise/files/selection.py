@@ -15,10 +15,9 @@ from ..notices import Notice
 from ..options import PathLike
 from . import frames, names
 from .names import Role, plain
-from .siblings import Siblings
+from .siblings import GuideFiles
 
 Candidate = TypeVar("Candidate", Layer, Path)
-GUIDE_ROLES: tuple[Role, Role] = "albedo", "normal"
 
 
 @dataclass(frozen=True)
@@ -50,11 +49,11 @@ class Target(NamedTuple):
 class Selector:
     """Chooses for one file. What it passes over, and why, goes to `notices`."""
 
-    def __init__(self, picture: Picture, request: Request, siblings: Siblings, frame: int | None = None) -> None:
+    def __init__(self, picture: Picture, request: Request, siblings: GuideFiles, frame: int | None) -> None:
         self.picture, self.notices = picture, list[Notice]()
         self.guide_files: dict[Path, Picture] = {}
         self._request, self._siblings = request, siblings
-        self._frame = frames.frame_of(picture.path) if frame is None else frame
+        self._frame = frame
         self._images = [layer for layer in picture.layers if layer.colors]
 
     def targets(self) -> list[Target]:
@@ -73,10 +72,17 @@ class Selector:
             self._note("composite-kept", "the compositor's result is left as it is; composite the output again")
         return rendered or found or [Target(*[self._unnamed_color()] * 2)]
 
-    def guide(self, color: Layer, role: Role, judged: bool) -> Guide | None:
-        """The best candidate whose content is sound, if content is `judged`."""
+    def guides(self, color: Layer, judged: bool) -> tuple[Guide | None, Guide | None]:
+        """The albedo and the normal: the best candidates, or if content is `judged` the best sound ones."""
         if self._request.no_guides:
-            return None
+            return None, None
+        albedo, normal = self._guide(color, "albedo", judged), self._guide(color, "normal", judged)
+        if missing := " or ".join(role for role, guide in (("albedo", albedo), ("normal", normal)) if not guide):
+            advice = next(how for word, how in names.HOW_TO_RENDER.items() if word in self.picture.software.lower())
+            self._note("no-guides", f"no {missing} was found for {color.label}; for more detail, {advice}")
+        return albedo, normal
+
+    def _guide(self, color: Layer, role: Role, judged: bool) -> Guide | None:
         named = self._request.albedo if role == "albedo" else self._request.normal
         for picture, layer in [self._requested_guide(named, color, role)] if named else self._found(color, role):
             try:
@@ -89,7 +95,9 @@ class Selector:
             verdict = (judge_albedo if role == "albedo" else judge_normal)(pixels) if judged else "usable"
             if verdict not in FAULTS:
                 return Guide(picture, layer, pixels)
-            self._note("guide-skipped", f"the {role} {self.describe(picture, layer)} {FAULTS[verdict]}, so it is not used")
+            self._note(
+                "guide-skipped", f"the {role} {self.describe(picture, layer)} {FAULTS[verdict]}, so it is not used"
+            )
         return None
 
     def describe(self, picture: Picture, layer: Layer) -> str:
@@ -142,7 +150,7 @@ class Selector:
         picture = self.picture
         for layers in self._near(color):
             yield from ((picture, layer) for layer in self._ranked(picture, layers, role, role))
-        for _, group in groupby(self._siblings.guides(picture.path, role), lambda found: found[0]):
+        for _, group in groupby(self._siblings.get(role, []), lambda found: found[0]):
             path = _only([path for _, path in group], picture.path, role, role)
             if layer := self._in_file(self._open(path), color, role):
                 yield self._open(path), layer

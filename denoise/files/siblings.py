@@ -15,6 +15,8 @@ LONGEST_NAME_WORDS = 4
 CRYPTOMATTE_RANK = re.compile(r"(?i)(crypto_?(?:object|material|asset))\d\d")
 
 Key = tuple[str, ...]
+GuideFiles = dict[Role, list[tuple[int, Path]]]
+"""For each role, the candidates and their ranks, best first."""
 
 
 class Name(NamedTuple):
@@ -55,13 +57,14 @@ class Siblings:
     def __init__(self) -> None:
         self._listings: dict[Path, Listing] = {}
 
-    def guides(self, color: Path, role: Role) -> list[tuple[int, Path]]:
-        """Candidates for the role with their ranks. One in the colour's own format outranks its twins."""
-        found = []
-        for name, path in self._frame(color):
-            if name.role == role and path != color:
-                found.append((2 * name.rank + (path.suffix.lower() != color.suffix.lower()), path))
-        return sorted(found)
+    def guides(self, color: Path) -> GuideFiles:
+        """One in the colour's own format outranks its twins."""
+        found: GuideFiles = {}
+        for name, path in self._frame(color) if not self.pass_role(color) else ():
+            if name.role in ("albedo", "normal") and path != color:
+                rank = 2 * name.rank + (path.suffix.lower() != color.suffix.lower())
+                found.setdefault(name.role, []).append((rank, path))
+        return {role: sorted(candidates) for role, candidates in sorted(found.items())}
 
     def pass_role(self, path: Path) -> Role | None:
         """The role of a file whose name, or whose folder's, says that it is no picture to denoise."""

@@ -6,7 +6,8 @@ from typing import Unpack
 from ..denoiser import warm_denoiser
 from ..options import OptionArguments, PathLike
 from ..progress import ProgressCallback
-from .job import FileJob, check_output
+from .frames import frame_of
+from .job import FileJob, Item, check_output, default_output
 from .report import FileReport
 from .selection import Request
 from .siblings import Siblings
@@ -31,8 +32,9 @@ def denoise_file(
     The other keywords are `Denoiser`'s.
     """
     source, denoiser = Path(input), warm_denoiser(options)
-    request = Request(layer, albedo, normal, no_guides)
-    job = FileJob(source, None if output is None else Path(output), request, denoiser, Siblings())
-    check_output(job.output, overwrite)
+    destination = default_output(source) if output is None else Path(output)
+    item = Item(source, destination, Siblings().guides(source), frame_of(source))
+    job = FileJob(item, Request(layer, albedo, normal, no_guides), denoiser)
+    check_output(destination, overwrite)
     job.denoise(progress)
     return job.write(job.encode(), overwrite)

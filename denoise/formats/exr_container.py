@@ -48,7 +48,8 @@ def _parse(data: bytes) -> Container:
     magic, version = struct.unpack_from("<4sI", data)
     if magic != MAGIC or version & ~(TILED | LONG_NAMES | DEEP | MULTIPART) != 2:
         raise ValueError("it is not of OpenEXR's format version 2")
-    headers, at = [], 8
+    headers: list[dict[bytes, Attribute]] = []
+    at = 8
     while not headers or (version & MULTIPART and data[at]):
         attributes, at = _header(data, at)
         headers.append(attributes)

@@ -1,8 +1,8 @@
 """Formats that hold one image, through OpenImageIO: PNG, TIFF, JPEG, WebP and Radiance HDR."""
 
-import os
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -26,43 +26,63 @@ LAYOUT_ATTRIBUTES = (
     "oiio:BitsPerSample|tiff:(Compression|Photometric.*|ColorSpace|Predictor|RowsPerStrip)|ICCProfile:.*"
 )
 # For each EXIF orientation: whether to swap the axes, then the steps down and across.
-ORIENTATIONS = {2: (0, 1, -1), 3: (0, -1, -1), 4: (0, -1, 1), 5: (1, 1, 1), 6: (1, 1, -1), 7: (1, -1, -1), 8: (1, -1, 1)}
+ORIENTATIONS = {
+    2: (0, 1, -1),
+    3: (0, -1, -1),
+    4: (0, -1, 1),
+    5: (1, 1, 1),
+    6: (1, 1, -1),
+    7: (1, -1, -1),
+    8: (1, -1, 1),
+}
 
 
 class FlatPicture(Picture):
     def __init__(self, path: Path, format: str) -> None:
         self.path, self.format = path, format
+        data = path.read_bytes()
         try:
-            self._chunks = png_chunks.parse(path.read_bytes()) if format == "png" else []
+            self._chunks = png_chunks.parse(data) if format == "png" else []
         except ValueError as error:
             raise damaged(path, error) from None
-        reader = self._open()
+        request = oiio.ImageSpec()
+        request["oiio:UnassociatedAlpha"] = 1  # as stored, rather than multiplied by alpha
+        with _temporary_path(format) as copy:
+            copy.write_bytes(data)
+            if not (reader := oiio.ImageInput.open(str(copy), request)):
+                raise damaged(path, _first_line(oiio.geterror(), copy))
+            try:
+                self._adopt_header(reader)
+                pixels, complaint = reader.read_image(0, 0, 0, self._spec.nchannels, oiio.UNKNOWN), reader.geterror()
+            finally:
+                reader.close()
+        if pixels is None or complaint:  # a truncated JPEG gives pixels as well
+            raise damaged(path, _first_line(complaint, copy))
+        self._pixels: Array = pixels[..., [0, 0, 0, 1]] if pixels.shape[2] == 2 else pixels
+
+    def _adopt_header(self, reader: Any) -> None:
         self._spec = spec = oiio.ImageSpec(reader.spec())
         several = reader.seek_subimage(1, 0) or any(kind == b"acTL" for kind, _ in self._chunks)
-        reader.close()
+        reader.geterror()  # there being no second image is no error
         self._refuse(several or spec.depth > 1, "holds several images", "Save each as a file")
         inked = "CMYK" in (spec.get("jpeg:ColorSpace"), spec.get("tiff:ColorSpace"))
         self._refuse(inked or spec.get("jpeg:ColorSpace") == "YCbCrK", "is CMYK", "Save it as RGB")
         self._refuse(spec.nchannels not in CHANNELS, f"has {spec.nchannels} channels", "Save it as RGB or RGBA")
         self._refuse(str(spec.format) not in OIIO_TYPES, f"holds {spec.format} samples", "Save it as float")
-        check_size(path, spec.height, spec.width, spec.pixel_bytes())
+        check_size(self.path, spec.height, spec.width, spec.pixel_bytes())
         self.layers = [only_layer(spec.height, spec.width, CHANNELS[spec.nchannels])]
-        linear = str(spec.get("oiio:ColorSpace", "")).lower().startswith("lin") and format == "png"
+        linear = str(spec.get("oiio:ColorSpace", "")).lower().startswith("lin") and self.format == "png"
         self.srgb = str(spec.format).startswith("uint") and not linear
         self.straight_alpha = bool(spec.get("oiio:UnassociatedAlpha"))
 
     def read(self, layer: Layer) -> Array:
-        reader = self._open()
-        pixels: Array | None = reader.read_image(oiio.UNKNOWN)
-        complaint = reader.geterror()  # a truncated JPEG gives pixels as well
-        reader.close()
-        if pixels is None or complaint:
-            raise damaged(self.path, complaint.partition("\n")[0])
-        return pixels[..., [0, 0, 0, 1]] if pixels.shape[2] == 2 else pixels
+        return self._pixels
 
     def rewritten(self, results: Mapping[Layer, Array]) -> Pieces:
         pixels = results[self.layers[0]]
-        encoded = _write(self.format, oiio.ImageSpec(self._spec), pixels[..., 1::2] if self._spec.nchannels == 2 else pixels)
+        encoded = _write(
+            self.format, oiio.ImageSpec(self._spec), pixels[..., 1::2] if self._spec.nchannels == 2 else pixels
+        )
         return png_chunks.with_metadata(encoded, self._chunks) if self.format == "png" else [encoded]
 
     def raster(self, layer: Layer, pixels: Array) -> Raster:
@@ -70,14 +90,6 @@ class FlatPicture(Picture):
         upright = (pixels.transpose(1, 0, 2) if swap else pixels)[::down, ::across]
         profile = self._spec.getattribute("ICCProfile")
         return Raster(upright, self.srgb, self.straight_alpha, None if profile is None else bytes(profile))
-
-    def _open(self) -> Any:
-        request = oiio.ImageSpec()
-        request["oiio:UnassociatedAlpha"] = 1  # as stored, rather than multiplied by alpha
-        reader = oiio.ImageInput.open(os.fsencode(self.path), request)
-        if not reader:
-            raise damaged(self.path, oiio.geterror().partition("\n")[0])
-        return reader
 
     def _refuse(self, condition: object, cause: str, remedy: str) -> None:
         if condition:
@@ -100,8 +112,19 @@ def _write(format: str, spec: Any, pixels: Array) -> bytes:
     for name, value in SETTINGS.get(format, {}).items():
         spec[name] = value
     spec["tiff:half"] = 1
-    with tempfile.TemporaryDirectory(prefix="denoise-") as folder:  # the Python binding writes only to paths
-        path, writer = Path(folder, f"image.{format}"), oiio.ImageOutput.create(format)
+    writer: Any = oiio.ImageOutput.create(format)
+    with _temporary_path(format) as path:
         if not (writer.open(str(path), spec) and writer.write_image(np.ascontiguousarray(pixels)) and writer.close()):
-            raise OSError(0, writer.geterror().partition("\n")[0])
+            raise OSError(0, _first_line(writer.geterror(), path))
         return path.read_bytes()
+
+
+@contextmanager
+def _temporary_path(format: str) -> Iterator[Path]:
+    """The Python binding works only on paths, takes them only in UTF-8, and goes by their extensions."""
+    with tempfile.TemporaryDirectory(prefix="denoise-") as folder:
+        yield Path(folder, f"image.{format}")
+
+
+def _first_line(message: str, temporary: Path) -> str:
+    return message.partition("\n")[0].replace(str(temporary), "it")

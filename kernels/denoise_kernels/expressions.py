@@ -8,9 +8,7 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-Operation = Literal[
-    "sample", "scale", "add", "mul", "div", "min", "max", "log2", "exp2", "nan_to_zero", "if_at_most"
-]
+Operation = Literal["sample", "scale", "add", "mul", "div", "min", "max", "log2", "exp2", "nan_to_zero", "if_at_most"]
 T = TypeVar("T")
 
 

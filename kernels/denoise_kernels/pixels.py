@@ -50,10 +50,7 @@ SRGB = Curve(
     lambda y: y.if_at_most(0.0031308, y * 12.92, y ** (1 / 2.4) * 1.055 - 0.055),
     lambda x: x.if_at_most(0.04045, x / 12.92, ((x + 0.055) / 1.055) ** 2.4),
 )
-LOG = Curve(
-    lambda y: (y + 1).log2() / math.log2(HALF_MAX + 1),
-    lambda x: (x * math.log2(HALF_MAX + 1)).exp2() - 1,
-)
+LOG = Curve(lambda y: (y + 1).log2() / math.log2(HALF_MAX + 1), lambda x: (x * math.log2(HALF_MAX + 1)).exp2() - 1)
 LINEAR = Curve(lambda y: y, lambda x: x)
 
 

@@ -1,9 +1,10 @@
 """Writes a file so that it is whole or absent, whatever interrupts the writing."""
 
+import hashlib
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -13,7 +14,7 @@ from typing import BinaryIO
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A new file that takes the place and permissions of `path` when the block ends without an error."""
     path = Path(os.path.realpath(path))  # write through a link rather than over it
-    partial = path.with_name(f".denoise-{secrets.token_hex(8)}.partial")
+    partial = path.with_name(f"{_stem(path)}.{secrets.token_hex(6)}.partial")
     try:
         with partial.open("xb") as file:
             yield file
@@ -25,3 +26,20 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+def remove_leftovers(paths: Iterable[Path]) -> None:
+    """Delete what killed processes left while writing these files. Other files' writers are not disturbed."""
+    stems: dict[Path, set[str]] = {}
+    for path in paths:
+        stems.setdefault(path.parent, set()).add(_stem(path))
+    for folder, wanted in stems.items():
+        with suppress(OSError):
+            for partial in folder.glob(".denoise-*.partial"):
+                if partial.name.rsplit(".", 2)[0] in wanted:
+                    partial.unlink()
+
+
+def _stem(path: Path) -> str:
+    """Hidden, and short however long the name is."""
+    return f".denoise-{hashlib.sha256(os.fsencode(path.name)).hexdigest()[:16]}"

@@ -5,10 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 OIDN_VERSION = "2.5.1"
-ADDRESS = (
-    "https://media.githubusercontent.com/media/RenderKit/oidn-weights/"
-    "28883d1769d5930e13cf7f1676dd852bd81ed9e7/"
-)
+ADDRESS = "https://media.githubusercontent.com/media/RenderKit/oidn-weights/28883d1769d5930e13cf7f1676dd852bd81ed9e7/"
 
 
 class Entry(NamedTuple):

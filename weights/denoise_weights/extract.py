@@ -65,9 +65,7 @@ def import_from_conda(client: str) -> list[str]:
         command = [client, "create", "--yes", "--quiet", "--no-deps", "--prefix", str(prefix)]
         command += ["--override-channels", "--channel", "conda-forge", CONDA_PACKAGE]
         try:
-            subprocess.run(
-                command, stdin=subprocess.DEVNULL, capture_output=True, check=True, timeout=CONDA_TIMEOUT_S
-            )
+            subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=True, timeout=CONDA_TIMEOUT_S)
         except (OSError, subprocess.SubprocessError) as error:
             said = (getattr(error, "stderr", None) or b"").decode(errors="replace").strip().splitlines()
             cause = said[-1].strip() if said else str(error)

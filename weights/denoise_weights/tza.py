@@ -13,7 +13,7 @@ from .errors import BadWeights
 MAGIC = 0x41D7
 VERSION = 2
 SIGNATURE = struct.pack("<HBB", MAGIC, VERSION, 0)
-TYPES = {b"f": np.dtype("<f4"), b"h": np.dtype("<f2")}
+TYPES: dict[bytes, np.dtype[Any]] = {b"f": np.dtype("<f4"), b"h": np.dtype("<f2")}
 LAYOUTS = {1: b"x", 4: b"oihw"}
 ALIGNMENT_BYTES = 64
 MAX_BYTES = 1 << 30
@@ -74,9 +74,7 @@ def write(tensors: Mapping[str, NDArray[Any]]) -> bytes:
     data, table = bytearray(12), bytearray(struct.pack("<I", len(tensors)))
     for name, tensor in tensors.items():
         if tensor.dtype not in letters or tensor.ndim not in LAYOUTS:
-            raise BadWeights(
-                f"{name} is {tensor.dtype} of rank {tensor.ndim}; give float16 or float32 of rank 1 or 4"
-            )
+            raise BadWeights(f"{name} is {tensor.dtype} of rank {tensor.ndim}; give float16 or float32 of rank 1 or 4")
         data += bytes(-len(data) % ALIGNMENT_BYTES)
         label, rank = name.encode(), tensor.ndim
         description = rank, *tensor.shape, LAYOUTS[rank], letters[tensor.dtype], len(data)

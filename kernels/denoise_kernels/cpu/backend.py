@@ -71,7 +71,9 @@ class CpuBackend:
         job = Job(self.function("measure_bins"), address(tasks), len(tasks), views=address(views))
         threads = min(self.threads, -(-height * width // METER_PIXELS_PER_THREAD))
         scratches, _ = self.reserve(threads, BLOCK_OFFSET, 0)
-        self.workers.run(job._replace(arena=address(bins)), scratches, (self.memory, image, bins, tasks, views), lambda _: None)
+        self.workers.run(
+            job._replace(arena=address(bins)), scratches, (self.memory, image, bins, tasks, views), lambda _: None
+        )
         return exposure_scale(bins)
 
 
@@ -80,7 +82,9 @@ class CpuProgram:
         self._backend = backend
         self._staging = staging = Staging(network.graph)
         convs = (node for node in network.graph.nodes if isinstance(node, Conv))
-        packed = {conv.name: pack(network, conv, staging.schemes.get(conv.name), backend.target.vectors) for conv in convs}
+        packed = {
+            conv.name: pack(network, conv, staging.schemes.get(conv.name), backend.target.vectors) for conv in convs
+        }
         # The spare page takes the last layer's reads past the end of its source.
         rings_end = max(place_rings(staging, stage)[1] for stage in staging.stages)
         self._thread_bytes = (rings_end // PAGE_BYTES + 2) * PAGE_BYTES

@@ -143,7 +143,7 @@ class Record:
 
     def __init__(self, layout: type[Any], table: Value, index: Operand = 0) -> None:
         self._layout = layout
-        self.pointer = table + index * (8 * len(layout._fields))
+        self.pointer: Value = table + index * (8 * len(layout._fields))
 
     def field(self, name: str) -> Value:
         return self.pointer + 8 * self._layout._fields.index(name)

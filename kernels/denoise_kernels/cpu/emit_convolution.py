@@ -36,7 +36,7 @@ RUN_PARAMETERS = {**LAYER_PARAMETERS, "layer": INT, "y": INT, "x": INT, "patches
 def emit_convolve(module: ir.Module, vectors: VectorSet) -> Kernel:
     """Make rows [top, bottom) of a layer, over the columns of its cursor."""
     zeros = ir.GlobalVariable(module, ir.ArrayType(I8, RUN_BYTES), "zero_row")
-    zeros.initializer, zeros.align, zeros.linkage = ir.Constant(zeros.value_type, None), CELL_BYTES, "internal"
+    zeros.initializer, zeros.align, zeros.linkage = (ir.Constant(zeros.value_type, None), CELL_BYTES, "internal")
     variants = list(product(SCHEMES, (0, 1)))
     transform_in = {variant: _emit_transform_in(module, vectors, *variant, zeros) for variant in variants}
     transform_out = {variant: _emit_transform_out(module, vectors, *variant) for variant in variants}

@@ -167,7 +167,7 @@ def _emit_convolve_line(module: ir.Module, vectors: VectorSet) -> Kernel:
     _, _, index, y, x, pixels, line = k.arguments
     layer = Tensor(k, index).layer
     source, lanes, run = Tensor(k, layer.first_source), vectors.lanes, vectors.accumulators // 3
-    kind, weights, groups, stride = vector(lanes), layer.weights, source.layer.groups, source.layer.group_bytes
+    kind, weights, groups, stride = (vector(lanes), layer.weights, source.layer.groups, source.layer.group_bytes)
     above, middle, below = (source.cell(y + i, x - 1) for i in (-1, 0, 1))
     first_tap, stop_tap = k.constant(1) - y.min(1), (source.layer.height - y + 1).min(3)
     bias = layer.bias.load(vector(3))
@@ -177,7 +177,7 @@ def _emit_convolve_line(module: ir.Module, vectors: VectorSet) -> Kernel:
         with k.loop("tap", first_tap, stop_tap) as tap:
             row = (tap < 1).choose(above, (tap < 2).choose(middle, below)) + pixel * CELL_BYTES
             with k.loop("group", 0, groups) as group, k.loop("lane", 0, CELL_BYTES, 4 * lanes) as lane:
-                cells, taps = row + group * stride + lane, weights + (group * 3 + tap) * (9 * CELL_BYTES) + lane
+                cells, taps = (row + group * stride + lane, weights + (group * 3 + tap) * (9 * CELL_BYTES) + lane)
                 with k.loop("column", 0, 3 * CELL_BYTES, CELL_BYTES) as column:
                     factors = [(taps + column * 3 + output * CELL_BYTES).load(kind) for output in range(3)]
                     for i in range(run):

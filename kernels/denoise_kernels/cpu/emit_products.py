@@ -5,16 +5,7 @@ from llvmlite import ir
 from .builder import FLOAT, INT, POINTER, Kernel, Record, Value, Variable, vector
 from .emit_tensors import LAYER_PARAMETERS, Tensor
 from .packing import widest_panel
-from .tables import (
-    BLOCK_GROUP_BYTES,
-    BLOCK_OFFSET,
-    CELL_BYTES,
-    FETCHES_OFFSET,
-    GROUP,
-    PATCH_BYTES,
-    PRODUCT_ROWS,
-    Fetch,
-)
+from .tables import BLOCK_GROUP_BYTES, BLOCK_OFFSET, CELL_BYTES, FETCHES_OFFSET, GROUP, PATCH_BYTES, PRODUCT_ROWS, Fetch
 from .target import VectorSet
 
 UNROLL = 2

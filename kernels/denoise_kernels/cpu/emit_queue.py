@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from llvmlite import ir
 
 from .builder import I32, INT, VOID, Kernel, Record, Value, vector
+from .emit_convolution import emit_convolve
 from .emit_images import emit_encode, emit_exposure, emit_last_layer, emit_read_line
 from .emit_tensors import LAYER_PARAMETERS, Tensor
-from .emit_convolution import emit_convolve
 from .tables import Cursor, Job, Kind, Task
 from .target import NEON, VectorSet
 

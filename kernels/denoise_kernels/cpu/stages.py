@@ -35,8 +35,7 @@ class Staging:
         self.graph = graph
         self.stages = _cut(graph)
         self.schemes = {
-            node.name: F6 if _convolution_level(graph, node) < LARGE_PATCH_LEVELS else F4
-            for node in graph.nodes[1:-1]
+            node.name: F6 if _convolution_level(graph, node) < LARGE_PATCH_LEVELS else F4 for node in graph.nodes[1:-1]
         }
         self.grids: dict[str, Grid] = {}
         for stage in self.stages:

@@ -1,0 +1,35 @@
+"""`denoise info`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .apps import make_app
+from .output import print_json, print_table, printable
+
+app = make_app()
+
+
+@app.command(no_args_is_help=True)
+def info(file: Path, json: Annotated[bool, typer.Option("--json", help="As data.")] = False) -> None:
+    """List a file's layers, and the role that each would play."""
+    from denoise.files.roles import survey
+
+    picture, roles, guide_files, notices = survey(file)
+    layers = [
+        {
+            "layer": layer.label,
+            "channels": " ".join([*layer.colors, *(c for c in layer.channels if c not in layer.colors)]),
+            "size": f"{layer.window.columns.size}x{layer.window.rows.size}",
+            "role": ", ".join(dict.fromkeys(played)) or "kept",
+        }
+        for layer, played in roles.items()
+    ]
+    if json:
+        said = [notice._asdict() for notice in notices]
+        print_json({"format": picture.format, "layers": layers, "guide_files": dict(guide_files), "notices": said})
+        return
+    print_table([("layer", "channels", "size", "role"), *(tuple(layer.values()) for layer in layers)])
+    for label, text in (*guide_files, *(("note", notice.message) for notice in notices)):
+        print(printable(f"{label}: {text}"))
