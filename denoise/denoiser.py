@@ -74,8 +74,13 @@ class Denoiser:
         color = checked("color", color)
         given = {"albedo": albedo, "normal": normal}
         guides = [checked(name, image, color) for name, image in given.items() if image is not None]
+        notices = [] if notices is None else notices
         if normal is not None and albedo is None:
-            raise ImageError("no model takes a normal without an albedo; give both, or neither")
+            if self.options.exact:
+                raise ImageError("no model takes a normal without an albedo; give both, or neither")
+            # With a flat albedo in its place, every test render came out 0.1 to 0.8 dB worse than unguided.
+            notices.append(Notice("guide-skipped", "a normal is of no use without an albedo, so no guide is used"))
+            guides = []
         if out is not None:
             checked_out(out, color)
         with self._lock, device_errors():
@@ -85,7 +90,7 @@ class Denoiser:
                 raise DenoiseError("a progress callback called its own Denoiser; use another one there")
             self._running = True
             try:
-                return self._denoise(color, self._sound(guides, [] if notices is None else notices), out, progress)
+                return self._denoise(color, self._sound(guides, notices), out, progress)
             finally:
                 self._running = False
 
@@ -182,7 +187,7 @@ class Denoiser:
         arithmetic = coding(step.mode, tuple(stored for _, stored in images), not options.exact, result.stored)
         if scale is None and not MODES[step.mode].encoding.unbounded:
             scale = 1.0
-        self._engine = self._engine or Engine(open_cpu(options), options.tile_size)
+        self._engine = self._engine or Engine(open_cpu(options), options)
         self._engine.run(step.model, Frame(inputs, color_channels(result.image), arithmetic, scale), advance)
 
 

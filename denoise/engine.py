@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
 
-from denoise_kernels.backend import Advance, Backend, BackendError, Frame, Program, Tile
+from denoise_kernels.backend import Advance, Backend, BackendError, Frame, Precision, Program, Tile
 from denoise_kernels.dump import dump
 from denoise_kernels.regions import halo
 from denoise_weights.store import cache_folder
@@ -39,13 +39,14 @@ def open_cpu(options: Options) -> Backend:
 
 
 class Engine:
-    def __init__(self, backend: Backend, tile_size: int | None) -> None:
-        self._backend, self._tile_size = backend, tile_size and int(tile_size)
+    def __init__(self, backend: Backend, options: Options) -> None:
+        self._backend, self._tile_size = backend, options.tile_size and int(options.tile_size)
+        self._precision: Precision = "exact" if options.exact else "fast" if options.quality == "fast" else "normal"
         self._loaded: dict[str, tuple[Program, Callable[[int, int], list[Tile]]]] = {}
 
     def run(self, model: Model, frame: Frame, advance: Advance) -> None:
         if model.name not in self._loaded:
-            graph, program = model.network.graph, self._backend.load(model.network)
+            graph, program = model.network.graph, self._backend.load(model.network, self._precision)
             plan = partial(
                 plan_tiles, halo=halo(graph), step=graph.alignment, tile_size=self._tile_size, fits=program.fits
             )

@@ -118,8 +118,9 @@ class FileJob:
             if result.dtype != stored_type:
                 result = evaluate(Stored(stored_type).number(SAMPLE, True), result).astype(stored_type)
             self._results[destination] = aligned(result, source.window, destination.window)
-            model = self._denoiser.steps(color.dtype, 2 if normal else int(bool(albedo)))[-1].model.name
-            albedo_name, normal_name = (self._describe(guide) if guide else None for guide in (albedo, normal))
+            used = (albedo, normal if albedo else None)
+            model = self._denoiser.steps(color.dtype, sum(map(bool, used)))[-1].model.name
+            albedo_name, normal_name = (self._describe(guide) if guide else None for guide in used)
             self._layers.append(LayerReport(source.label, destination.label, albedo_name, normal_name, model))
 
     def encode(self) -> Pieces:

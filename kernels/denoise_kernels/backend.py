@@ -1,7 +1,7 @@
 """What the library hands to a back end. A back end never chooses models, tiles, fusions or curves."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from numpy.typing import NDArray
 
@@ -11,6 +11,9 @@ from .regions import Region
 
 Image = NDArray[Any]
 """(height, width, 1 or 3) with any strides: float16, float32, float64, uint8 or uint16 in native order."""
+
+Precision = Literal["exact", "normal", "fast"]
+"""How much rounding a back end may trade for speed."""
 
 
 class BackendError(Exception):
@@ -64,7 +67,7 @@ class Program(Protocol):
 class Backend(Protocol):
     """A device with its scratch memory. It runs one frame at a time."""
 
-    def load(self, network: Network) -> Program:
+    def load(self, network: Network, precision: Precision) -> Program:
         """Prepare a fused network."""
 
     def close(self) -> None: ...

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..backend import Advance, Frame, Image, Tile
+from ..backend import Advance, Frame, Image, Precision, Tile
 from ..expressions import Expr
 from ..graph import Conv, Network
 from ..pixels import exposure_bins, exposure_scale
@@ -37,8 +37,8 @@ class CpuBackend:
         self.workers = Workers(threads, self.function("work"))
         self.memory = allocate(0)
 
-    def load(self, network: Network) -> "CpuProgram":
-        return CpuProgram(self, network)
+    def load(self, network: Network, precision: Precision) -> "CpuProgram":
+        return CpuProgram(self, network, precision)
 
     def close(self) -> None:
         self.workers.close()
@@ -78,9 +78,9 @@ class CpuBackend:
 
 
 class CpuProgram:
-    def __init__(self, backend: CpuBackend, network: Network) -> None:
+    def __init__(self, backend: CpuBackend, network: Network, precision: Precision) -> None:
         self._backend = backend
-        self._staging = staging = Staging(network.graph)
+        self._staging = staging = Staging(network.graph, precision == "exact")
         convs = (node for node in network.graph.nodes if isinstance(node, Conv))
         packed = {
             conv.name: pack(network, conv, staging.schemes.get(conv.name), backend.target.vectors) for conv in convs

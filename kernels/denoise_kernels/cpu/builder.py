@@ -146,7 +146,8 @@ class Record:
         self.pointer: Value = table + index * (8 * len(layout._fields))
 
     def field(self, name: str) -> Value:
-        return self.pointer + 8 * self._layout._fields.index(name)
+        position: int = self._layout._fields.index(name)
+        return self.pointer + 8 * position
 
     def __getattr__(self, name: str) -> Value:
         kind = POINTER if self._layout.__annotations__[name] is Address else INT

@@ -7,6 +7,7 @@ so each layer is a stage of its own.
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from ..graph import Conv, Graph, Input, Node, halves
@@ -31,11 +32,16 @@ class Grid(NamedTuple):
 class Staging:
     """Nothing here depends on the image or the threads, so neither do the bits of the result."""
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Graph, precise: bool) -> None:
+        """Large patches double the decoder's worst rounding errors, so `precise` keeps them to the encoder."""
+        encoder = list(takewhile(lambda node: not any(source.upsampled for source in node.sources), graph.nodes))
         self.graph = graph
         self.stages = _cut(graph)
         self.schemes = {
-            node.name: F6 if _convolution_level(graph, node) < LARGE_PATCH_LEVELS else F4 for node in graph.nodes[1:-1]
+            node.name: F6
+            if _convolution_level(graph, node) < LARGE_PATCH_LEVELS and (node in encoder or not precise)
+            else F4
+            for node in graph.nodes[1:-1]
         }
         self.grids: dict[str, Grid] = {}
         for stage in self.stages:
