@@ -11,7 +11,8 @@ import os, subprocess, sys, time
 start = time.perf_counter()
 child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL)
 _, status, usage = os.wait4(child.pid, 0)
-print(time.perf_counter() - start, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6, usage.ru_utime + usage.ru_stime)
+peak_mb = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+print(time.perf_counter() - start, peak_mb, usage.ru_utime + usage.ru_stime)
 sys.exit(bool(status))
 """
 
