@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from denoise_kernels.backend import Advance, Frame
 from denoise_kernels.regions import Region, Span
 
-from .engine import Engine, device_errors, open_cpu
+from .engine import device_errors
 from .errors import DenoiseError, ImageError
 from .guides import FAULTS, judge_albedo, judge_normal
 from .images import Array, checked, checked_out, color_channels, native
@@ -20,6 +20,7 @@ from .models import Model, Models
 from .modes import MODES, Stored, coding
 from .notices import Notice
 from .options import OptionArguments, Options
+from .placement import place
 from .progress import ProgressCallback, share
 
 WARM_DENOISERS = 3
@@ -48,7 +49,7 @@ class Denoiser:
     def __init__(self, **options: Unpack[OptionArguments]) -> None:
         self.options = Options.of(options)
         self._models = Models(self.options)
-        self._engine: Engine | None = None
+        self._placement = place(self.options)
         self._lock = threading.RLock()
         self._running = self._closed = False
 
@@ -90,9 +91,14 @@ class Denoiser:
                 raise DenoiseError("a progress callback called its own Denoiser; use another one there")
             self._running = True
             try:
-                return self._denoise(color, self._sound(guides, notices), out, progress)
+                return self._denoise(color, self._sound(guides, notices), out, progress, notices)
             finally:
                 self._running = False
+                self._placement.expected_frames = max(0, self._placement.expected_frames - 1)
+
+    def expect(self, images: int) -> None:
+        """Announce how many images of about one size are coming, so that `auto` can start a GPU for the first."""
+        self._placement.expected_frames = max(0, images - 1)
 
     def steps(self, dtype: np.dtype[np.generic], guide_count: int) -> list[Step]:
         """The networks that a colour image of this type goes through: prefilters for guides, then its own."""
@@ -114,9 +120,7 @@ class Denoiser:
             if self._running:
                 raise DenoiseError("a progress callback cannot close its own Denoiser; return False to cancel")
             self._closed = True
-            if self._engine:
-                self._engine.close()
-                self._engine = None
+            self._placement.close()
 
     def __enter__(self) -> Self:
         return self
@@ -146,7 +150,12 @@ class Denoiser:
         return kept
 
     def _denoise(
-        self, color: Array, guides: list[Operand], out: Array | None, progress: ProgressCallback | None
+        self,
+        color: Array,
+        guides: list[Operand],
+        out: Array | None,
+        progress: ProgressCallback | None,
+        notices: list[Notice],
     ) -> Array:
         *prefilters, main = self.steps(color.dtype, len(guides))
         count = len(prefilters) + 1
@@ -160,7 +169,7 @@ class Denoiser:
         if color.size:
             for index, step in enumerate(prefilters):
                 clean = self._operand(np.empty((*color.shape[:2], 3), np.float32), step.mode)
-                self._run(step, [guides[index]], clean, None, share(progress, index, count, regions=False))
+                self._run(step, [guides[index]], clean, None, share(progress, index, count, regions=False), notices)
                 guides[index] = clean
             if color.shape[2:] == (4,):
                 result[..., 3] = color[..., 3]
@@ -173,6 +182,7 @@ class Denoiser:
                 self._operand(result, main.mode),
                 self.options.scale,
                 advance,
+                notices,
             )
         if out is None:
             result = result.astype(color.dtype, copy=False)
@@ -182,13 +192,22 @@ class Denoiser:
             share(progress, 0, 1)(1, Region(*(Span(0, size) for size in color.shape[:2])))
         return result if out is None else out
 
-    def _run(self, step: Step, images: list[Operand], result: Operand, scale: float | None, advance: Advance) -> None:
+    def _run(
+        self,
+        step: Step,
+        images: list[Operand],
+        result: Operand,
+        scale: float | None,
+        advance: Advance,
+        notices: list[Notice],
+    ) -> None:
         options, inputs = self.options, tuple(color_channels(native(image)) for image, _ in images)
         arithmetic = coding(step.mode, tuple(stored for _, stored in images), not options.exact, result.stored)
         if scale is None and not MODES[step.mode].encoding.unbounded:
             scale = 1.0
-        self._engine = self._engine or Engine(open_cpu(options), options)
-        self._engine.run(step.model, Frame(inputs, color_channels(result.image), arithmetic, scale), advance)
+        self._placement.run(
+            step.model, Frame(inputs, color_channels(result.image), arithmetic, scale), advance, notices
+        )
 
 
 def _held_back(advance: Advance) -> Advance:

@@ -1,10 +1,11 @@
 """Runs one model over one frame on one device: owns the back end, its loaded programs and their tilings."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 
-from denoise_kernels.backend import Advance, Backend, BackendError, Frame, Precision, Program, Tile
+from denoise_kernels.backend import Advance, Backend, BackendError, Frame, OutOfDeviceMemory, Precision, Program, Tile
 from denoise_kernels.dump import dump
 from denoise_kernels.regions import halo
 from denoise_weights.store import cache_folder
@@ -25,37 +26,62 @@ def device_errors() -> Iterator[None]:
         raise DeviceError("there is not enough memory; set max_memory_mb, or use a smaller image") from None
 
 
+@cache
 def thread_count(requested: int | None) -> int:
+    if requested:
+        return int(requested)
     from loky import cpu_count  # it knows of affinity masks and of containers' quotas
 
-    return int(requested or cpu_count())
+    return int(cpu_count())
 
 
-def open_cpu(options: Options) -> Backend:
+@cache
+def cpu_work_per_s(threads: int | None) -> float:
+    """An estimate, in multiplications of a direct convolution, scaled from what a Zen 5 core does per lane."""
+    from denoise_kernels.cpu.target import host_targets
+
+    return 28e9 * host_targets()[0].vectors.lanes * math.pow(thread_count(threads), 0.9)
+
+
+def memory_bytes(options: Options) -> int | None:
+    return int(options.max_memory_mb * 1e6) if options.max_memory_mb else None
+
+
+def precision(options: Options) -> Precision:
+    return "exact" if options.exact else "fast" if options.quality == "fast" else "normal"
+
+
+def open_cpu(options: Options) -> "Engine":
     from denoise_kernels.cpu.backend import CpuBackend
 
-    memory_bytes = int(options.max_memory_mb * 1e6) if options.max_memory_mb else None
-    return CpuBackend(thread_count(options.threads), memory_bytes, cache_folder() / "kernels")
+    return Engine(CpuBackend(thread_count(options.threads), memory_bytes(options), cache_folder() / "kernels"), options)
 
 
 class Engine:
     def __init__(self, backend: Backend, options: Options) -> None:
-        self._backend, self._tile_size = backend, options.tile_size and int(options.tile_size)
-        self._precision: Precision = "exact" if options.exact else "fast" if options.quality == "fast" else "normal"
-        self._loaded: dict[str, tuple[Program, Callable[[int, int], list[Tile]]]] = {}
+        self._backend, self._precision = backend, precision(options)
+        self._tile_size = options.tile_size and int(options.tile_size)
+        self._programs: dict[str, Program] = {}
+        self._tilings: dict[str, Callable[[int, int], list[Tile]]] = {}
 
     def run(self, model: Model, frame: Frame, advance: Advance) -> None:
-        if model.name not in self._loaded:
-            graph, program = model.network.graph, self._backend.load(model.network, self._precision)
-            plan = partial(
-                plan_tiles, halo=halo(graph), step=graph.alignment, tile_size=self._tile_size, fits=program.fits
-            )
-            self._loaded[model.name] = program, lru_cache(16)(plan)
-        program, tiling = self._loaded[model.name]
-        tiles = tiling(*frame.output.shape[:2])
-        dump("tiles.txt", tiles)
-        program.run(frame, tiles, advance)
+        if model.name not in self._programs:
+            self._programs[model.name] = self._backend.load(model.network, self._precision)
+        program, graph = self._programs[model.name], model.network.graph
+        while True:
+            if model.name not in self._tilings:
+                plan = partial(plan_tiles, halo=halo(graph), step=graph.alignment, tile_size=self._tile_size)
+                self._tilings[model.name] = lru_cache(16)(partial(plan, fits=program.fits))
+            tiles = self._tilings[model.name](*frame.output.shape[:2])
+            dump("tiles.txt", tiles)
+            try:
+                return program.run(frame, tiles, advance)
+            except OutOfDeviceMemory:
+                if not self._backend.shrink():
+                    raise
+                self._tilings.clear()
 
     def close(self) -> None:
-        self._loaded.clear()
+        self._programs.clear()
+        self._tilings.clear()
         self._backend.close()

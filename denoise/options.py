@@ -1,17 +1,22 @@
 """The options that every interface shares, and their checks."""
 
 import os
+import re
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
-from typing import Any, Literal, TypedDict, get_args
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, get_args
 
 from .errors import OptionError
+
+if TYPE_CHECKING:
+    import wgpu
 
 Quality = Literal["balanced", "high", "fast"]
 Guides = Literal["auto", "noisy", "clean", "prefilter"]
 Mode = Literal["auto", "hdr", "ldr", "srgb", "albedo", "normal", "lightmap", "directional"]
-Device = Literal["auto", "cpu"]
+Device: TypeAlias = "str | wgpu.GPUDevice"
 PathLike = str | os.PathLike[str]
 
 SCALE_RANGE = 1e-37, 1e37
@@ -59,7 +64,11 @@ class Options:
         return cls(**arguments)
 
     def __post_init__(self) -> None:
-        self._choice("device", get_args(Device))
+        named = isinstance(self.device, str) and re.fullmatch(r"auto|cpu|gpu(:[0-9]{1,4})?", self.device)
+        if not named and not ("wgpu" in sys.modules and isinstance(self.device, sys.modules["wgpu"].GPUDevice)):
+            raise OptionError(
+                f"device is {self.device!r}; choose from 'auto', 'cpu', 'gpu', 'gpu:N' or a wgpu.GPUDevice"
+            )
         self._choice("quality", get_args(Quality))
         self._choice("guides", get_args(Guides))
         self._choice("mode", get_args(Mode))

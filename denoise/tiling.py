@@ -5,10 +5,8 @@ from collections.abc import Callable
 from functools import cache
 from itertools import product
 
-from denoise_kernels.backend import Tile
+from denoise_kernels.backend import BackendError, Tile
 from denoise_kernels.regions import Region, Span
-
-from .errors import DeviceError
 
 
 def plan_tiles(
@@ -48,7 +46,7 @@ def plan_tiles(
             if index == 0 or 2 * across < longest(height, rows):  # narrower ones only add halo
                 break
     if not grids:
-        raise DeviceError("not even the smallest tile of this network fits in memory; raise max_memory_mb")
+        raise BackendError("not even the smallest tile of this network fits in memory; raise max_memory_mb")
     _, rows, columns = min(grids)
     return [
         Tile(Region(down[0], across[0]), Region(down[1], across[1]))

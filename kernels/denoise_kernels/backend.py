@@ -20,6 +20,10 @@ class BackendError(Exception):
     """The device cannot do the work. The message names the cause and the remedy."""
 
 
+class OutOfDeviceMemory(BackendError):
+    """Smaller tiles may succeed."""
+
+
 class Coding(NamedTuple):
     """The arithmetic around the network. Samples are the stored numbers as float32, integers unscaled."""
 
@@ -48,6 +52,10 @@ class Tile(NamedTuple):
     output: Region
     """What is kept: the window without its halo."""
 
+    @property
+    def output_in_window(self) -> Region:
+        return self.output.within(self.window)
+
 
 class Advance(Protocol):
     def __call__(self, fraction: float, finished: Region | None, /) -> None:
@@ -69,5 +77,8 @@ class Backend(Protocol):
 
     def load(self, network: Network, precision: Precision) -> Program:
         """Prepare a fused network."""
+
+    def shrink(self) -> bool:
+        """After `OutOfDeviceMemory`, let only smaller windows fit. False if they cannot get smaller."""
 
     def close(self) -> None: ...

@@ -105,6 +105,19 @@ class Graph:
         """Input sizes and tile origins are multiples of this, so that every pooling sees whole pairs."""
         return 1 << max(shape.level for shape in self.shapes.values())
 
+    @cached_property
+    def work_per_pixel(self) -> dict[str, float]:
+        """For each node, the multiplications of a direct convolution per pixel of the input."""
+        work = dict.fromkeys(self.shapes, 0.0)
+        for node in self.nodes:
+            if isinstance(node, Conv):
+                inputs = sum(self.shapes[source.name].channels for source in node.sources)
+                work[node.name] = 9 * inputs * node.channels / 4 ** (self.shapes[node.name].level - node.pooled)
+        return work
+
+    def work(self, height: int, width: int) -> float:
+        return height * width * sum(self.work_per_pixel.values())
+
     def readers(self, name: str) -> list[Node]:
         return [node for node in self.nodes if any(s.name == name for s in node.sources)]
 

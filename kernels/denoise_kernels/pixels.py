@@ -82,6 +82,7 @@ NORMAL_GUIDE = Encoding(LINEAR, signed=True)
 
 EXPOSURE_BIN = 16
 LUMINANCE = 0.212671, 0.715160, 0.072169
+BLACK, MIDDLE_GREY = 1e-8, 0.18
 
 
 def exposure_bins(size: int) -> int:
@@ -96,5 +97,5 @@ def metered(value: Expr) -> Expr:
 
 def exposure_scale(bin_luminances: NDArray[Any]) -> float:
     """The factor that takes the geometric mean of the bins that are not black to middle grey."""
-    lit = bin_luminances[bin_luminances > 1e-8]
-    return float(0.18 / 2 ** np.log2(lit).mean(dtype=np.float64)) if lit.size else 1.0
+    lit = bin_luminances[bin_luminances > BLACK]
+    return float(MIDDLE_GREY / 2 ** np.log2(lit).mean(dtype=np.float64)) if lit.size else 1.0

@@ -43,6 +43,10 @@ class Region(NamedTuple):
         """For indexing an image: `image[region.slices]`."""
         return slice(*self.rows), slice(*self.columns)
 
+    def within(self, outer: "Region") -> "Region":
+        """In coordinates that start at the corner of `outer`."""
+        return Region(self.rows.moved(-outer.rows.start), self.columns.moved(-outer.columns.start))
+
     @property
     def area(self) -> int:
         return self.rows.size * self.columns.size

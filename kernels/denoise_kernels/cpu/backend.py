@@ -40,6 +40,9 @@ class CpuBackend:
     def load(self, network: Network, precision: Precision) -> "CpuProgram":
         return CpuProgram(self, network, precision)
 
+    def shrink(self) -> bool:
+        return False
+
     def close(self) -> None:
         self.workers.close()
         self.memory = allocate(0)
@@ -103,7 +106,7 @@ class CpuProgram:
     def run(self, frame: Frame, tiles: Sequence[Tile], advance: Advance) -> None:
         backend, coding = self._backend, frame.coding
         scale = backend.exposure(frame.inputs[0], coding.meter) if frame.scale is None else frame.scale
-        plans = [self._plan_of(tile) for tile in tiles]
+        plans = [self._plan(tile.window.rows.size, tile.window.columns.size, tile.output_in_window) for tile in tiles]
         scratches, arena = backend.reserve(self._threads, self._thread_bytes, max(p.arena_bytes for p in plans))
         total, finished = sum(int(plan.work_before[-1]) for plan in plans), 0
 
@@ -127,8 +130,3 @@ class CpuProgram:
             backend.workers.run(job, scratches, (self, backend.memory, frame, plan, views), report)
             finished += int(plan.work_before[-1])
             advance(finished / total, tile.output)
-
-    def _plan_of(self, tile: Tile) -> Plan:
-        rows, columns = tile.window
-        output = Region(tile.output.rows.moved(-rows.start), tile.output.columns.moved(-columns.start))
-        return self._plan(rows.size, columns.size, output)

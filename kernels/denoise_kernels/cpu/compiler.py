@@ -3,7 +3,6 @@
 import hashlib
 import threading
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,7 @@ import llvmlite.binding as llvm
 
 from ..dump import dump, dump_folder
 from ..expressions import Expr
+from ..source import source_digest
 from .tables import Address
 from .target import Target
 
@@ -67,20 +67,12 @@ def _machine(target: Target) -> Any:
     return llvm.Target.from_triple(target.triple).create_target_machine(target.cpu, target.features, opt=2, jit=True)
 
 
-@cache
-def _generator_digest() -> bytes:
-    """Hashing the generators takes a millisecond; generating the IR in order to hash it takes hundreds."""
-    package = Path(__file__).parents[1]
-    sources = sorted([*package.glob("*.py"), *package.glob("cpu/*.py")])
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).digest()
-
-
 def _cached_object(target: Target, expr: Expr | None, folder: Path | None) -> bytes:
     """A cache file is a checksum of key and code, then the code.
 
     A file that is damaged, or that another process is still writing, fails the check and is compiled anew.
     """
-    key = hashlib.sha256(_generator_digest() + repr((llvm.llvm_version_info, target, expr)).encode()).digest()
+    key = hashlib.sha256(source_digest() + repr((llvm.llvm_version_info, target, expr)).encode()).digest()
     name = f"{'core' if expr is None else 'map'}-{target.vectors.name}-{key.hex()[:24]}"
     if folder and not dump_folder():
         with suppress(OSError):

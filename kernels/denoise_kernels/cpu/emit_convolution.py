@@ -9,6 +9,7 @@ from itertools import product
 
 from llvmlite import ir
 
+from ..winograd import SCHEMES, Scheme
 from .builder import I8, INT, POINTER, Kernel, Record, Value, vector
 from .emit_products import emit_multiply
 from .emit_tensors import LAYER_PARAMETERS, Tensor
@@ -27,7 +28,6 @@ from .tables import (
     View,
 )
 from .target import VectorSet
-from .winograd import SCHEMES, Scheme
 
 RUN_PARAMETERS = {**LAYER_PARAMETERS, "layer": INT, "y": INT, "x": INT, "patches": INT, "block": POINTER}
 """A run of patches side by side, whose first output pixel is at row `y`, column `x` before pooling."""

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..graph import Conv, Network
+from ..winograd import Scheme
 from .tables import GROUP, PRODUCT_ROWS, allocate, groups
 from .target import VectorSet
-from .winograd import Scheme
 
 
 class Packed(NamedTuple):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ..graph import Conv, Graph, Input, Node, halves
 from ..regions import Span, needed_spans
-from .winograd import F4, F6
+from ..winograd import F4, F6
 
 STREAMED_LEVELS = 2
 LARGE_PATCH_LEVELS = 3
@@ -47,8 +47,7 @@ class Staging:
         for stage in self.stages:
             needed_spans(stage, Span(0, 4 * self.period(stage)), self._choose_grid)
         self._work_per_pixel = {
-            node.name: 9 * self._inputs(node) * graph.shapes[node.name].channels * 4 ** halves(node)
-            for node in graph.nodes
+            name: round(work * 4 ** graph.shapes[name].level) for name, work in graph.work_per_pixel.items()
         }
 
     def spans(self, nodes: Sequence[Node], span: Span, size: int | None = None) -> dict[str, Span]:
@@ -68,9 +67,6 @@ class Staging:
     def work(self, stage: Stage, rows: Mapping[str, Span], columns: Mapping[str, Span]) -> int:
         """In multiplications of a direct convolution."""
         return sum(self._work_per_pixel[n.name] * rows[n.name].size * columns[n.name].size for n in stage)
-
-    def _inputs(self, node: Node) -> int:
-        return sum(self.graph.shapes[source.name].channels for source in node.sources)
 
     def _step(self, node: Node) -> int:
         return self.schemes[node.name].patch >> halves(node) if node.name in self.schemes else 1

@@ -32,6 +32,10 @@ class Target:
     features: str
 
 
+def host_name() -> str:
+    return str(llvm.get_host_cpu_name())
+
+
 @cache
 def host_targets() -> tuple[Target, ...]:
     """Every target that this machine can run, the fastest first."""
@@ -47,7 +51,7 @@ def host_targets() -> tuple[Target, ...]:
     )
     if not targets:
         raise BackendError(
-            f"this processor ({llvm.get_host_cpu_name()}) has neither AVX2 nor NEON. In a virtual machine, "
+            f"this processor ({host_name()}) has neither AVX2 nor NEON. In a virtual machine, "
             "pass the host's processor through; on Apple silicon, use an arm64 Python"
         )
     return targets

@@ -39,11 +39,15 @@ class Scheme:
         return [self.points.index(-1) in divmod(position, self.side) for position in range(self.side**2)]
 
     @property
+    def axis_transform(self) -> NDArray[np.float64]:
+        """From three taps to the weight at each point."""
+        rows = [[p**n / prod(p - q for q in self.points if q != p) for n in range(3)] for p in self.points]
+        return np.array([*rows, [0, 0, 1]], np.float64)
+
+    @property
     def filter_transform(self) -> NDArray[np.float64]:
         """From the nine taps to the weight at each position."""
-        rows = [[p**n / prod(p - q for q in self.points if q != p) for n in range(3)] for p in self.points]
-        along_one_axis = np.array([*rows, [0, 0, 1]], np.float64)
-        return np.kron(along_one_axis, along_one_axis).astype(np.float64)
+        return np.kron(self.axis_transform, self.axis_transform).astype(np.float64)
 
 
 def _forward_4(d: Sequence[Any]) -> list[Any]:

@@ -1,0 +1,24 @@
+"""`denoise devices`."""
+
+from typing import Annotated
+
+import typer
+
+from .apps import make_app
+from .output import print_json, print_table
+
+app = make_app()
+
+
+@app.command()
+def devices(json: Annotated[bool, typer.Option("--json", help="As data.")] = False) -> None:
+    """List each device, and why it is or is not used."""
+    from denoise.devices import list_devices
+    from denoise.engine import device_errors
+
+    with device_errors():
+        found = list_devices()
+    if json:
+        print_json([device._asdict() for device in found])
+    else:
+        print_table([("device", "name", "details", "used"), *found])

@@ -1,0 +1,227 @@
+"""Runs frames through one network on a wgpu device. While a tile computes, the last comes down and the next goes up."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..backend import Advance, BackendError, Coding, Frame, Image, Tile
+from ..expressions import Expr
+from ..graph import Conv, Network
+from ..pixels import EXPOSURE_BIN, exposure_bins
+from ..regions import Region
+from . import planner, transfers
+from .backend import USAGE, Dispatch, Range, WebGpuBackend
+from .emit_convolution import emit_convolution
+from .emit_images import emit_decode, emit_encode, emit_exposure
+from .planner import UNIFORM_BYTES, Plan
+from .schedule import Schedule
+from .transfers import View
+
+# Work is in multiplications of a direct convolution. Desktops reset a GPU that is busy for two seconds.
+SUBMISSION_WORK = 1.4e11
+"""Meant to take under a second on a weak integrated GPU: half a 1080p frame of the base model."""
+DISCRETE_TILE_WORK = 7e11
+"""A 1080p frame of the large model. It is submitted in parts."""
+IMAGE_BYTES_PER_PIXEL = 6 * 12
+"""Three inputs, the result and its two read-back buffers, in float32."""
+MAX_WINDOW_SIDE = 16_384
+"""Keeps every dispatch within 65,535 workgroups a side."""
+
+
+class Pending(NamedTuple):
+    """A tile on its way down."""
+
+    tile: Tile
+    plan: Plan
+    buffer: Any
+    mapping: Any
+
+
+class WebGpuProgram:
+    def __init__(self, backend: WebGpuBackend, network: Network, half_sums: bool) -> None:
+        self._backend, self._graph = backend, network.graph
+        convs = [node for node in network.graph.nodes if isinstance(node, Conv)]
+        self._schedules = {conv.name: Schedule.of(network.graph, conv, half_sums) for conv in convs}
+        self._buffers = planner.assign_buffers(network.graph)
+        self._plan: Callable[[int, int, Region], Plan] = lru_cache(256)(
+            partial(planner.plan_tile, network.graph, self._schedules, self._buffers)
+        )
+        self._parameters = {
+            name: [
+                backend.device.create_buffer_with_data(data=data, usage=USAGE.STORAGE)
+                for data in schedule.pack(network.parameters[name])
+            ]
+            for name, schedule in self._schedules.items()
+        }
+        inner = [schedule for schedule in self._schedules.values() if not schedule.last]
+        compiled = backend.threads.map(
+            lambda it: backend.pipeline(it, it.conv.name, partial(emit_convolution, it)), inner
+        )
+        self._inner_pipelines = list(compiled)
+
+    def fits(self, height: int, width: int) -> bool:
+        backend, pixels = self._backend, height * width
+        sizes = planner.buffer_bytes(self._graph, self._buffers, height, width)
+        most_work = DISCRETE_TILE_WORK if backend.adapter.kind == "DiscreteGPU" else SUBMISSION_WORK
+        return (
+            max(height, width) <= MAX_WINDOW_SIDE
+            and max(*sizes, 12 * pixels) <= backend.binding_bytes
+            and sum(sizes) + IMAGE_BYTES_PER_PIXEL * pixels <= backend.memory_bytes
+            and self._graph.work(height, width) <= most_work
+        )
+
+    def run(self, frame: Frame, tiles: Sequence[Tile], advance: Advance) -> None:
+        plans = [self._plan(tile.window.rows.size, tile.window.columns.size, tile.output_in_window) for tile in tiles]
+        with self._backend.errors():
+            try:
+                self._run(frame, tiles, plans, advance)
+            except BaseException:
+                self._backend.release()  # a read-back buffer may still be mapped
+                raise
+
+    def _run(self, frame: Frame, tiles: Sequence[Tile], plans: Sequence[Plan], advance: Advance) -> None:
+        buffers, queue = self._reserve(frame, tiles, plans), self._backend.device.queue
+        if frame.scale is not None:
+            queue.write_buffer(buffers["scale"], 0, np.array([frame.scale], np.float32))
+        elif len(tiles) > 1:
+            self._measure_in_bands(frame, buffers)
+        pending: Pending | None = None
+        for number, (tile, plan) in enumerate(zip(tiles, plans, strict=True)):
+            images = [image[tile.window.slices] for image in frame.inputs]
+            result_type, grey = transfers.download_type(frame.output), frame.output.shape[2] == 1
+            result = View(transfers.SAMPLE_TYPES[result_type.name], 3 * plan.kept.columns.size, 3, int(not grey))
+            self._upload(buffers, images, images[0].shape, result)
+            queue.write_buffer(buffers["steps"], 0, plan.steps)
+            measuring = frame.scale is None and len(tiles) == 1
+            first = self._exposure(frame.coding.meter, buffers, frame.output.shape) if measuring else []
+            download, size_bytes = buffers[f"download{number % 2}"], _result_bytes(frame, plan)
+            *early, last = self._submissions(first, self._network(frame.coding, buffers, plan), tile.window.area)
+            for dispatches in early:
+                self._backend.submit(dispatches)
+            self._backend.submit(last, (buffers["result"], download, size_bytes))
+            previous, pending = pending, Pending(tile, plan, download, download.map_async("READ_NOSYNC", 0, size_bytes))
+            if previous:
+                self._deliver(frame, previous)
+                advance(number / len(tiles), previous.tile.output)
+        assert pending
+        self._deliver(frame, pending)
+        advance(1, pending.tile.output)
+
+    def _reserve(self, frame: Frame, tiles: Sequence[Tile], plans: Sequence[Plan]) -> dict[str, Any]:
+        height, width, _ = frame.output.shape
+        filled, result_bytes = USAGE.STORAGE | USAGE.COPY_DST, max(_result_bytes(frame, plan) for plan in plans)
+        needs = {
+            "scale": (4, filled),
+            "bins": (4 * exposure_bins(height) * exposure_bins(width), USAGE.STORAGE),
+            "images": (UNIFORM_BYTES, USAGE.UNIFORM | USAGE.COPY_DST),
+            "steps": (plans[0].steps.nbytes, USAGE.UNIFORM | USAGE.COPY_DST),
+            "result": (result_bytes, USAGE.STORAGE | USAGE.COPY_SRC),
+        }
+        for number in range(min(2, len(tiles))):
+            needs[f"download{number}"] = result_bytes, USAGE.MAP_READ | USAGE.COPY_DST
+        for number, image in enumerate(frame.inputs):
+            parts = [image[tile.window.slices] for tile in tiles] + [image[:EXPOSURE_BIN]] * (number == 0)
+            needs[f"image{number}"] = max(map(transfers.upload_bytes, parts)), filled
+        for number, sizes in enumerate(zip(*(plan.buffer_bytes for plan in plans), strict=True)):
+            needs[f"tensor{number}"] = max(sizes), USAGE.STORAGE
+        return self._backend.reserve(needs)
+
+    def _upload(
+        self,
+        buffers: dict[str, Any],
+        images: Sequence[Image],
+        shape: Sequence[int],
+        result: View,
+        top: int = 0,
+        first_bin_row: int = 0,
+    ) -> None:
+        """The images, and the `Images` of common.wgsl that describes them."""
+        backend, (height, width, _) = self._backend, shape
+        started = [
+            transfers.upload(backend.threads, backend.device.queue, buffers[f"image{number}"], image)
+            for number, image in enumerate(images)
+        ]
+        fields = [width, height, exposure_bins(width), exposure_bins(height), top, first_bin_row, 0, 0, *result]
+        for view, copies in started:
+            fields += view
+            list(copies)
+        backend.device.queue.write_buffer(buffers["images"], 0, np.array(fields, np.uint32))
+
+    def _exposure(self, meter: Expr, buffers: dict[str, Any], shape: Sequence[int]) -> list[Dispatch]:
+        """Measuring the bins of an image of this shape, and reducing all bins to the scale."""
+        measure, reduce = (
+            self._backend.pipeline((name, meter), "exposure", partial(emit_exposure, meter), name)
+            for name in ("measure_bins", "reduce_bins")
+        )
+        common, bins = {0: buffers["images"], 1: buffers["bins"]}, (exposure_bins(shape[1]), exposure_bins(shape[0]))
+        return [
+            Dispatch(measure, common | {3: buffers["image0"]}, bins),
+            Dispatch(reduce, common | {2: buffers["scale"]}, (1, 1)),
+        ]
+
+    def _measure_in_bands(self, frame: Frame, buffers: dict[str, Any]) -> None:
+        """The whole colour may not fit, so it passes through the tiles' buffer before the first tile does."""
+        color = frame.inputs[0]
+        measure, reduce = self._exposure(frame.coding.meter, buffers, color.shape)
+        across, down = measure.workgroups
+        step = buffers["image0"].size // transfers.upload_bytes(color[:EXPOSURE_BIN])
+        for first in range(0, down, step):
+            stop = min(first + step, down)
+            top, bottom = (row * len(color) // down for row in (first, stop))
+            self._upload(buffers, [color[top:bottom]], color.shape, View(0, 0, 0, 0), top, first)
+            self._backend.submit([measure._replace(workgroups=(across, stop - first)), *[reduce] * (stop == down)])
+            self._backend.device.queue.on_submitted_work_done_sync()  # or all bands pile up in staging
+
+    def _network(self, coding: Coding, buffers: dict[str, Any], plan: Plan) -> list[Dispatch]:
+        backend, nodes, last = self._backend, self._graph.nodes, self._schedules[self._graph.nodes[-1].name]
+        encode = backend.pipeline(coding.encode, "encode", partial(emit_encode, coding))
+        decode = backend.pipeline(
+            (last, coding.linearize, coding.store), last.conv.name, lambda: emit_convolution(last, emit_decode(coding))
+        )
+        tensors = {name: buffers[f"tensor{number}"] for name, number in self._buffers.items()}
+        dispatches = []
+        for index, (node, pipeline) in enumerate(zip(nodes, (encode, *self._inner_pipelines, decode), strict=True)):
+            bound = [
+                Range(buffers["steps"], index * UNIFORM_BYTES, UNIFORM_BYTES),
+                tensors.get(node.name, buffers["result"]),
+            ]
+            if pipeline is encode:
+                bound += buffers["images"], buffers["scale"], *(buffers[f"image{n}"] for n in range(len(coding.encode)))
+            else:
+                bound += *self._parameters[node.name], *(tensors[source.name] for source in node.sources)
+            bindings = dict(enumerate(bound)) | (
+                {6: buffers["images"], 7: buffers["scale"]} if pipeline is decode else {}
+            )
+            dispatches.append(Dispatch(pipeline, bindings, plan.workgroups[index]))
+        return dispatches
+
+    def _submissions(self, first: list[Dispatch], network: list[Dispatch], pixels: int) -> list[list[Dispatch]]:
+        submissions, work = [first], 0.0
+        for dispatch, per_pixel in zip(network, self._graph.work_per_pixel.values(), strict=True):
+            if (work := work + per_pixel * pixels) > SUBMISSION_WORK:
+                submissions.append([])
+                work = per_pixel * pixels
+            submissions[-1].append(dispatch)
+        return submissions
+
+    def _deliver(self, frame: Frame, pending: Pending) -> None:
+        tile, plan, buffer, mapping = pending
+        try:
+            mapping.sync_wait()
+        except RuntimeError as error:
+            raise BackendError(f"{self._backend.adapter.name} was lost ({error}); use another device") from None
+        samples = np.frombuffer(
+            buffer.read_mapped(0, _result_bytes(frame, plan), copy=False), transfers.download_type(frame.output)
+        )
+        kept = samples.reshape(plan.kept.rows.size, plan.kept.columns.size, 3)[
+            tile.output_in_window.within(plan.kept).slices
+        ]
+        transfers.deliver(self._backend.threads, kept, frame.output[tile.output.slices])
+        del samples, kept  # unmapping invalidates them
+        buffer.unmap()
+
+
+def _result_bytes(frame: Frame, plan: Plan) -> int:
+    return 3 * plan.kept.area * transfers.download_type(frame.output).itemsize
