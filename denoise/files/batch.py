@@ -2,26 +2,23 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
-from functools import partial
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Unpack
-
-from denoise_weights.atomic import remove_leftovers
 
 from ..denoiser import warm_denoiser
 from ..errors import OptionError
 from ..options import OptionArguments, PathLike
 from ..progress import ProgressCallback, share
-from . import records
+from . import farm, records
 from .frames import parse_frames
 from .job import Item
-from .plan import Batch, plan_batch
+from .plan import Batch, Destination, plan_batch
 from .report import BatchReport, FileReport
-from .runners import Reports, Tick, run_here, run_on_farm
+from .runners import Emit, Runner, run_here
 from .selection import Request
 from .task import Task
-from .watch import watch as watch_batch
+from .watch import Watch
 
 
 def denoise_files(
@@ -50,45 +47,70 @@ def denoise_files(
     """
     if watch and dry_run:
         raise OptionError("watch contradicts dry_run; drop one of them")
+    if scheduler == "":
+        raise OptionError("scheduler is empty; give an address such as tcp://HOST:8786")
     sources = [Path(source) for source in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)]
     wanted = None if frames is None else frozenset(parse_frames(frames) if isinstance(frames, str) else frames)
-    batch = Batch(sources, None if output is None else Path(output), recursive, wanted)
     warm_denoiser(options)  # so that bad options or weights fail once, here
     task = Task.of(Request(layer, albedo, normal, no_guides), options, overwrite)
-    runner = run_here if scheduler is None else partial(run_on_farm, scheduler=scheduler)
-    advance, reports = share(progress, 0, 1), dict[Path, FileReport]()
+    batch = Batch(sources, Destination.of(output, sources), recursive, wanted, task.named_guides)
+    ledger = Ledger(progress, on_file)
+    with nullcontext(run_here) if scheduler is None or dry_run else farm.connected(scheduler) as runner:
+        if watch:
+            _watch(batch, task, runner, ledger)
+        else:
+            _once(batch, task, None if dry_run else runner, ledger)
+    ledger.advance(1)
+    return BatchReport(tuple(sorted(ledger.reports.values(), key=lambda report: report.input)))
 
-    def run(task: Task, items: Sequence[Item], tick: Tick) -> Reports:
-        remove_leftovers(path for item in items for path in (item.output, records.record_path(item.output)))
-        return runner(task, items, tick)
 
-    def once() -> Reports:
-        items, settled = plan_batch(batch)
-        yield from settled
-        pending = []
-        for item in items:
-            advance(0, None)
-            if (report := task.review(item)).status == "planned" and not dry_run:
-                pending.append(item)
-            else:
-                yield report
-        before, reached = len(reports), 0.0
+class Ledger:
+    """Keeps each file's latest report, and tells the caller."""
+
+    def __init__(self, progress: ProgressCallback | None, on_file: Callable[[FileReport], object] | None) -> None:
+        self.reports: dict[Path, FileReport] = {}
+        self._progress, self._on_file, self._reached = share(progress, 0, 1), on_file, 0.0
+
+    def add(self, report: FileReport) -> None:
+        self.reports[report.input] = report
+        if self._on_file:
+            self._on_file(report)
+
+    def advance(self, fraction: float) -> None:
+        self._reached = min(1, max(self._reached, fraction))
+        self._progress(self._reached, None)
+
+
+def _once(batch: Batch, task: Task, runner: Runner | None, ledger: Ledger) -> None:
+    """With no runner, it only says what is to be done."""
+    plan, pending = plan_batch(batch), []
+    for report in (*plan.absent, *plan.settled):
+        ledger.add(report)
+    for item in plan.items:
+        ledger.advance(0)
+        report = task.review(item)
+        if runner and report.status == "planned":
+            pending.append(item)
+        else:
+            ledger.add(report)
+    if runner and pending:
+        settled = len(ledger.reports)
 
         def tick(under_way: float) -> None:
-            nonlocal reached
-            reached = max(reached, (len(reports) - before + under_way) / len(pending))
-            advance(reached, None)
+            ledger.advance((len(ledger.reports) - settled + under_way) / len(pending))
 
-        if pending:
-            yield from run(task, pending, tick)
+        records.clear_leftovers(item.output for item in pending)
+        runner(task, pending, ledger.add, tick)
 
-    def idle(_: float = 0) -> None:
-        advance(min(1, len(reports) / len(wanted) / len(sources)) if wanted else 0, None)
 
-    with closing(watch_batch(batch, task, partial(run, tick=idle), idle) if watch else once()) as stream:
-        for report in stream:
-            reports[report.input] = report
-            if on_file:
-                on_file(report)
-    advance(1, None)
-    return BatchReport(tuple(sorted(reports.values(), key=lambda report: report.input)))
+def _watch(batch: Batch, task: Task, runner: Runner, ledger: Ledger) -> None:
+    expected = len(batch.frames or ()) * len(batch.inputs)
+
+    def tick(_under_way: float = 0) -> None:
+        ledger.advance(len(ledger.reports) / expected if expected else 0)
+
+    def run(task: Task, items: Sequence[Item], emit: Emit) -> None:
+        records.clear_leftovers(item.output for item in items)
+        runner(task, items, emit, tick)
+
+    Watch(batch, task, run, ledger.add).follow(tick)

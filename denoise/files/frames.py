@@ -1,11 +1,14 @@
 """Frame numbers: in file names, in patterns such as shot.####.exr, and in ranges such as 1001-1100x2."""
 
+import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from ..errors import OptionError
 
-PLACEHOLDER = re.compile(r"#+|%0?(\d{0,2})d")
+PATTERN = re.compile(r"(.*)(?:(?<!#)(#+)|%0?(\d{0,2})d)(?![#\d])(.*)", re.DOTALL)
+"""The last placeholder of a name is the frame. One before a digit, as in take#2.exr, is none."""
 NUMBER = re.compile(r"(?:(?<![^._])-)?\d+")
 """A hyphen is a minus only at the start, or after a dot or an underscore."""
 RANGE = re.compile(r"(-?\d+)(?:-(-?\d+)(?:x([1-9]\d*))?)?")
@@ -19,25 +22,38 @@ def frame_of(path: Path) -> int | None:
 
 
 def is_pattern(path: Path) -> bool:
-    return bool(PLACEHOLDER.search(path.name)) and not path.exists()
+    """A real file's name is taken as it is."""
+    return bool(path.suffix and PATTERN.fullmatch(path.name)) and not os.path.lexists(path)
 
 
 def filled(pattern: Path, frame: int) -> Path:
-    def number(match: re.Match[str]) -> str:
-        return f"{frame:0{len(match[0]) if match[0][0] == '#' else int(match[1] or 1)}d}"
+    """A minus counts towards the width, as in printf, unless the file exists only with one more digit."""
+    before, hashes, width, after = _parts(pattern)
+    digits = len(hashes) if hashes else int(width or 1)
+    usual, wider = (pattern.with_name(f"{before}{frame:0{size}d}{after}") for size in (digits, digits + 1))
+    return wider if frame < 0 and os.path.lexists(wider) and not os.path.lexists(usual) else usual
 
-    return pattern.with_name(PLACEHOLDER.sub(number, pattern.name))
+
+def resolved(paths: Iterable[Path], frame: int | None) -> list[Path]:
+    """With the frame put into those that are patterns."""
+    return [filled(path, frame) if frame is not None and is_pattern(path) else path for path in paths]
 
 
 def matches(pattern: Path) -> dict[int, Path]:
     """The existing frames of a pattern, in order."""
-    before, *_, after = PLACEHOLDER.split(pattern.name)
-    shape = re.compile(rf"{re.escape(before)}(-?\d+)(?:.*){re.escape(after)}")
+    before, _, _, after = _parts(pattern)
+    shape = re.compile(rf"{re.escape(before)}(-?\d+){re.escape(after)}")
     found = {}
     for path in pattern.parent.iterdir():
         if (match := shape.fullmatch(path.name)) and filled(pattern, int(match[1])) == path:
             found[int(match[1])] = path
     return dict(sorted(found.items()))
+
+
+def _parts(pattern: Path) -> tuple[str, ...]:
+    match = PATTERN.fullmatch(pattern.name)
+    assert match, pattern
+    return match.groups("")
 
 
 def parse_frames(text: str) -> list[int]:

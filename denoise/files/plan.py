@@ -2,15 +2,17 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from ..errors import FileError, OptionError
+from ..errors import OptionError
 from ..formats.registry import EXTENSIONS, output_format
+from ..options import PathLike
 from . import frames, records
 from .job import OUTPUT_MARK, Item, default_output
-from .report import FileReport
+from .report import FileReport, unreadable
 from .siblings import Siblings, is_image
 
 
@@ -23,76 +25,126 @@ class Found(NamedTuple):
     """Whether the user named this very file."""
 
 
+class Destination(NamedTuple):
+    path: Path
+    kind: Literal["beside", "folder", "pattern", "file"]
+
+    @classmethod
+    def of(cls, output: PathLike | None, inputs: Sequence[Path]) -> "Destination":
+        if output is None:
+            return cls(Path(), "beside")
+        path = Path(output)
+        if os.fspath(output).endswith(("/", os.sep)) or os.path.isdir(path):  # noqa: PTH112
+            return cls(path, "folder")
+        literal_names = {source.name for source in inputs if not frames.is_pattern(source)}
+        if frames.is_pattern(path) and path.name not in literal_names:
+            output_format(path)
+            return cls(path, "pattern")
+        return cls(path, "file" if path.suffix.lower() in EXTENSIONS else "folder")
+
+    def output(self, it: Found) -> Path | None:
+        """`None` if a pattern has no frame number to take."""
+        match self.kind:
+            case "beside":
+                return default_output(it.path)
+            case "folder":
+                return self.path / it.relative
+            case "pattern":
+                return None if it.frame is None else frames.filled(self.path, it.frame)
+            case "file":
+                return self.path
+
+
 class Batch(NamedTuple):
     inputs: Sequence[Path]
-    output: Path | None
-    recursive: bool = False
-    frames: Collection[int] | None = None
+    destination: Destination
+    recursive: bool
+    frames: frozenset[int] | None
+    named_guides: Sequence[Path]
+    """Files and patterns that the user gave as guides, whatever they are called."""
 
 
-class Plan(NamedTuple):
-    items: list[Item]
-    settled: list[FileReport]
+@dataclass
+class Plan:
+    items: list[Item] = field(default_factory=list)
+    settled: list[FileReport] = field(default_factory=list)
     """Files that are not to be denoised, with the reason."""
+    absent: list[FileReport] = field(default_factory=list)
+    """Inputs and frames that were asked for and not found. A running render may yet bring them."""
+    complete: bool = False
+    """Whether frames were asked for, and every input has them all."""
 
 
-def names_a_file(output: Path) -> bool:
-    return output.suffix.lower() in EXTENSIONS and not output.is_dir() and not frames.is_pattern(output)
-
-
-def plan_batch(batch: Batch, waiting: bool = False) -> Plan:
-    """While `waiting` for a render, an input with no files yet is no failure."""
-    siblings, plan, found = Siblings(), Plan([], []), dict[Path, Found]()
-    for source in batch.inputs:
-        try:
-            listed = [it for it in _expand(source, batch) if batch.frames is None or it.frame in batch.frames]
-            if not listed:
-                cause = "no images" if batch.frames is None else "none of those frames"
-                deeper = ", or give --recursive" * (source.is_dir() and not batch.recursive)
-                raise FileError(f"{source} has {cause}; check the name{deeper}")
-        except (OSError, FileError) as error:
-            if not waiting:
-                unreadable = isinstance(error, OSError) and f"cannot read {source}: {error.strerror}. Check the path"
-                plan.settled.append(FileReport(source, None, "failed", unreadable or str(error)))
-            continue
-        for it in listed:
+def plan_batch(batch: Batch) -> Plan:
+    plan, siblings = Plan(), Siblings()
+    listings = [_listing(source, batch, plan.absent) for source in batch.inputs]
+    found: dict[Path, Found] = {}
+    for listing in listings:
+        for it in listing:
             found.setdefault(_absolute(it.path), it)
-        if batch.frames is not None and frames.is_pattern(source) and not waiting:
-            absent = sorted(set(batch.frames) - {it.frame for it in listed})
-            plan.settled.extend(
-                FileReport(frames.filled(source, n), None, "missing", "there is no such frame") for n in absent
-            )
-    for it in found.values():
-        if reason := _not_a_frame(it, found, siblings):
+    guides = {_absolute(path) for it in found.values() for path in frames.resolved(batch.named_guides, it.frame)}
+
+    ignored = set()
+    for key, it in found.items():
+        output = batch.destination.output(it)
+        if key in guides and len(found) > 1:
+            reason: str | None = "it was named as a guide"
+        else:
+            reason = _other_pass(it, found, siblings) or _earlier_output(it, found, output)
+        if reason:
+            ignored.add(key)
             plan.settled.append(FileReport(it.path, None, "ignored", reason))
-        elif batch.output and frames.is_pattern(batch.output) and it.frame is None:
-            reason = f"{it.path} has no frame number to put into {batch.output}; give a folder as the output"
+        elif output is None:
+            reason = f"{it.path} has no frame number to put into {batch.destination.path}; give a folder as the output"
             plan.settled.append(FileReport(it.path, None, "failed", reason))
         else:
-            plan.items.append(Item(it.path, _output_of(it, batch.output), siblings.guides(it.path), it.frame))
-    if batch.output and names_a_file(batch.output) and len(plan.items) > 1:
-        raise OptionError(f"{len(plan.items)} inputs cannot all go to {batch.output}; give a folder or a frame pattern")
-    if batch.output and frames.is_pattern(batch.output):
-        output_format(batch.output)
-    return _without_clashes(plan)
+            plan.items.append(Item(it.path, output, siblings.guides(it.path), it.frame))
+    if batch.destination.kind == "file" and len(plan.items) > 1:
+        count, path = len(plan.items), batch.destination.path
+        raise OptionError(f"{count} inputs cannot all go to {path}; give a folder or a frame pattern")
+
+    if batch.frames is not None:
+        present = ({it.frame for it in listing if _absolute(it.path) not in ignored} for listing in listings)
+        plan.complete = all(batch.frames <= numbers for numbers in present)
+    clashes = _clashes(plan.items, batch.named_guides)
+    plan.items = [item for item in plan.items if item.source not in clashes]
+    plan.settled += clashes.values()
+    return plan
 
 
 def _absolute(path: Path) -> Path:
     return Path(os.path.abspath(path))  # noqa: PTH100
 
 
-def _expand(source: Path, batch: Batch) -> Iterator[Found]:
+def _listing(source: Path, batch: Batch, absent: list[FileReport]) -> list[Found]:
+    """The wanted files of one input. What it lacks is added to `absent`."""
+    errors: list[OSError] = []
+    try:
+        listed = [
+            it for it in _expand(source, batch, errors.append) if batch.frames is None or it.frame in batch.frames
+        ]
+    except OSError as error:
+        absent.append(unreadable(source, None, error))
+        return []
+    absent += (unreadable(Path(error.filename), None, error) for error in errors)
+    if not listed and not errors:
+        cause = "no images" if batch.frames is None else "none of those frames"
+        deeper = ", or give --recursive" if source.is_dir() and not batch.recursive else ""
+        absent.append(FileReport(source, None, "failed", f"{source} has {cause}; check the name{deeper}"))
+    elif batch.frames is not None and frames.is_pattern(source):
+        gaps = sorted(batch.frames - {it.frame for it in listed})
+        absent += (FileReport(frames.filled(source, n), None, "missing", "there is no such frame") for n in gaps)
+    return listed
+
+
+def _expand(source: Path, batch: Batch, on_unreadable_folder: Callable[[OSError], None]) -> Iterator[Found]:
     if frames.is_pattern(source):
         yield from (Found(path, Path(path.name), n, False) for n, path in frames.matches(source).items())
     elif source.is_dir():
-        output = batch.output and batch.output.resolve()
-
-        def fail(error: OSError) -> None:
-            raise error
-
-        for folder, subfolders, names in os.walk(source, onerror=fail):
-            visible = (name for name in sorted(subfolders) if not name.startswith("."))
-            subfolders[:] = [name for name in visible if batch.recursive and Path(folder, name).resolve() != output]
+        output = os.path.realpath(batch.destination.path) if batch.destination.kind == "folder" else None
+        for folder, subfolders, names in os.walk(source, onerror=on_unreadable_folder):
+            visible = [name for name in sorted(subfolders) if batch.recursive and not name.startswith(".")]
+            subfolders[:] = [name for name in visible if os.path.realpath(Path(folder, name)) != output]
             below = Path(folder).relative_to(source)
             for path in filter(is_image, (Path(folder, name) for name in sorted(names))):
                 yield Found(path, below / path.name, frames.frame_of(path), False)
@@ -101,50 +153,48 @@ def _expand(source: Path, batch: Batch) -> Iterator[Found]:
         yield Found(source, Path(source.name), frames.frame_of(source), True)
 
 
-def _not_a_frame(it: Found, batch: Collection[Path], siblings: Siblings) -> str | None:
+def _other_pass(it: Found, batch: Collection[Path], siblings: Siblings) -> str | None:
     """A file that the user named is taken, unless a shell's wildcard has brought it along with its frame."""
-    if role := siblings.pass_role(it.path):
-        if not it.named or any(_absolute(owner) in batch for owner in siblings.owners(it.path)):
-            return f"its name says that it holds {'no light' if role == 'data' else f'the {role}'}"
+    role = siblings.pass_role(it.path)
+    if role and (not it.named or any(_absolute(owner) in batch for owner in siblings.owners(it.path))):
+        return f"its name says that it holds {'no light' if role == 'data' else f'the {role}'}"
+    return None
+
+
+def _earlier_output(it: Found, batch: Collection[Path], output: Path | None) -> str | None:
+    """One that is named alone is taken. So is one that is its own output, which `Task.review` then skips."""
+    if it.named and len(batch) == 1:
         return None
     if it.path.stem.endswith(OUTPUT_MARK):
-        original = it.path.with_stem(it.path.stem.removesuffix(OUTPUT_MARK))
-        earlier = not it.named or _absolute(original) in batch
+        original = it.path.with_name(it.path.stem.removesuffix(OUTPUT_MARK) + it.path.suffix)
+        earlier = not it.named or _absolute(original) in batch or records.is_output(it.path)
     else:
-        earlier = not (it.named and len(batch) == 1) and records.is_output(it.path)
+        earlier = records.is_output(it.path) and not (output and records.same_file(it.path, output))
     return "it is the output of an earlier run" if earlier else None
 
 
-def _output_of(it: Found, output: Path | None) -> Path:
-    if output is None:
-        return default_output(it.path)
-    if frames.is_pattern(output):
-        assert it.frame is not None
-        return frames.filled(output, it.frame)
-    return output if names_a_file(output) else output / it.relative
+def _clashes(items: Sequence[Item], named_guides: Sequence[Path]) -> dict[Path, FileReport]:
+    """By source, the failures of items whose output is another's output, or any input but their own source."""
+    outputs = {item.source: os.path.realpath(item.output) for item in items}
+    writers, readers = defaultdict[str, list[Path]](list), defaultdict[str, list[Path]](list)
+    for item in items:
+        writers[outputs[item.source].casefold()].append(item.source)
+        for path in (*item.nearby_inputs, *frames.resolved(named_guides, item.frame)):
+            readers[os.path.realpath(path)].append(item.source)
 
+    def collide(a: Path, b: Path) -> bool:
+        """Names that differ only in case are one file on many disks, unless two neighbours show otherwise."""
+        return a != b and (outputs[a] == outputs[b] or a.parent != b.parent)
 
-def _without_clashes(plan: Plan) -> Plan:
-    """Fail the items whose output is another's output, input or guide."""
-    writers, readers = defaultdict[str, list[Item]](list), dict[str, Item]()
-    outputs = [os.path.realpath(item.output) for item in plan.items]
-    for item, output in zip(plan.items, outputs, strict=True):
-        writers[output.casefold()].append(item)
-        readers |= {os.path.realpath(path): item for path in item.nearby_inputs}
-    sound = []
-    for item, output in zip(plan.items, outputs, strict=True):
-        # Names that differ only in case are one file on many disks, unless the inputs show otherwise.
-        rivals = (
-            other.source
-            for other in writers[output.casefold()]
-            if other is not item and (other.source.parent != item.source.parent or other.output == item.output)
-        )
-        if rival := next(rivals, None):
-            reason = f"{item.source} and {rival} would both go to {item.output}; denoise them into separate folders"
-        elif readers.get(output, item) is not item:
-            reason = f"{item.output} is needed for {readers[output].source}; choose another output"
+    failures = {}
+    for source, output, *_ in items:
+        real = outputs[source]
+        in_place = real == os.path.realpath(source)
+        if rival := next((other for other in writers[real.casefold()] if collide(source, other)), None):
+            reason = f"{source} and {rival} would both go to {output}; denoise them into separate folders"
+        elif reader := next((other for other in readers[real] if other != source or not in_place), None):
+            reason = f"{output} is needed for {reader}; choose another output"
         else:
-            sound.append(item)
             continue
-        plan.settled.append(FileReport(item.source, item.output, "failed", reason))
-    return Plan(sound, plan.settled)
+        failures[source] = FileReport(source, output, "failed", reason)
+    return failures

@@ -6,19 +6,30 @@ the output and holds the output's checksum, so an interruption between the two l
 
 import hashlib
 import json
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from denoise_weights.atomic import replacing
+from denoise_weights.atomic import remove_leftovers, replacing
 
 FORMAT = 1
+MAX_NAME_BYTES = 255 - len(".json")
 
 Fingerprint = dict[str, Any]
 
 
 def record_path(output: Path) -> Path:
-    return output.parent / ".denoise" / f"{output.name}.json"
+    encoded = os.fsencode(output.name)
+    name = output.name if len(encoded) <= MAX_NAME_BYTES else hashlib.sha256(encoded).hexdigest()
+    return output.parent / ".denoise" / f"{name}.json"
+
+
+def same_file(a: Path, b: Path) -> bool:
+    try:
+        return a.samefile(b)
+    except OSError:
+        return False
 
 
 def fingerprint(path: Path) -> Fingerprint:
@@ -28,7 +39,7 @@ def fingerprint(path: Path) -> Fingerprint:
     return {"name": path.name, "bytes": status.st_size, "mtime_ns": status.st_mtime_ns, "sha256": digest}
 
 
-def _unchanged(path: Path, known: Fingerprint) -> bool:
+def unchanged(path: Path, known: Fingerprint) -> bool:
     """A file that was only touched or copied is unchanged."""
     status = path.stat()
     if status.st_size != known["bytes"]:
@@ -59,13 +70,18 @@ def save(
         file.write(json.dumps(record, indent=1).encode())
 
 
+def clear_leftovers(outputs: Iterable[Path]) -> None:
+    """Delete the partial files that killed processes left of these outputs and of their records."""
+    remove_leftovers(Path(os.path.realpath(path)) for output in outputs for path in (output, record_path(output)))
+
+
 def _load(output: Path) -> dict[str, Any] | None:
     """The record, if there is a sound one and it describes the file as it is now."""
     try:
         record: dict[str, Any] = json.loads(record_path(output).read_bytes())
         whole = record["format"] == FORMAT and isinstance(record["settings"], dict)
         whole = whole and all({"bytes", "mtime_ns", "sha256"} <= known.keys() for known in record["inputs"])
-        return record if whole and _unchanged(output, record["output"]) else None
+        return record if whole and unchanged(output, record["output"]) else None
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return None
 
@@ -83,5 +99,5 @@ def staleness(output: Path, inputs: Sequence[Path], settings: Mapping[str, objec
         return f"it was made with another {' and '.join(changed)} setting"
     if len(inputs) != len(record["inputs"]):
         return "its guide files are no longer the same"
-    altered = (path for path, known in zip(inputs, record["inputs"], strict=True) if not _unchanged(path, known))
+    altered = (path for path, known in zip(inputs, record["inputs"], strict=True) if not unchanged(path, known))
     return next((f"{path} has changed since" for path in altered), None)

@@ -38,3 +38,8 @@ class BatchReport:
     def ok(self) -> bool:
         """Whether no file failed or is stale."""
         return not any(report.status in ("failed", "stale") for report in self.files)
+
+
+def unreadable(source: Path, output: Path | None, error: OSError) -> FileReport:
+    reason = f"cannot read {error.filename or source}: {error.strerror}. Check the path and its permissions"
+    return FileReport(source, output, "failed", reason)

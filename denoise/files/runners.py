@@ -1,34 +1,38 @@
-"""Runs a batch's items: on threads of this process, or on a Dask cluster."""
+"""Runs a batch's items on threads of this process. `farm` does the same on a cluster."""
 
 import threading
-import time
-from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from itertools import islice
 from pathlib import Path
 
 from ..engine import thread_count
-from ..errors import DenoiseError, DeviceError
-from .frames import is_pattern
+from . import records
 from .job import Item
 from .report import FileReport
 from .task import Task
 
 TICK_S = 0.1
-CONNECT_TIMEOUT_S = 15
+STOP_WAIT_S = 0.3
+WRITING_SHARE = 0.1
+"""Of an item's progress, what is yet to come once it is denoised."""
 
+Emit = Callable[[FileReport], None]
 Tick = Callable[[float], None]
-"""Called regularly on the caller's thread, with the finished share of the items under way. It may raise."""
-Reports = Generator[FileReport, None, None]
+"""Called regularly, with the finished share of the items under way. It may raise."""
+Runner = Callable[[Task, Sequence[Item], Emit, Tick], None]
+"""It calls back only on the caller's thread."""
 
 
-def run_here(task: Task, items: Sequence[Item], tick: Tick) -> Reports:
-    """A few files are under way at once, which bounds memory. They take turns at the device."""
-    lanes = min(8, 2 + thread_count(task.options.get("threads")) // 4)
-    stop, waiting = threading.Event(), iter(items)
+def lane_count(threads: int | None) -> int:
+    """How many files are under way at once, which bounds memory. They take turns at the device."""
+    return min(8, 2 + thread_count(threads) // 4)
+
+
+def run_here(task: Task, items: Sequence[Item], emit: Emit, tick: Tick) -> None:
+    lanes, stop, waiting = lane_count(task.options.get("threads")), threading.Event(), iter(items)
     fractions: dict[Path, float] = {}
-    running: set[Future[FileReport]] = set()
+    running: dict[Future[FileReport], Item] = {}
 
     def run(item: Item) -> FileReport:
         def proceed(fraction: float) -> bool:
@@ -37,48 +41,21 @@ def run_here(task: Task, items: Sequence[Item], tick: Tick) -> Reports:
 
         return task.run(item, proceed)
 
-    with ThreadPoolExecutor(lanes, thread_name_prefix="denoise-file") as pool:
-        try:
-            while running := running | {pool.submit(run, item) for item in islice(waiting, lanes - len(running))}:
-                done, running = wait(running, TICK_S, FIRST_COMPLETED)
-                for future in done:
-                    fractions.pop(future.result().input, None)
-                    yield future.result()
-                tick(0.9 * sum(fractions.copy().values()))  # writing is yet to come
-        finally:
-            stop.set()
-
-
-def run_on_farm(task: Task, items: Sequence[Item], tick: Tick, scheduler: str) -> Reports:
-    """Workers see the same storage at the same paths. Dask gives a dead worker's items to the others."""
+    pool = ThreadPoolExecutor(lanes, thread_name_prefix="denoise-file")
     try:
-        import distributed
-    except ImportError:
-        raise DenoiseError("a scheduler needs Dask; install this package with its `farm` extra") from None
-
-    def shared(value: object) -> object:
-        path = Path(value) if isinstance(value, str | Path) else None
-        return path.absolute() if path and (path.exists() or is_pattern(path)) else value
-
-    options = task.options | {"weights": shared(task.options.get("weights")), "download_progress": None}
-    request = replace(task.request, albedo=shared(task.request.albedo), normal=shared(task.request.normal))  # type: ignore[arg-type]
-    remote = replace(task, options=options, request=request)  # type: ignore[arg-type]
-    try:
-        client = distributed.Client(scheduler, timeout=CONNECT_TIMEOUT_S, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise DeviceError(f"cannot reach the Dask scheduler at {scheduler} ({error}); check the address") from None
-    with client:
-        futures = dict(zip(client.map(remote.run, [item.absolute() for item in items], pure=False), items, strict=True))
-        completed = distributed.as_completed(futures, loop=client.loop)
-        while futures:
-            for future in completed.next_batch(block=False):
-                item = futures.pop(future)
-                try:
-                    yield replace(future.result(), input=item.source, output=item.output)
-                except distributed.KilledWorker:
-                    reason = f"{item.source}: several workers died while on it; check their memory limits"
-                    yield FileReport(item.source, item.output, "failed", reason)
-                except CancelledError:
-                    raise DeviceError(f"the scheduler at {scheduler} went away; run the batch again") from None
-            tick(0)
-            time.sleep(TICK_S * bool(futures))
+        while True:
+            for item in islice(waiting, lanes - len(running)):
+                running[pool.submit(run, item)] = item
+            if not running:
+                return
+            for future in wait(running, TICK_S, FIRST_COMPLETED).done:
+                fractions.pop(running.pop(future).source, None)
+                emit(future.result())
+            tick((1 - WRITING_SHARE) * sum(fractions.copy().values()))
+    finally:
+        # A codec cannot be interrupted, and takes seconds on a large frame. Its thread is left to end by itself:
+        # it begins no file after this, and one that it is writing is taken away.
+        stop.set()
+        busy = wait(running, STOP_WAIT_S).not_done
+        records.clear_leftovers(running[future].output for future in busy)
+        pool.shutdown(wait=False)

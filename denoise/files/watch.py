@@ -1,67 +1,115 @@
 """Takes frames as a running render finishes them."""
 
-import time
+import os
+import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
-from contextlib import closing, suppress
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
+from time import monotonic, sleep
 
 from .job import Item
 from .plan import Batch, plan_batch
 from .report import FileReport
-from .runners import Reports
+from .runners import Emit
 from .task import Task
 
 POLL_S = 0.25
+REST_PER_SCAN = 10
+"""In a large folder, rest this many times as long as looking took: the render needs the cores."""
 SETTLE_S = 1.0
 """A frame and its guides must have stayed as they are for this long."""
 PATIENCE_S = 30.0
-"""A file that fails is taken for one that is still being written, until it has not changed for this long."""
+"""How long a file that fails is taken for one still being written, and a frame waits for its neighbours' guides."""
 
 
-def watch(
-    batch: Batch, task: Task, run: Callable[[Task, Sequence[Item]], Reports], idle: Callable[[], None]
-) -> Reports:
-    """Ends when every frame of `batch.frames` is settled in every input; with no frames, only by an exception.
+@dataclass
+class Watched:
+    state: Sequence[tuple[Path, int, int]] = ()
+    """The size and time of each of the frame's files."""
+    since: float = 0
+    tried: bool = False
+    """Whether it has been run in this state."""
+    failure: FileReport | None = None
+    """Held back, since the file may only be unfinished."""
+    ours: bool = False
+    """Whether this watch wrote the output, which it may therefore replace when the frame or its guides change."""
 
-    A frame that changes afterwards, or gains a guide, replaces the output that this same watch made of it.
-    """
-    seen: dict[Path, tuple[object, float]] = {}
-    tried: dict[Path, object] = {}
-    held: dict[Path, FileReport] = {}
-    reported: set[Path] = set()
-    ours: set[Path] = set()
-    while True:
-        plan, now = plan_batch(batch, waiting=True), time.monotonic()
-        for item in plan.items:
-            with suppress(OSError):
-                state = [(path, (status := path.stat()).st_size, status.st_mtime_ns) for path in task.inputs(item)]
-                if seen.get(item.source, (None,))[0] != state:
-                    seen[item.source] = state, now
-        quiet = [item for item in plan.items if item.source in seen and now - seen[item.source][1] >= SETTLE_S]
-        ready = [item for item in quiet if tried.get(item.source) != seen[item.source][0]]
-        tried |= {item.source: seen[item.source][0] for item in ready}
-        news = [report for report in plan.settled if report.status == "failed" and report.input not in reported]
-        fresh, again = ([item for item in ready if (item.source in ours) == own] for own in (False, True))
-        for items, attempt in ((fresh, task), (again, replace(task, overwrite=True))):
-            if not items:
-                continue
-            with closing(run(attempt, items)) as reports:
-                for report in reports:
-                    held.pop(report.input, None)
-                    if report.status == "failed":
-                        held[report.input] = report
-                        continue
-                    reported.add(report.input)
-                    if report.status == "done":
-                        ours.add(report.input)
-                    yield report
-        news += [held.pop(source) for source in list(held) if now - seen[source][1] >= PATIENCE_S]
-        reported |= {report.input for report in news}
-        yield from news
-        if batch.frames is not None and not held and len(quiet) == len(plan.items):
-            plans = (plan_batch(batch._replace(inputs=[source]), waiting=True).items for source in batch.inputs)
-            if all({item.frame for item in items if item.source in reported} >= {*batch.frames} for items in plans):
-                return
-        idle()
-        time.sleep(POLL_S)
+
+class Watch:
+    def __init__(self, batch: Batch, task: Task, run: Callable[[Task, Sequence[Item], Emit], None], emit: Emit) -> None:
+        self._batch, self._task, self._run, self._emit = batch, task, run, emit
+        self._frames = defaultdict[Path, Watched](Watched)
+        self._refused: set[FileReport] = set()
+
+    def follow(self, idle: Callable[[], None]) -> None:
+        """Returns when every input's `batch.frames` are settled. With no frames, only an exception ends it."""
+        try:
+            while True:
+                start = monotonic()
+                plan = plan_batch(self._batch)
+                self._look(plan.items)
+                rest_s = max(POLL_S, REST_PER_SCAN * (monotonic() - start))
+                for report in plan.settled:
+                    if report.status == "failed" and report not in self._refused:
+                        self._refused.add(report)
+                        self._emit(report)
+                self._denoise(self._ready(plan.items, start))
+                self._report_failures(start - PATIENCE_S)
+                frames = (self._frames[item.source] for item in plan.items)
+                if plan.complete and all(frame.tried and not frame.failure for frame in frames):
+                    return
+                for _ in range(round(rest_s / POLL_S)):
+                    idle()
+                    sleep(POLL_S)
+        finally:
+            self._report_failures(monotonic())
+
+    def _look(self, items: Sequence[Item]) -> None:
+        for item in items:
+            state = []
+            with suppress(OSError):  # running it will say what is wrong
+                state = [(path, (it := path.stat()).st_size, it.st_mtime_ns) for path in self._task.inputs(item)]
+            frame = self._frames[item.source]
+            if frame.state != state:
+                frame.state, frame.since, frame.tried = state, monotonic(), False
+
+    def _ready(self, items: Sequence[Item], now: float) -> list[Item]:
+        """A frame with fewer files than another of its sequence is probably about to get its guides."""
+        most_files = defaultdict[Path, int](int)
+        for item in items:
+            most_files[_sequence(item)] = max(most_files[_sequence(item)], len(self._frames[item.source].state))
+
+        def is_ready(item: Item) -> bool:
+            frame = self._frames[item.source]
+            wait_s = SETTLE_S if len(frame.state) == most_files[_sequence(item)] else PATIENCE_S
+            return not frame.tried and now - frame.since >= wait_s
+
+        return list(filter(is_ready, items))
+
+    def _denoise(self, items: Sequence[Item]) -> None:
+        again = [item for item in items if self._frames[item.source].ours]
+        fresh = [item for item in items if not self._frames[item.source].ours]
+        for task, group in ((self._task, fresh), (replace(self._task, overwrite=True), again)):
+            if group:
+                self._run(task, group, self._finished)
+
+    def _finished(self, report: FileReport) -> None:
+        frame = self._frames[report.input]
+        frame.tried, frame.failure = True, report if report.status == "failed" else None
+        if not frame.failure and not (frame.ours and report.status == "skipped"):
+            frame.ours |= report.status == "done"
+            self._emit(report)
+
+    def _report_failures(self, unchanged_since: float) -> None:
+        """One that has gone was a renderer's temporary file."""
+        for source, frame in self._frames.items():
+            if frame.failure and frame.since <= unchanged_since:
+                failure, frame.failure = frame.failure, None
+                if os.path.lexists(source):
+                    self._emit(failure)
+
+
+def _sequence(item: Item) -> Path:
+    return item.source.with_name(re.sub(r"\d+(?=\D*$)", "#", item.source.name))

@@ -1,0 +1,103 @@
+"""Runs a batch's items on a Dask cluster, whose workers see the same storage at the same paths."""
+
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..errors import DenoiseError, DeviceError
+from . import records
+from .frames import is_pattern
+from .job import Item
+from .report import FileReport
+from .runners import TICK_S, Emit, Runner, Tick
+from .task import Task
+
+if TYPE_CHECKING:
+    from distributed import Client, Future
+
+CONNECT_TIMEOUT_S = 15.0
+
+
+@contextmanager
+def connected(address: str) -> Iterator[Runner]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise DenoiseError("a scheduler needs Dask; install this package with its `farm` extra") from None
+    try:
+        client = Client(address, timeout=CONNECT_TIMEOUT_S, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise DeviceError(f"cannot reach the Dask scheduler at {address} ({error}); check the address") from None
+    try:
+        yield partial(_run, client, address)
+    finally:
+        client.close()
+
+
+def _run(client: "Client", address: str, task: Task, items: Sequence[Item], emit: Emit, tick: Tick) -> None:
+    """Dask gives a dead worker's items to the others."""
+    from distributed import as_completed
+
+    with _farm_errors(address):
+        futures = client.map(_portable(task).run, [item.absolute() for item in items], pure=False)
+    waiting = dict(zip(futures, items, strict=True))
+    completed = as_completed(futures, loop=client.loop)
+    while waiting:
+        time.sleep(TICK_S)
+        for future in completed.next_batch(block=False):
+            with _farm_errors(address):
+                report = _report(future, waiting.pop(future))
+            emit(report)
+        tick(0)
+    records.clear_leftovers(item.output for item in items)  # of workers that died while writing
+
+
+def _report(future: "Future[FileReport]", item: Item) -> FileReport:
+    from distributed import KilledWorker
+
+    try:
+        report: FileReport = future.result()
+    except KilledWorker:
+        reason = f"{item.source}: several workers died while on it; check their memory limits"
+        return FileReport(item.source, item.output, "failed", reason)
+    finally:
+        future.release()  # or Dask would run it again when its worker dies
+    if report.status == "skipped":  # a worker wrote it, and died before it could say so
+        return FileReport(item.source, item.output)
+    return replace(report, input=item.source, output=item.output)
+
+
+@contextmanager
+def _farm_errors(address: str) -> Iterator[None]:
+    from distributed.client import ClosedClientError
+
+    try:
+        yield
+    except DenoiseError:
+        raise
+    except (CancelledError, ClosedClientError, OSError):
+        raise DeviceError(f"the scheduler at {address} went away; run the batch again") from None
+    except Exception as error:  # Dask passes on whatever went wrong there, such as a failed import
+        raise DeviceError(
+            f"the cluster at {address} could not run the batch ({type(error).__name__}: {error}); "
+            "check that its scheduler and workers have this version of the package"
+        ) from error
+
+
+def _portable(task: Task) -> Task:
+    """With nothing that depends on this process or its working folder."""
+
+    def guide(named: Any) -> Any:
+        return Path(named).absolute() if named and (Path(named).is_file() or is_pattern(Path(named))) else named
+
+    weights = task.options.get("weights")
+    weights = weights if weights is None or isinstance(weights, bytes) else Path(weights).absolute()
+    options = task.options.copy()
+    options.update({"weights": weights, "download_progress": None})
+    request = replace(task.request, albedo=guide(task.request.albedo), normal=guide(task.request.normal))
+    return replace(task, options=options, request=request)
