@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from denoise_kernels.expressions import SAMPLE, evaluate
+from denoise_kernels.pixels import SRGB
 
 from ..images import Array
 from ..modes import Stored
@@ -22,6 +23,7 @@ class Capacity(NamedTuple):
     grey: bool = True
 
 
+@np.errstate(all="ignore")
 def converted(raster: Raster, capacity: Capacity, signed: bool = False) -> Raster:
     """Integers come out as sRGB with straight alpha, floats as linear Rec. 709 with premultiplied alpha.
 
@@ -30,22 +32,38 @@ def converted(raster: Raster, capacity: Capacity, signed: bool = False) -> Raste
     pixels = raster.pixels
     dtype = np.dtype(pixels.dtype.name if pixels.dtype.name in capacity.types else capacity.types[0])
     integer = dtype.kind == "u"
-    color = evaluate(Stored(pixels.dtype, signed, raster.srgb).value(), pixels[..., :3])
+    color = evaluate(Stored(pixels.dtype, signed).value(), pixels[..., :3])
+    alpha = evaluate(Stored(pixels.dtype).value(), pixels[..., 3:]) if pixels.shape[2] == 4 else None
+    is_straight = raster.straight_alpha
+    if raster.srgb and not signed:
+        if alpha is not None and not is_straight:  # it was multiplied after the curve
+            color, is_straight = _divided(color, alpha), True
+        color = evaluate(SRGB.inverse(SAMPLE.nan_to_zero()), color)
     if raster.chromaticities and color.shape[2] == 3 and not signed:
         color = _in_rec_709(color, raster.chromaticities)
     if color.shape[2] == 1 and not capacity.grey:
         color = color.repeat(3, axis=2)
     planes = []
-    if pixels.shape[2] == 4:
-        alpha = evaluate(Stored(pixels.dtype).value(), pixels[..., 3:])
+    if alpha is not None:
         straight = integer and capacity.alpha
-        if raster.straight_alpha and not straight:
+        if is_straight and not straight:
             color = color * alpha
-        elif straight and not raster.straight_alpha:
-            color = np.divide(color, alpha, out=color.copy(), where=alpha > 1e-6)
+        elif straight and not is_straight:
+            color = _divided(color, alpha)
         planes = [_stored(alpha, Stored(dtype))] if capacity.alpha else []
-    result = np.concatenate([_stored(color, Stored(dtype, signed, srgb=True)), *planes], axis=2)
-    return Raster(result, integer, integer, raster.icc_profile if integer and raster.srgb else None)
+    result = np.concatenate([_stored(color, Stored(dtype, signed, srgb=not signed)), *planes], axis=2)
+    return Raster(result, integer, integer, raster.icc_profile if keeps_profile(raster, capacity) else None)
+
+
+def keeps_profile(raster: Raster, capacity: Capacity) -> bool:
+    """An ICC profile describes the numbers only while they keep their curve and their channels."""
+    stays_integer = raster.pixels.dtype.kind == "u" and any(name.startswith("uint") for name in capacity.types)
+    grey_profile = (raster.icc_profile or b"")[16:20] == b"GRAY"
+    return raster.srgb and stays_integer and grey_profile == (raster.pixels.shape[2] == 1 and capacity.grey)
+
+
+def _divided(color: Array, alpha: Array) -> Array:
+    return np.divide(color, np.minimum(alpha, 1), out=color.copy(), where=alpha > 1e-6)
 
 
 def _stored(values: Array, stored: Stored) -> Array:
@@ -57,12 +75,11 @@ def _stored(values: Array, stored: Stored) -> Array:
 def _in_rec_709(color: Array, chromaticities: Chromaticities) -> Array:
     if np.allclose(chromaticities, REC_709, atol=1e-3):
         return color
-    with np.errstate(all="ignore"):
-        try:
-            matrix = np.linalg.solve(_to_adapted_cones(REC_709), _to_adapted_cones(chromaticities))
-        except np.linalg.LinAlgError:  # primaries that span no colour space say nothing
-            return color
-        return color @ matrix.T.astype(np.float32) if np.isfinite(matrix).all() else color
+    try:
+        matrix = np.linalg.solve(_to_adapted_cones(REC_709), _to_adapted_cones(chromaticities))
+    except np.linalg.LinAlgError:  # primaries that span no colour space say nothing
+        return color
+    return color @ matrix.T.astype(np.float32) if np.isfinite(matrix).all() else color
 
 
 def _to_adapted_cones(chromaticities: Chromaticities) -> Array:

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ..errors import FileError
 from ..images import Array
+from ..notices import Notice
 from . import exr_container as container
 from .exr_part import ExrPart, encode_planes
 from .pfm import narrowed
@@ -20,6 +20,12 @@ TRIPLES = ("r", "g", "b"), ("red", "green", "blue"), ("x", "y", "z")
 ALPHAS = "a", "alpha"
 JOINED_VECTOR = re.compile(r"(Ns|N|P)([xyz])")
 """As in old pbrt files."""
+COLOR_SPACE_ATTRIBUTES = b"colorInteropID", b"oiio:ColorSpace"
+INTEROP_IDS = {
+    **dict.fromkeys(("acescg", "aces - acescg", "lin_ap1"), "lin_ap1_scene"),
+    **dict.fromkeys(("aces2065-1", "aces - aces2065-1", "lin_ap0"), "lin_ap0_scene"),
+}
+"""OpenEXR's names for OpenColorIO's."""
 
 
 class ExrPicture(Picture):
@@ -49,12 +55,15 @@ class ExrPicture(Picture):
             planes = self._parts[layer.part].planes
         return np.stack([planes[name] for name in self._image_channels(layer)]).transpose(1, 2, 0)
 
-    def check_rewritable(self, layer: Layer) -> None:
-        if obstacle := self._parts[layer.part].obstacle:
-            raise FileError(
-                f"{self.path}: the part that holds {layer.label} is {obstacle}, which cannot be denoised. "
-                "Save it as a flat RGB image"
-            )
+    def obstacle(self, layer: Layer) -> str | None:
+        return self._parts[layer.part].obstacle
+
+    def side_effects(self, layer: Layer) -> list[Notice]:
+        part = self._parts[layer.part]
+        with self._checked():
+            degrades = part.degrades
+        message = f"{part.compression} compression would lose more each time, so what is rewritten has ZIP"
+        return [Notice("compression-changed", message)] * degrades
 
     def rewritten(self, results: Mapping[Layer, Array]) -> Pieces:
         changes: dict[int, dict[str, Array]] = defaultdict(dict)
@@ -77,15 +86,16 @@ class ExrPicture(Picture):
             stated = part.stored.attributes.get(b"chromaticities")
             if stated and len(stated.value) == 32:
                 return struct.unpack("<8f", stated.value)
-            if named := OpenEXR.colorInteropIDToChromaticities(part.text(b"colorInteropID")):
-                return tuple(named)
+            for space in map(part.text, COLOR_SPACE_ATTRIBUTES):
+                if named := OpenEXR.colorInteropIDToChromaticities(INTEROP_IDS.get(space.lower(), space)):
+                    return tuple(named)
         return None
 
     @contextmanager
     def _checked(self) -> Iterator[None]:
         try:
             yield
-        except ValueError as error:
+        except (ValueError, RuntimeError) as error:
             raise damaged(self.path, error) from None
 
     def _image_channels(self, layer: Layer) -> list[str]:
@@ -111,7 +121,7 @@ class ExrPicture(Picture):
             found[".".join(path) or bare_name, view][channel] = full_name
         for (name, view), names in found.items():
             floats = {c.lower(): c for c, full in names.items() if part.channels[full].dtype.kind == "f"}
-            grey = [("y",)] if floats.keys() <= {"y", "ry", "by", *ALPHAS} else []
+            grey = [("y",)] if "x" not in floats else []
             keys = next((keys for keys in (*TRIPLES, *grey) if all(key in floats for key in keys)), ())
             layer = Layer(name, view, tuple(names), tuple(floats[key] for key in keys), part.window, number)
             self._full_names[layer] = names

@@ -10,14 +10,16 @@ import numpy as np
 from ..images import Array
 from .picture import Layer, Picture, Pieces, check_size, damaged, only_layer
 
-HEADER = re.compile(rb"P([FfHh])\s+(\d{1,12})\s+(\d{1,12})\s+([-+.\deE]{1,40})(\r\n|\s)")
+HEADER = re.compile(rb"P([FfHh])\s+(?:#[^\n]*\n\s*)*(\d{1,12})\s+(\d{1,12})\s+([-+.\deE]{1,40})([ \t]*\r?\n|\s)")
+MAX_TRAILING_BYTES = 2
+"""A line end. More means a wrong size in the header, or pixels that were copied as text."""
 
 
 class PfmPicture(Picture):
     def __init__(self, path: Path) -> None:
         self.path = path
         with path.open("rb") as file:
-            header = HEADER.match(file.read(256))
+            header = HEADER.match(file.read(1024))
         try:
             self._scale = float(header[4] if header else "")
         except ValueError:
@@ -30,11 +32,13 @@ class PfmPicture(Picture):
         self._shape = height, width, 3 if tag.isupper() else 1
         check_size(path, height, width, self._shape[2] * self._type.itemsize)
         self.layers = [only_layer(height, width, "RGB" if tag.isupper() else "Y")]
-        # After a carriage return, a line feed is the first byte of the pixels unless the file has room for it.
+        # White space after the first is the beginning of the pixels unless the file has room for it.
         last_start = path.stat().st_size - math.prod(self._shape) * self._type.itemsize
         self._start = min(header.end(), last_start)
         if last_start <= header.end(4):
             raise damaged(path, f"it ends before its {width}x{height} pixels do")
+        if last_start - self._start > MAX_TRAILING_BYTES:
+            raise damaged(path, f"it has {last_start - self._start} bytes more than {width}x{height} pixels take")
 
     def read(self, layer: Layer) -> Array:
         samples = np.fromfile(self.path, self._type, math.prod(self._shape), offset=self._start)

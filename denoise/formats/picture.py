@@ -1,8 +1,8 @@
 """What the rest of the library sees of an image file."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from denoise_kernels.regions import Region, Span
 
 from ..errors import FileError
 from ..images import MAX_SIDE, Array
+from ..notices import Notice
 
 Pieces = Sequence[bytes | memoryview]
 """A file's content, in order."""
@@ -20,6 +21,10 @@ Chromaticities = tuple[float, ...]
 """x and y of red, green, blue and white."""
 
 CONTAINER_LIMITS = "/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"
+ORIENTATIONS: dict[object, tuple[int, int, int]] = {
+    2: (0, 1, -1), 3: (0, -1, -1), 4: (0, -1, 1), 5: (1, 1, 1), 6: (1, 1, -1), 7: (1, -1, -1), 8: (1, -1, 1),
+}  # fmt: skip
+"""For each EXIF orientation: whether to swap the axes, then the steps down and across."""
 
 
 @dataclass(frozen=True)
@@ -78,8 +83,20 @@ class Picture(ABC):
     def raster(self, layer: Layer, pixels: Array) -> Raster:
         return Raster(pixels, self.srgb, self.straight_alpha)
 
-    def check_rewritable(self, layer: Layer) -> None:  # noqa: B027
-        """Raise `FileError` if replacing this layer would harm the rest of the file."""
+    def obstacle(self, layer: Layer) -> str | None:
+        """What keeps this layer from being read and replaced."""
+        return None
+
+    def check_rewritable(self, layer: Layer) -> None:
+        if obstacle := self.obstacle(layer):
+            raise FileError(
+                f"{self.path}: the part that holds {layer.label} is {obstacle}, which cannot be denoised. "
+                "Save it as a flat RGB image"
+            )
+
+    def side_effects(self, layer: Layer) -> list[Notice]:
+        """What else `rewritten` changes when it replaces this layer."""
+        return []
 
 
 def only_layer(height: int, width: int, channels: str) -> Layer:
@@ -101,6 +118,11 @@ def aligned(image: Array, window: Region, target: Region) -> Array:
     return result
 
 
+def upright(image: Array, exif_orientation: object) -> Array:
+    swap, down, across = ORIENTATIONS.get(exif_orientation, (0, 1, 1))
+    return (image.transpose(1, 0, 2) if swap else image)[::down, ::across]
+
+
 def check_size(path: Path, height: int, width: int, pixel_bytes: int) -> None:
     """Refuse what a header claims, before anything of that size is filled."""
     if not (0 < height <= MAX_SIDE and 0 < width <= MAX_SIDE):
@@ -119,6 +141,26 @@ def check_size(path: Path, height: int, width: int, pixel_bytes: int) -> None:
         raise FileError(
             f"{path} claims to be {width}x{height}, which needs {size_bytes / 1e9:.1f} GB, more memory than "
             "this process may have. Use a larger machine, or render it in parts"
+        ) from None
+
+
+@contextmanager
+def read_errors(path: Path) -> Iterator[None]:
+    try:
+        with memory_errors(path):
+            yield
+    except OSError as error:
+        cause = f"{error.filename or path}: {error.strerror}"
+        raise FileError(f"cannot read {cause}. Check the path and its permissions") from None
+
+
+@contextmanager
+def memory_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except MemoryError:
+        raise FileError(
+            f"{path} needs more memory than this process may have. Use a larger machine, or render it in parts"
         ) from None
 
 

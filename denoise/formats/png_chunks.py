@@ -1,28 +1,58 @@
 """Carries a PNG's metadata over byte for byte. Encoders add colour chunks of their own and mangle text."""
 
 import struct
+import zlib
 
 from .picture import Pieces
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
 PIXEL_CHUNKS = b"IHDR", b"IDAT", b"IEND"
 TIED_TO_PIXEL_LAYOUT = b"PLTE", b"tRNS", b"sBIT", b"bKGD", b"hIST", b"iDOT"
+LINEAR_TRANSFER = b"\x08"
+GAMMA_ONE = 100_000
 
 Chunks = list[tuple[bytes, memoryview]]
 """Each chunk's type, and all its bytes."""
 
 
 def parse(data: bytes) -> Chunks:
-    """Raises `ValueError` unless the file is whole."""
+    """Raises `ValueError` unless the file is whole. Damaged metadata is left out, as viewers leave it."""
     chunks: Chunks = []
     at = len(SIGNATURE)
     while at + 12 <= len(data):
         size, kind = struct.unpack_from(">I4s", data, at)
-        chunks.append((kind, memoryview(data)[at : at + size + 12]))
+        chunk = memoryview(data)[at : at + size + 12]
+        if len(chunk) < size + 12:
+            break
+        if not chunks and (kind, size) != (b"IHDR", 13):
+            raise ValueError("it does not begin with a header")
+        if not kind.isalpha() or (kind[:1].isupper() and kind not in (*PIXEL_CHUNKS, b"PLTE")):
+            raise ValueError(f"it has a chunk of the unknown type {kind!r}")
+        at += len(chunk)
+        if zlib.crc32(chunk[4:-4]) == int.from_bytes(chunk[-4:]):
+            chunks.append((kind, chunk))
+        elif kind in (*PIXEL_CHUNKS, b"PLTE", b"tRNS"):  # the decoder would print its complaint
+            raise ValueError(f"its {kind.decode()} chunk fails its checksum")
         if kind == b"IEND":
             return chunks
-        at += size + 12
     raise ValueError("it ends before its last chunk")
+
+
+def size(chunks: Chunks) -> tuple[int, int, int]:
+    """Height, width, and the least bytes that a decoded pixel takes."""
+    width, height, bits, color_type = struct.unpack_from(">IIBB", chunks[0][1], 8)
+    channels = (3 if color_type & 2 else 1) + bool(color_type & 4)
+    return height, width, channels * (2 if bits == 16 else 1)
+
+
+def is_linear(chunks: Chunks) -> bool:
+    """By the colour chunk of the highest precedence."""
+    contents = {kind: chunk[8:-4] for kind, chunk in chunks}
+    if b"cICP" in contents:
+        return contents[b"cICP"][1:2] == LINEAR_TRANSFER
+    if b"iCCP" in contents or b"sRGB" in contents:
+        return False
+    return int.from_bytes(contents.get(b"gAMA", b"")) == GAMMA_ONE
 
 
 def with_metadata(encoded: bytes, original: Chunks) -> Pieces:

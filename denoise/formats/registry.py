@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import FileError
+from ..images import MAX_SIDE
 from . import exr, exr_container, pfm, png_chunks
 from .convert import Capacity, converted
-from .picture import Picture, Pieces, Raster, damaged
+from .picture import Picture, Pieces, Raster, damaged, read_errors
 
 
 class Format(NamedTuple):
@@ -15,6 +16,7 @@ class Format(NamedTuple):
     """A pattern for its first bytes."""
     extensions: tuple[str, ...]
     capacity: Capacity
+    max_side: int = MAX_SIDE
 
 
 FORMATS = {
@@ -23,15 +25,15 @@ FORMATS = {
     "phm": Format(rb"P[Hh]\s", (".phm",), Capacity(("float16",), False)),
     "png": Format(re.escape(png_chunks.SIGNATURE), (".png",), Capacity(("uint8", "uint16"), True)),
     "tiff": Format(rb"II[*+]\0|MM\0[*+]", (".tif", ".tiff"), Capacity(("float32", "uint8", "uint16"), True)),
-    "jpeg": Format(rb"\xff\xd8\xff", (".jpg", ".jpeg"), Capacity(("uint8",), False)),
-    "webp": Format(rb"RIFF....WEBP", (".webp",), Capacity(("uint8",), True, grey=False)),
+    "jpeg": Format(rb"\xff\xd8\xff", (".jpg", ".jpeg"), Capacity(("uint8",), False), 65_500),
+    "webp": Format(rb"RIFF....WEBP", (".webp",), Capacity(("uint8",), True, grey=False), 16_383),
     "hdr": Format(rb"#\?", (".hdr",), Capacity(("float32",), False, grey=False)),
 }
 EXTENSIONS = {extension: name for name, format in FORMATS.items() for extension in format.extensions}
 
 
 def open_picture(path: Path) -> Picture:
-    try:
+    with read_errors(path):
         if path.exists() and not path.is_file():
             raise FileError(f"{path} is {'a folder' if path.is_dir() else 'not a regular file'}; give an image file")
         with path.open("rb") as file:
@@ -45,11 +47,13 @@ def open_picture(path: Path) -> Picture:
             return exr.ExrPicture(path)
         if name in ("pfm", "phm"):
             return pfm.PfmPicture(path)
+        if name in ("jpeg", "webp"):
+            from .photo import PhotoPicture
+
+            return PhotoPicture(path, name)
         from .flat import FlatPicture
 
         return FlatPicture(path, name)
-    except OSError as error:
-        raise FileError(f"cannot read {path}: {error.strerror}. Check the path and its permissions") from None
 
 
 def output_format(path: Path) -> str:
@@ -64,6 +68,10 @@ def encode(name: str, raster: Raster, signed: bool = False) -> Pieces:
         return exr.encode(raster)
     if name in ("pfm", "phm"):
         return pfm.encode(raster.pixels)
+    if name in ("jpeg", "webp"):
+        from . import photo
+
+        return photo.encode(name, raster)
     from . import flat
 
     return flat.encode(name, raster)

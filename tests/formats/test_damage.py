@@ -1,0 +1,177 @@
+"""Truncated, corrupted and oversized files give a `FileError`, and nothing else."""
+
+import struct
+import subprocess
+import sys
+from contextlib import suppress
+
+import numpy as np
+import OpenEXR
+import pytest
+
+from denoise import FileError, denoise_file
+from denoise.formats.registry import encode, open_picture
+from formats.makers import part, pfm_bytes, planes, png_chunk, quantized, scene, tiles, write_image, write_parts
+
+EXRS = "single.exr", "multi.exr", "tiled.exr"
+KINDS = *EXRS, "a.pfm", "a.png", "a.tif", "a.jpg", "a.webp", "a.hdr"
+
+
+def sample(folder, name, compression=OpenEXR.NO_COMPRESSION):
+    path, color = folder / name, scene()[0][:9, :10]
+    if name in EXRS:
+        header = {"compression": compression, "multiView": ["left", "right"], "chromaticities": (0.3,) * 8}
+        header |= tiles(4, 4) if name == "tiled.exr" else {}
+        names = ["rgba", "albedo"] if name == "multi.exr" else [""]
+        return write_parts(path, *(part(planes("", color, dtype="float16"), it, **header) for it in names))
+    if name == "a.pfm":
+        path.write_bytes(pfm_bytes(color))
+        return path
+    return write_image(path, color if name == "a.hdr" else quantized(color), {"DateTime": ""})
+
+
+def exercise(path):
+    """Everything that is done to a file, but for the network."""
+    picture = open_picture(path)
+    for layer in (layer for layer in picture.layers if layer.colors):
+        pixels = picture.read(layer)
+        picture.rewritten({layer: pixels})
+        if max(span.size for span in picture.display or layer.window) < 1000:
+            encode("pfm", picture.raster(layer, pixels))
+
+
+def mutants(data, count):
+    random = np.random.default_rng(7)
+    for _ in range(count):
+        mutant = bytearray(data)
+        for at in random.integers(0, min(len(data), random.choice([24, 500, 10_000])), random.integers(1, 4)):
+            word = random.choice([0, 1, 2, 255, 65_536, 2**31 - 1, 2**31, 2**32 - 1]).item().to_bytes(4, "little")
+            piece, length = [(random.bytes(1), 1), (word, 4), (b"", 1), (random.bytes(2), 0)][random.integers(4)]
+            mutant[at : at + length] = piece
+        yield mutant
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_every_truncation_is_an_error(tmp_path, name, capfd):
+    source = sample(tmp_path, name, OpenEXR.ZIP_COMPRESSION)
+    data = source.read_bytes()
+    for size in [*range(0, len(data) - 4, 23), len(data) - 4]:
+        source.write_bytes(data[:size])
+        with pytest.raises(FileError, match=name):
+            denoise_file(source)
+    assert list(tmp_path.iterdir()) == [source]
+    assert capfd.readouterr() == ("", "")
+
+
+def test_an_exr_that_is_still_being_written(tmp_path):
+    source = sample(tmp_path, "single.exr")
+    data = source.read_bytes()
+    table = len(data) - 9 * (8 + 8 + 60)
+    source.write_bytes(data[:table] + bytes(9 * 8) + data[table + 9 * 8 :])
+    with pytest.raises(FileError, match=r"has not been filled in.*still being written"):
+        denoise_file(source)
+
+
+def test_a_corrupt_exr_chunk_is_an_error_rather_than_a_lost_part(tmp_path):
+    source = write_parts(tmp_path / "a.exr", part(planes("", np.ones((16, 16, 3)))))
+    source.write_bytes(source.read_bytes()[:-8] + bytes(8))
+    with pytest.raises(FileError, match="cannot be decoded"):
+        denoise_file(source)
+
+
+def test_a_pfm_with_too_many_bytes_is_not_sheared(tmp_path):
+    (tmp_path / "a.pfm").write_bytes(pfm_bytes(scene()[0]).replace(b"45 37", b"44 37", 1))
+    with pytest.raises(FileError, match="444 bytes more than 44x37"):
+        denoise_file(tmp_path / "a.pfm")
+
+
+@pytest.mark.parametrize("name", [*EXRS, "a.pfm", "a.png"])
+def test_our_parsers_raise_only_our_errors_and_print_nothing(tmp_path, name, capfd):
+    source, refused = sample(tmp_path, name), 0
+    for mutant in mutants(source.read_bytes(), 500):
+        source.write_bytes(mutant)
+        try:
+            exercise(source)
+        except FileError:
+            refused += 1
+    assert refused > 100
+    assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning:PIL")
+@pytest.mark.parametrize("name", ["multi.exr", "a.tif", "a.jpg", "a.webp", "a.hdr"])
+def test_decoders_failures_become_our_errors(tmp_path, name):
+    source = sample(tmp_path, name, OpenEXR.PIZ_COMPRESSION)
+    for mutant in mutants(source.read_bytes(), 100):
+        source.write_bytes(mutant)
+        with suppress(FileError):
+            exercise(source)
+
+
+def claiming(folder, name, width, height):
+    path = sample(folder, name)
+    data = path.read_bytes()
+    if name in EXRS:
+        data = data.replace(struct.pack("<4i", 0, 0, 9, 8), struct.pack("<4i", 0, 0, width - 1, height - 1))
+    elif name == "a.png":
+        data = data[:8] + png_chunk(b"IHDR", struct.pack(">II", width, height) + data[24:29]) + data[33:]
+    elif name == "a.jpg":
+        data = data.replace(struct.pack(">BHH", 8, 9, 10), struct.pack(">BHH", 8, height, width))
+    elif name == "a.tif":
+        for tag, size in (256, width), (257, height):
+            at = data.index(struct.pack("<HHI", tag, 3, 1))
+            data = data[:at] + struct.pack("<HHII", tag, 4, 1, size) + data[at + 12 :]
+    else:
+        data = data.replace(b"10 9", b"%d %d" % (width, height), 1).replace(b"9 +X 10", b"%d +X %d" % (height, width))
+    path.write_bytes(data)
+    return path
+
+
+@pytest.mark.parametrize("name", [*EXRS, "a.pfm", "a.png", "a.tif"])
+@pytest.mark.parametrize("size", [(65_537, 1), (1, 65_537)])
+def test_more_than_65536_a_side_is_refused(tmp_path, name, size):
+    with pytest.raises(FileError, match=r"claims to be {}x{}, outside the limit".format(*size)):
+        denoise_file(claiming(tmp_path, name, *size))
+
+
+UNDER_A_CAP = """
+import resource, sys
+resource.setrlimit(resource.RLIMIT_AS, (3 << 30, 3 << 30))
+import denoise
+for path in sys.argv[1:]:
+    try:
+        denoise.denoise_file(path)
+    except denoise.FileError as error:
+        print(error)
+print(*[line.split()[1] for line in open("/proc/self/status") if line.startswith("VmHWM")])
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems do not enforce RLIMIT_AS")
+def test_more_than_memory_is_refused_before_it_is_filled(tmp_path, monkeypatch):
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
+    paths = [claiming(tmp_path, name, 30_000, 30_000) for name in KINDS if name != "a.webp"]
+    run = subprocess.run([sys.executable, "-c", UNDER_A_CAP, *paths], capture_output=True, text=True, timeout=120)
+    *messages, peak_kb = run.stdout.splitlines()
+    assert (run.stderr, len(messages)) == ("", len(paths))
+    for path, message in zip(paths, messages, strict=True):  # OpenImageIO's own check comes first for some
+        assert ("header claims" if path.suffix in (".tif", ".hdr") else "more memory than") in message
+    assert int(peak_kb) < 300_000
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "denoise.formats.exr_container.parse",
+        "denoise.formats.exr.ExrPicture.read",
+        "denoise.files.job.aligned",
+        "denoise.formats.exr_container.serialize",
+        "denoise.formats.exr.ExrPicture.rewritten",
+    ],
+)
+def test_memory_that_runs_out_later_is_an_error_too(tmp_path, monkeypatch, step):
+    source = sample(tmp_path, "single.exr")
+    monkeypatch.setattr(step, lambda *_: np.empty(2**60, np.uint8))
+    with pytest.raises(FileError, match="needs more memory"):
+        denoise_file(source)
+    assert list(tmp_path.iterdir()) == [source]
