@@ -31,13 +31,26 @@ def compare(
     json: Annotated[bool, typer.Option("--json", help="As data. Equal pictures have a PSNR of null.")] = False,
 ) -> None:
     """PSNR and SSIM between two pictures as they are displayed: sRGB, clipped, over black."""
+    from denoise.files.job import write_errors
+    from denoise.formats.picture import read_errors
+
+    if page:
+        with write_errors(page):
+            if page.exists() and (not overwrite or any(it.exists() and page.samefile(it) for it in (a, b))):
+                raise FileError(
+                    f"{page} exists; choose another page, or give --overwrite if it is none of the pictures"
+                )
+            page.parent.mkdir(parents=True, exist_ok=True)
+    with read_errors(a):
+        _compare(a, b, layer, page, json)
+
+
+def _compare(a: Path, b: Path, layer: str | None, page: Path | None, json: bool) -> None:
     from denoise import metrics
     from denoise.files.job import write_errors
     from denoise.images import size_text
     from denoise_weights.atomic import replacing
 
-    if page and page.exists() and (not overwrite or any(it.exists() and page.samefile(it) for it in (a, b))):
-        raise FileError(f"{page} exists; choose another page, or give --overwrite if it is none of the pictures")
     first, second = _linear(a, layer), _linear(b, layer)
     if first.shape != second.shape:
         raise FileError(f"{a} is {size_text(first)}, but {b} is {size_text(second)}; compare pictures of one size")
@@ -69,9 +82,11 @@ def _linear(path: Path, name: str | None) -> "Array":
     from denoise.formats.registry import open_picture
 
     picture = open_picture(path)
-    targets = Selector(picture, Request(name if len(picture.layers) > 1 else None), {}, None).targets()
-    layer = targets[0].destination
-    if len(targets) > 1:
+    layers = [layer for layer in picture.layers if layer.colors]
+    if len(layers) != 1:
+        layers = [target.destination for target in Selector(picture, Request(name), {}, None).targets()]
+    layer = layers[0]
+    if len(layers) > 1:
         say(f"{path}: comparing {layer.label}; --layer chooses another")
     raster = picture.raster(layer, picture.read(layer))
     return converted(raster, Capacity(("float32",), alpha=False, grey=False)).pixels

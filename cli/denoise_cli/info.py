@@ -28,7 +28,8 @@ def info(file: Path, json: Annotated[bool, typer.Option("--json", help="As data.
     ]
     if json:
         said = [notice._asdict() for notice in notices]
-        print_json({"format": picture.format, "layers": layers, "guide_files": dict(guide_files), "notices": said})
+        files = [{"role": role, "file": name} for role, name in guide_files]
+        print_json({"format": picture.format, "layers": layers, "guide_files": files, "notices": said})
         return
     print_table([("layer", "channels", "size", "role"), *(tuple(layer.values()) for layer in layers)])
     for label, text in (*guide_files, *(("note", notice.message) for notice in notices)):

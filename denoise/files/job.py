@@ -4,6 +4,7 @@ import os
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +16,8 @@ from denoise_weights.atomic import replacing
 from ..denoiser import Denoiser
 from ..errors import FileError, ImageError
 from ..formats import registry
-from ..formats.picture import Layer, Pieces, aligned
+from ..formats.convert import keeps_profile
+from ..formats.picture import Layer, Pieces, aligned, memory_errors, read_errors
 from ..images import Array
 from ..modes import MODES, Stored
 from ..notices import Notice
@@ -36,18 +38,22 @@ def write_errors(output: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise FileError(f"cannot write {output}: {error.strerror}. Make room, or choose another output") from None
+        raise FileError(
+            f"cannot write {output}: {error.strerror or error}. Make room, or choose another output"
+        ) from None
 
 
 def check_output(output: Path, overwrite: bool) -> None:
     """Refuse before the work what would fail after it."""
     registry.output_format(output)
     with write_errors(output):
+        if blocking := next((folder for folder in output.parents if folder.is_file()), None):
+            raise FileError(f"cannot write {output}: {blocking} is a file, not a folder. Choose another output")
+        output.parent.mkdir(parents=True, exist_ok=True)
         if output.exists() and not output.is_file():
             raise FileError(f"{output} is not a regular file; choose another output")
         if output.exists() and not overwrite:
             raise FileError(f"{output} exists; give --overwrite to replace it, or choose another output")
-        output.parent.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=Path(os.path.realpath(output)).parent).close()
 
 
@@ -77,6 +83,10 @@ class FileJob:
     """Constructing it reads the file and its guides."""
 
     def __init__(self, item: Item, request: Request, denoiser: Denoiser) -> None:
+        with read_errors(item.source):
+            self._read(item, request, denoiser)
+
+    def _read(self, item: Item, request: Request, denoiser: Denoiser) -> None:
         source, output = item.source, item.output
         self.output, self._denoiser = output, denoiser
         self._picture = picture = registry.open_picture(source)
@@ -97,12 +107,18 @@ class FileJob:
             color = picture.read(target.source)
             albedo, normal = selector.guides(target.source, not denoiser.options.exact) if guided else (None, None)
             self._work.append(Work(target, color, albedo, normal))
+            if self._format == picture.format:
+                self._notices += picture.side_effects(target.destination)
         if guide_file := next(
             (path for path in selector.guide_files if _same_file(path, output) and not _same_file(path, source)), None
         ):
             raise FileError(f"the output would replace the guide {guide_file}; choose another output")
 
     def denoise(self, progress: ProgressCallback | None = None) -> None:
+        with memory_errors(self._picture.path):
+            self._denoise(progress)
+
+    def _denoise(self, progress: ProgressCallback | None) -> None:
         count = len(self._work)
         for index in range(count):
             (source, destination), color, albedo, normal = self._work.pop(0)
@@ -124,12 +140,18 @@ class FileJob:
             self._layers.append(LayerReport(source.label, destination.label, albedo_name, normal_name, model))
 
     def encode(self) -> Pieces:
-        with write_errors(self.output):
+        with write_errors(self.output), memory_errors(self._picture.path):
             if self._format == self._picture.format:
                 return self._picture.rewritten(self._results)
             ((layer, pixels),) = self._results.items()
-            signed = self._spec is not None and self._spec.encoding.signed
-            return registry.encode(self._format, self._picture.raster(layer, pixels), signed)
+            raster, capacity = self._picture.raster(layer, pixels), registry.FORMATS[self._format].capacity
+            if self._denoiser.options.mode == "srgb" and capacity.types[0].startswith("uint"):
+                raster = replace(raster, srgb=True)  # floats that have their curve must not get a second
+            if raster.icc_profile and not keeps_profile(raster, capacity):
+                self._note(
+                    "profile-dropped", f"{self.output.name} cannot keep the ICC profile; sRGB primaries are assumed"
+                )
+            return registry.encode(self._format, raster, self._spec is not None and self._spec.encoding.signed)
 
     def write(self, pieces: Pieces, overwrite: bool, record: Callable[[Path], None] | None = None) -> FileReport:
         """`record` sees the finished file under its temporary name."""
@@ -157,8 +179,14 @@ class FileJob:
             labels = ", ".join(target.destination.label for target in targets)
             raise FileError(f"{output} can hold only one of {labels}; name it with --layer, or write an EXR")
         kept = targets[0].destination
+        limit = registry.FORMATS[self._format].max_side
+        if max(span.size for span in picture.display or kept.window) > limit:
+            raise FileError(f"{output} can hold only {limit} pixels a side; choose another format")
         dropped = [layer.label for layer in picture.layers if layer != kept]
-        storable = {*kept.colors, *(("A", "a", "alpha") if registry.FORMATS[self._format].capacity.alpha else ())}
+        storable = {
+            *kept.colors,
+            *(("A", "a", "alpha", "Alpha") if registry.FORMATS[self._format].capacity.alpha else ()),
+        }
         dropped += [channel for channel in kept.channels if channel not in storable]
         if dropped and _same_file(picture.path, output):
             raise FileError(f"replacing {output} would lose {', '.join(dropped)}; choose another output")
@@ -173,7 +201,10 @@ def _linear_if_stated(albedo: Guide) -> Array:
 
 
 def _same_file(a: Path, b: Path) -> bool:
-    return a.exists() and b.exists() and a.samefile(b)
+    try:
+        return a.samefile(b)
+    except OSError:
+        return False
 
 
 def _empty_like(image: Array) -> Array:

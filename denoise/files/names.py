@@ -52,6 +52,7 @@ DATA: Ranking = [
     ("Cryptomatte", "CryptoObject", "CryptoMaterial", "CryptoAsset", "ObjectID", "MATERIAL_ID", "PuzzleMatte"),
     ("IndexOB", "IndexMA", "VRayObjectID", "VRayMtlID", "VRayRenderID", "VRayWireColor", "CMasking_WireColor"),
     ("Denoising Specular Albedo", "specular_albedo", "transmission_albedo", "CShading_Albedo"),
+    ("GlossCol", "Glossy Color", "TransCol", "Transmission Color", "Object Index", "Material Index"),
     ("Denoising Roughness", "variance", "albedo_var", "normal_var", "albedoVariance", "normalVariance"),
 ]
 """Files of a folder that are named so are neither guides nor frames."""
@@ -78,6 +79,11 @@ ROLES: dict[Role, Ranking] = {"color": COLOR, "albedo": ALBEDO, "normal": NORMAL
 KNOWN: dict[str, tuple[Role, int]] = {
     plain(name): (role, rank) for role, ranks in ROLES.items() for rank, names in enumerate(ranks) for name in names
 }
+
+
+def is_known(name: str) -> bool:
+    """Cryptomatte's layers carry a rank, and often a name of the user's."""
+    return plain(name) in KNOWN or "crypto" in plain(name)
 
 
 def rank(name: str, role: Role) -> int | None:

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import FileError
-from ..formats.picture import Layer, Picture
+from ..formats.picture import Layer, Picture, read_errors
 from ..formats.registry import open_picture
 from ..notices import Notice
 from .selection import Request, Selector
@@ -21,6 +21,11 @@ class Survey(NamedTuple):
 
 
 def survey(path: Path) -> Survey:
+    with read_errors(path):
+        return _survey(path)
+
+
+def _survey(path: Path) -> Survey:
     picture = open_picture(path)
     selector = Selector(picture, Request(), Siblings().guides(path), None)
     found = Survey(picture, {layer: [] for layer in picture.layers}, [], selector.notices)

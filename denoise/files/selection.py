@@ -6,10 +6,12 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from denoise_kernels.regions import Region
+
 from ..errors import FileError, OptionError
 from ..formats.picture import Layer, Picture, aligned
 from ..formats.registry import open_picture
-from ..guides import FAULTS, judge_albedo, judge_normal
+from ..guides import FAULTS, judge_albedo, judge_normal, with_neutral_background
 from ..images import Array
 from ..notices import Notice
 from ..options import PathLike
@@ -59,14 +61,8 @@ class Selector:
     def targets(self) -> list[Target]:
         """One for each view layer and stereo view."""
         if self._request.layer is not None:
-            return [Target(layer, layer) for layer in self._requested_layers(self._request.layer)]
-        found = []
-        for scope, view in dict.fromkeys((_scope(layer), layer.view) for layer in self._images):
-            peers = [layer for layer in self._images if (_scope(layer), layer.view) == (scope, view)]
-            color = self._best(self.picture, peers, "color", "layer")
-            noisy = next((layer for layer in peers if _pass(layer) == names.NOISY_COLOR), None)
-            if destination := color or noisy:
-                found.append(Target(noisy or destination, destination))
+            return self._requested_targets(self._request.layer)
+        found = self._beauties(self._images)
         rendered = [target for target in found if _scope(target.source) != names.COMPOSITE]
         if rendered and len(rendered) < len(found):
             self._note("composite-kept", "the compositor's result is left as it is; composite the output again")
@@ -77,24 +73,49 @@ class Selector:
         if self._request.no_guides:
             return None, None
         albedo, normal = self._guide(color, "albedo", judged), self._guide(color, "normal", judged)
-        if missing := " or ".join(role for role, guide in (("albedo", albedo), ("normal", normal)) if not guide):
-            advice = next(how for word, how in names.HOW_TO_RENDER.items() if word in self.picture.software.lower())
-            self._note("no-guides", f"no {missing} was found for {color.label}; for more detail, {advice}")
+        if missing := [role for role, guide in (("albedo", albedo), ("normal", normal)) if not guide]:
+            self._note(
+                "no-guides",
+                f"no {' or '.join(missing)} was found for {color.label}; for more detail, {self._advice(missing)}",
+            )
+        if normal and not albedo and not self._request.normal:
+            name = self.describe(normal.picture, normal.layer)
+            self._note("guide-skipped", f"the normal {name} is of no use without an albedo, so no guide is used")
+            normal = None
         return albedo, normal
+
+    def _advice(self, missing: list[str]) -> str:
+        """A file that is called just albedo could belong to any picture of its folder, so it is only suggested."""
+        path = self.picture.path
+        beside = {role: path.with_stem(role) for role in missing}
+        if flags := [
+            f"--{role} {it}" for role, it in beside.items() if it not in (path, *self.guide_files) and it.is_file()
+        ]:
+            return f"give {' '.join(flags)} if that belongs to this picture"
+        return next(how for word, how in names.HOW_TO_RENDER.items() if word in self.picture.software.lower())
+
+    def _beauties(self, layers: Sequence[Layer]) -> list[Target]:
+        found = []
+        for group in dict.fromkeys((_scope(layer), layer.view) for layer in layers):
+            peers = [layer for layer in layers if (_scope(layer), layer.view) == group]
+            noisy = next((layer for layer in peers if plain(_pass(layer)) == plain(names.NOISY_COLOR)), None)
+            if destination := self._best(self.picture, peers, "color", "layer") or noisy:
+                found.append(Target(noisy or destination, destination))
+        return found
 
     def _guide(self, color: Layer, role: Role, judged: bool) -> Guide | None:
         named = self._request.albedo if role == "albedo" else self._request.normal
         for picture, layer in [self._requested_guide(named, color, role)] if named else self._found(color, role):
             try:
                 pixels = self._lined_up(picture, layer, color)
-            except _Mismatch as mismatch:
+            except _Unfit as unfit:
                 if named:
                     raise
-                self._note("guide-skipped", str(mismatch))
+                self._note("guide-skipped", str(unfit))
                 continue
             verdict = (judge_albedo if role == "albedo" else judge_normal)(pixels) if judged else "usable"
             if verdict not in FAULTS:
-                return Guide(picture, layer, pixels)
+                return Guide(picture, layer, with_neutral_background(pixels) if judged and role == "normal" else pixels)
             self._note(
                 "guide-skipped", f"the {role} {self.describe(picture, layer)} {FAULTS[verdict]}, so it is not used"
             )
@@ -108,21 +129,26 @@ class Selector:
     def _note(self, code: str, message: str) -> None:
         self.notices.append(Notice(code, message))
 
-    def _requested_layers(self, text: str) -> list[Layer]:
-        """A layer, or a view layer's colour, in every view."""
-        in_scope = [layer for layer in self._images if plain(_scope(layer)) == plain(text)]
-        colors = [layer for layer in in_scope if names.rank(_pass(layer), "color") is not None]
-        if found := _called(self._images, text) or colors:
+    def _requested_targets(self, text: str) -> list[Target]:
+        """A layer, or a view layer's beauty, in every view. Blender's raw render stays the input of Combined."""
+        if called := _called(self._images, text):
+            return [Target(self._raw_render(layer), layer) for layer in called]
+        if found := self._beauties([layer for layer in self._images if plain(_scope(layer)) == plain(text)]):
             return found
         raise FileError(f"{self.picture.path} has no colour layer {text!r}; choose from {_list(self._images)}")
 
+    def _raw_render(self, layer: Layer) -> Layer:
+        twin = plain(f"{_scope(layer)}.{names.NOISY_COLOR}".lstrip(".")), layer.view
+        raw = (other for other in self._images if (plain(other.name), other.view) == twin)
+        return next(raw, layer) if names.rank(_pass(layer), "color") == 0 else layer
+
     def _unnamed_color(self) -> Layer:
-        """With no known name, only a lone image, or the one with alpha in a Mitsuba file, is surely light."""
-        others = [layer for layer in self._images if plain(_pass(layer)) not in names.KNOWN]
-        lit = [layer for layer in others if "A" in layer.channels and "mitsuba" in self.picture.software.lower()]
+        """With no known name, light is a lone image, the only stranger if it has alpha, or Mitsuba's RGBA."""
+        others = [it for it in self._images if not names.is_known(_pass(it)) and it.colors[0].lower() != "x"]
+        lit = [layer for layer in others if "A" in layer.channels]
         if len(self._images) == 1 and others:
             return others[0]
-        if len(lit) == 1:
+        if len(lit) == 1 and (others == lit or "mitsuba" in self.picture.software.lower()):
             return lit[0]
         if not self._images:
             raise FileError(f"{self.picture.path} has no colour channels, only {_list(self.picture.layers)}")
@@ -197,17 +223,30 @@ class Selector:
         return self._best(picture, layers, role, role) or next(unnamed, None)
 
     def _lined_up(self, picture: Picture, layer: Layer, color: Layer) -> Array:
-        """EXR files of one display window line up by pixel coordinates. Otherwise the sizes must agree."""
-        if picture.display is not None and picture.display == self.picture.display:
+        """EXR files of one display window line up by pixel coordinates. Otherwise pixels or frames must agree."""
+        if obstacle := picture.obstacle(layer):
+            raise _Unfit(f"{picture.path}: {layer.label} is {obstacle}, so it cannot be a guide")
+        if picture is self.picture or (picture.display is not None and picture.display == self.picture.display):
             return aligned(picture.read(layer), layer.window, color.window)
-        found, wanted = ("{1.size}x{0.size}".format(*image.window) for image in (layer, color))
-        if found != wanted:
-            raise _Mismatch(f"{picture.path} is {found}, but {self.picture.path} is {wanted}; render them alike")
-        return picture.read(layer)
+        if _size(layer.window) == _size(color.window):
+            return picture.read(layer)
+        own, wanted = picture.display or layer.window, self.picture.display or color.window
+        if _size(own) != _size(wanted):
+            raise _Unfit(
+                f"{picture.path} is {_size(own)}, but {self.picture.path} is {_size(wanted)}; render them alike"
+            )
+        window = Region(
+            *(span.moved(to.start - at.start) for span, at, to in zip(layer.window, own, wanted, strict=True))
+        )
+        return aligned(picture.read(layer), window, color.window)
 
 
-class _Mismatch(FileError):
-    pass
+class _Unfit(FileError):
+    """A guide that cannot be used. It fails the file only if the user named it."""
+
+
+def _size(region: Region) -> str:
+    return f"{region.columns.size}x{region.rows.size}"
 
 
 def _scope(layer: Layer) -> str:

@@ -10,7 +10,8 @@ from ..formats.registry import EXTENSIONS
 from .names import KNOWN, Role
 
 WORD = re.compile(r"[^\W\d_]+|(?<![^\W_])-?\d+|\d+")
-VIEW_WORDS = "l", "r", "left", "right"
+TRAILING_WORDS = "l", "r", "left", "right", "v", "f", "frame", "spp"
+"""Views, and the labels of numbers."""
 LONGEST_NAME_WORDS = 4
 CRYPTOMATTE_RANK = re.compile(r"(?i)(crypto_?(?:object|material|asset))\d\d")
 
@@ -31,15 +32,19 @@ class Name(NamedTuple):
 
 
 def parse_name(stem: str) -> Name:
-    """The role comes from the last words before any frame number and view."""
+    """The role comes from the last words before any version, frame number and view."""
     words = WORD.findall(CRYPTOMATTE_RANK.sub(r"\1_", stem).lower())
     end = len(words)
-    while end and (not words[end - 1].isalpha() or words[end - 1] in VIEW_WORDS):
+    while end and (not words[end - 1].isalpha() or words[end - 1] in TRAILING_WORDS):
         end -= 1
     for start in range(max(0, end - LONGEST_NAME_WORDS), end):
         if (word := "".join(words[start:end])) in KNOWN:
             return Name(*KNOWN[word], word, (*words[:start], *words[end:]))
     return Name(None, 0, "", tuple(words))
+
+
+def _folder_name(folder: Path) -> Name:
+    return parse_name(folder.resolve().name if folder.name in ("", "..") else folder.name)
 
 
 def is_image(path: Path) -> bool:
@@ -78,17 +83,18 @@ class Siblings:
         return [other for name, other in self._frame(path) if name.role in (None, "color")]
 
     def _name(self, path: Path) -> Name:
-        name, folder = parse_name(path.stem), parse_name(path.parent.name)
+        name, folder = parse_name(path.stem), _folder_name(path.parent)
         return name if name.role or folder.key or not folder.role else folder._replace(key=name.key)
 
     def _frame(self, path: Path) -> list[tuple[Name, Path]]:
         """Every file with the same key: in this folder, and in the folders of one pass each around it."""
-        folders, own = [path.parent], parse_name(path.parent.name)
+        folders, own = [path.parent], _folder_name(path.parent)
         if own.role and not own.key:
-            folders.append(path.parent.parent)
+            folders.append(path.parent / ".." if path.parent.name in ("", "..") else path.parent.parent)
         folders += [folder for base in list(folders) for _, folder in self._listing(base).pass_folders]
+        distinct = {os.path.abspath(folder): folder for folder in reversed(folders)}  # noqa: PTH100
         key = parse_name(path.stem).key
-        return [entry for folder in dict.fromkeys(folders) for entry in self._listing(folder).files.get(key, [])]
+        return [entry for folder in distinct.values() for entry in self._listing(folder).files.get(key, [])]
 
     def _listing(self, folder: Path) -> Listing:
         if folder not in self._listings:

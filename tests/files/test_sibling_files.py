@@ -1,0 +1,126 @@
+"""Guides that lie beside the colour, or that the user names."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from denoise import FileError, denoise, denoise_file
+from denoise.files.siblings import Siblings
+from formats.makers import codes, guided_planes, planes, quantized, scene, srgb, window, write_exr, write_image
+from support import exr_layer
+
+# The colour, its albedo and its normal, then files that must be passed over.
+SETS = [
+    "shot.exr|shot_albedo.exr|shot_normal.exr|other_albedo.exr|shot_specular_albedo.exr|shot_albedo.denoised.exr",
+    "shot_color.exr|shot_albedo.exr|shot_normal.exr|shot_albedo.png",
+    "shot.0001.exr|shot.denoise_albedo.0001.exr|shot.N.0001.exr|shot.albedo.0001.exr|shot.N.0002.exr",
+    "shot.1001.exr|shot.VRayDiffuseFilter.1001.exr|shot.VRayNormals.1001.exr|shot.VRayWireColor.1001.exr",
+    "render0001.cxr|render_CShading_SourceColor0001.exr|render_CGeometry_NormalsShading0001.exr|"
+    "render_CShading_Albedo0001.exr",
+    "Image0001.exr|DiffCol0001.exr|Normal0001.exr|Vector0001.exr|CryptoObject000001.exr|Normal0002.exr",
+    "0001.exr|Denoising Albedo0001.exr|Denoising Normal0001.exr|Denoising Specular Albedo0001.exr|Normal0001.exr",
+    "Image0001_L.exr|Albedo0001_L.exr|Normal0001_L.exr|Albedo0001_R.exr|Normal0001_R.exr",
+    "view1_0004spp.hdr.exr|view1_0004spp.alb.exr|view1_0004spp.nrm.exr|view1_0008spp.alb.exr",
+    "RGB.exr|ALBEDO.exr|AVG_SHADING_NORMAL.exr|SHADING_NORMAL.exr",
+    "s.FinalImage.0001.exr|s.FinalImageBaseColor.0001.exr|s.FinalImageMovieRenderQueue_WorldNormal.0001.exr",
+    "s_beauty_v002.1001.exr|s_albedo_v002.1001.exr|s_N_v002.1001.exr|s_albedo_v001.1001.exr",
+    "s.-003.exr|s.albedo.-003.exr|s.N.-003.exr|s.albedo.003.exr",
+    "é[1] d.EXR|é[1] d_Albedo.EXR|é[1] d-normal.exr|._é[1] d_albedo.exr",
+    "0001.exr|albedo/0001.exr|normal/0001.exr|albedo/0002.exr|depth/0001.exr",
+    "beauty/s.0001.exr|albedo/s.0001.exr|N/s.0001.exr",
+    "beauty/s_beauty.0001.exr|albedo/s_albedo.0001.exr|normal/s_normal.0001.exr",
+]
+
+
+def write(folder, text):
+    paths = [folder / name for name in text.split("|")]
+    for index, path in enumerate(paths):
+        write_exr(path, planes("", scene()[index] if index < 3 else scene()[2][::-1]))
+    return paths
+
+
+@pytest.mark.parametrize("text", SETS, ids=lambda text: text.partition("|")[0])
+def test_guides_are_paired_and_are_no_frames(tmp_path, text):
+    color, albedo, normal, *_ = write(tmp_path, text)
+    report = denoise_file(color, tmp_path / "out.exr")
+    assert (report.layers[0].albedo, report.layers[0].normal) == (str(albedo), str(normal))
+    np.testing.assert_array_equal(exr_layer(report.output), denoise(*scene()))
+    assert [Siblings().pass_role(path) for path in (color, albedo, normal)] == [None, "albedo", "normal"]
+
+
+def test_pass_folders_are_found_from_inside_one(tmp_path, monkeypatch):
+    color, *_ = write(tmp_path, "beauty/1.exr|albedo/1.exr|normal/1.exr|beauty/1_N.exr")
+    monkeypatch.chdir(color.parent)
+    (layer,) = denoise_file("1.exr").layers
+    assert (Path(layer.albedo), Path(layer.normal)) == (Path("../albedo/1.exr"), Path("../normal/1.exr"))
+
+
+@pytest.mark.parametrize(
+    ("name", "role"),
+    [
+        ("take_n", None),
+        ("abnormal", None),
+        ("normal_day", None),
+        ("CryptoObject000001", "data"),
+        ("Glossy Color1", "data"),
+    ],
+)
+def test_names_are_matched_whole(tmp_path, name, role):
+    assert Siblings().pass_role(write(tmp_path, f"{name}.exr")[0]) == role
+
+
+def test_two_files_of_one_rank_are_listed(tmp_path):
+    color, *_ = write(tmp_path, "a.exr|a_albedo.exr|a_normal.exr|a.alb.exr")
+    with pytest.raises(FileError, match=r"any of .*a\.alb\.exr, .*a_albedo\.exr; name one with --albedo"):
+        denoise_file(color)
+
+
+def test_layers_outrank_files(tmp_path):
+    write(tmp_path, "a.exr|a_denoising_albedo.exr")
+    assert denoise_file(write_exr(tmp_path / "a.exr", guided_planes())).layers[0].albedo == "albedo"
+
+
+def test_files_called_just_albedo_and_normal_are_suggested(tmp_path):
+    color, albedo, normal = write(tmp_path, "spp4.exr|albedo.exr|normal.exr")
+    report = denoise_file(color)
+    assert report.layers[0].albedo is None and f"--albedo {albedo} --normal {normal}" in report.notices[0].message
+
+
+@pytest.mark.parametrize(("albedo", "normal"), [("a.0007.exr", "b7.exr"), ("a.####.exr", "b%d.exr")])
+def test_guides_named_as_files_or_patterns(tmp_path, albedo, normal):
+    color, *_ = write(tmp_path, "s.0007.exr|a.0007.exr|b7.exr|s.albedo.0007.exr|a.0008.exr")
+    report = denoise_file(color, albedo=str(tmp_path / albedo), normal=tmp_path / normal)
+    np.testing.assert_array_equal(exr_layer(report.output), denoise(*scene()))
+
+
+def test_a_pattern_needs_a_frame_that_exists(tmp_path):
+    still, frame = write(tmp_path, "s.exr|s.0007.exr")
+    with pytest.raises(FileError, match="no frame number"):
+        denoise_file(still, albedo=tmp_path / "a.####.exr")
+    with pytest.raises(FileError, match=r"a\.0007\.exr is not a file"):
+        denoise_file(frame, albedo=tmp_path / "a.####.exr")
+
+
+def test_a_named_layered_file_gives_the_layer_of_that_role(tmp_path):
+    passes = write_exr(tmp_path / "passes.exr", guided_planes())
+    report = denoise_file(write(tmp_path, "a.exr")[0], albedo=passes, normal=passes)
+    np.testing.assert_array_equal(exr_layer(report.output), denoise(*scene()))
+
+
+def test_a_guide_of_another_size_is_skipped_unless_it_was_named(tmp_path):
+    (color,) = write(tmp_path, "a.exr")
+    small = write_exr(tmp_path / "a_albedo.exr", planes("", scene()[1][:20]))
+    with pytest.raises(FileError, match=r"is 45x20, but .* is 45x37"):
+        denoise_file(color, albedo=small)
+    assert codes(denoise_file(color)) == ["guide-skipped", "no-guides"]
+
+
+def test_a_cropped_colour_is_lined_up_with_whole_guides(tmp_path):
+    color, albedo, normal = scene()
+    albedo, frame = quantized(srgb(albedo)), {"displayWindow": window(10, 20)}
+    write_image(tmp_path / "a_albedo.png", albedo)
+    write_exr(tmp_path / "a_N.exr", planes("", normal), dataWindow=window(10, 20), **frame)
+    source = write_exr(tmp_path / "a.exr", planes("", color[4:, 6:]), dataWindow=window(16, 24, 39, 33), **frame)
+    wanted = denoise(color[4:, 6:], albedo[4:, 6:], normal[4:, 6:])
+    np.testing.assert_array_equal(exr_layer(denoise_file(source).output), wanted)
