@@ -54,7 +54,8 @@ def _transform(taps: NDArray[Any], scheme: Scheme, panel_groups: int, skipped: i
     packed = allocate(4 * sum(source.shape[1] for source in sources)).view(np.float32)
     at = 0
     for coefficients, source in zip(scheme.filter_transform, sources, strict=True):
-        packed[at : at + source.shape[1]] = coefficients @ source
+        with np.errstate(over="ignore"):  # weights so large overflow in the network too, whose output is sanitised
+            packed[at : at + source.shape[1]] = coefficients @ source
         at += source.shape[1]
     return packed
 
