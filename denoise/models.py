@@ -1,5 +1,6 @@
 """Chooses the weights for a job and turns them into a fused network."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -57,7 +58,7 @@ class Models:
         weights = options.weights
         if isinstance(weights, bytes):
             self._adopt(weights, "the weights given as bytes")
-        elif weights is not None and Path(weights).is_dir():
+        elif weights is not None and os.path.isdir(weights):  # noqa: PTH112  # Path's raises where it may not look
             self._folder = Path(weights).absolute()
         elif weights is not None:
             with weight_errors():

@@ -1,5 +1,6 @@
 """`denoise weights`, and the fallback to conda-forge that only the command uses."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, TypeVar
@@ -34,6 +35,10 @@ def with_weights(work: Callable[[], T]) -> T:
     return work()
 
 
+def _with_suffix(name: str) -> str:
+    return name.removesuffix(".tza") + ".tza"
+
+
 @app.command("list")
 def list_weights() -> None:
     """Show each official file, and where a sound copy of it is."""
@@ -44,7 +49,7 @@ def list_weights() -> None:
     for name, size_bytes, _ in catalogue.OFFICIAL.values():
         with weight_errors():
             found = store.find(name)
-        absent = "damaged" if store.cached_path(name).exists() else "not fetched"
+        absent = "damaged" if os.path.lexists(store.cached_path(name)) else "not fetched"
         rows.append((name, f"{size_bytes / 1e6:.1f}", found[0].parent if found else absent))
     print_table(rows)
 
@@ -57,7 +62,7 @@ def fetch(
     from denoise.models import weight_errors
     from denoise_weights import catalogue, store
 
-    wanted = [name.removesuffix(".tza") + ".tza" for name in names or catalogue.OFFICIAL]
+    wanted = sorted(set(map(_with_suffix, names or catalogue.OFFICIAL)))
     if unknown := [name for name in wanted if name not in catalogue.OFFICIAL]:
         raise typer.BadParameter(f"{unknown[0]!r} is not an official file; see `denoise weights list`")
 
@@ -92,9 +97,13 @@ def show(file: Annotated[Path, typer.Argument(help="A .tza file, or the name of 
     from denoise_kernels.regions import halo
     from denoise_weights import catalogue, store
 
-    with weight_errors():
-        found = store.find(str(file)) if str(file) in catalogue.OFFICIAL and not file.exists() else None
-        data = found[1] if found else store.read_file(file)
+    def content() -> bytes:
+        name = _with_suffix(str(file))
+        with Bar() as bar, weight_errors():
+            official = name in catalogue.OFFICIAL and not os.path.lexists(file)
+            return store.obtain(name, progress=bar.download) if official else store.read_file(file)
+
+    data = with_weights(content)
     model = parse_model(data, str(file))
     graph, parameters = model.network.graph, model.network.parameters
     print_table(

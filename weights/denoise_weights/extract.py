@@ -1,10 +1,12 @@
 """Takes official weights from a folder of .tza files, or from the OIDN library that embeds them unchanged."""
 
 import mmap
+import os
 import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from . import store, tza
@@ -14,18 +16,23 @@ from .errors import BadWeights, Unobtainable
 CONDA_CLIENTS = "micromamba", "mamba", "conda"
 CONDA_PACKAGE = f"openimagedenoise={OIDN_VERSION}"
 CONDA_TIMEOUT_S = 900
+LIBRARY = "openimagedenoise"
 SIZES = sorted({entry.size_bytes for entry in OFFICIAL.values()})
 
 
 def import_weights(path: Path) -> list[str]:
-    """Copy every official file found in a file, or anywhere under a folder, to the cache. Returns the names."""
+    """Copy every official file found in a file, or anywhere under a folder, to the cache. Returns the names.
+
+    A file that cannot be read is an error only if no other holds weights.
+    """
     found: dict[str, bytes] = {}
-    try:
-        candidates = [file for file in path.rglob("*") if _may_hold_weights(file)] if path.is_dir() else [path]
-        for file in sorted({file.resolve() for file in candidates}):
-            found.update(_embedded(file))
-    except OSError as error:
-        raise BadWeights(f"cannot read {error.filename or path}: {error.strerror}. Check the path") from None
+    faults: list[BadWeights] = []
+    with _noting(faults, path):
+        for file in sorted(_candidates(path)):
+            with _noting(faults, file):
+                found.update(_embedded(file))
+    if faults and not found:
+        raise faults[0]
     if not found:
         raise BadWeights(
             f"{path} holds none of the weight files of Open Image Denoise {OIDN_VERSION}. Give a folder of .tza "
@@ -36,8 +43,21 @@ def import_weights(path: Path) -> list[str]:
     return sorted(found)
 
 
-def _may_hold_weights(file: Path) -> bool:
-    return (file.suffix.lower() == ".tza" or "openimagedenoise" in file.name.lower()) and file.is_file()
+@contextmanager
+def _noting(faults: list[BadWeights], path: Path) -> Iterator[None]:
+    try:
+        yield
+    except BadWeights as error:
+        faults.append(error)
+    except OSError as error:
+        faults.append(BadWeights(f"cannot read {path}: {error.strerror}. Check the path"))
+
+
+def _candidates(path: Path) -> set[Path]:
+    if not path.is_dir():
+        return {path}
+    named = (file for file in path.rglob("*") if file.suffix.lower() == ".tza" or LIBRARY in file.name.lower())
+    return {file.resolve() for file in named if os.path.isfile(file)}  # noqa: PTH113  # Path's may raise
 
 
 def _embedded(path: Path) -> Iterator[tuple[str, bytes]]:

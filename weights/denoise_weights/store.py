@@ -39,6 +39,8 @@ def read_file(path: Path) -> bytes:
         data = path.read_bytes()
     except OSError as error:
         raise BadWeights(f"cannot read the weights {path}: {error.strerror}. Check the path") from None
+    except ValueError as error:
+        raise BadWeights(f"cannot read the weights {str(path)!r}: {error}. Check the path") from None
     tza.reject_lfs_pointer(data, str(path))
     if path.name in OFFICIAL and identify(data) != path.name:
         raise BadWeights(
@@ -52,8 +54,10 @@ def find(name: str, folder: Path | None = None) -> tuple[Path, bytes] | None:
     """A checked copy on this machine. A bad file in the user's folder is an error, in the cache a miss."""
     if folder is None and (setting := os.environ.get("DENOISE_WEIGHTS")):
         folder = Path(setting)
-        if not folder.is_dir():
-            raise BadWeights(f"DENOISE_WEIGHTS is {folder}, which is not a folder. Correct it or unset it")
+        if not os.path.isdir(folder):  # noqa: PTH112  # Path's raises where it may not look
+            raise BadWeights(
+                f"DENOISE_WEIGHTS is {folder}, which is not a folder that you can read. Correct it or unset it"
+            )
     if folder is not None and os.path.lexists(folder / name):
         return folder / name, read_file(folder / name)
     with suppress(BadWeights):
@@ -101,6 +105,8 @@ def download(name: str, progress: DownloadProgress | None = None) -> bytes:
         raise _unobtainable(name, f"the server answered with status {response.status_code}") from None
     except requests.RequestException as error:
         raise _unobtainable(name, f"downloading it failed ({type(error).__name__})") from error
+    except OSError as error:  # such as a bundle of certificates that is not there
+        raise _unobtainable(name, f"downloading it failed ({error})") from error
     if identify(data) != name:
         raise _unobtainable(name, "what the server sent has another SHA-256")
     return data

@@ -80,5 +80,6 @@ def write(tensors: Mapping[str, NDArray[Any]]) -> bytes:
         description = rank, *tensor.shape, LAYOUTS[rank], letters[tensor.dtype], len(data)
         table += struct.pack(f"<H{len(label)}sB{rank}I{rank}scQ", len(label), label, *description)
         data += tensor.tobytes()
+    data += bytes(-len(data) % ALIGNMENT_BYTES)
     data[:12] = SIGNATURE + struct.pack("<Q", len(data))
     return bytes(data + table)
