@@ -1,5 +1,7 @@
 """Runs a batch's items on a Dask cluster, whose workers see the same storage at the same paths."""
 
+import asyncio
+import logging
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
@@ -33,14 +35,22 @@ def connected(address: str) -> Iterator[Runner]:
         client = Client(address, timeout=CONNECT_TIMEOUT_S, set_as_default=False)
     except (OSError, ValueError) as error:
         raise DeviceError(f"cannot reach the Dask scheduler at {address} ({error}); check the address") from None
+    log = logging.getLogger("distributed.client")
+    log.addFilter(_is_news)
     try:
         yield partial(_run, client, address)
     finally:
         client.close()
+        log.removeFilter(_is_news)
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """Closing a client that has lost its scheduler cancels its reconnecting, which Dask logs as a traceback."""
+    return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
 
 
 def _run(client: "Client", address: str, task: Task, items: Sequence[Item], emit: Emit, tick: Tick) -> None:
-    """Dask gives a dead worker's items to the others."""
+    """Dask gives a dead worker's items to the others. None of the items is up to date."""
     from distributed import as_completed
 
     with _farm_errors(address):

@@ -13,7 +13,7 @@ from .report import FileReport
 from .task import Task
 
 TICK_S = 0.1
-STOP_WAIT_S = 0.3
+STOP_WAIT_S = 0.15
 WRITING_SHARE = 0.1
 """Of an item's progress, what is yet to come once it is denoised."""
 
@@ -56,6 +56,8 @@ def run_here(task: Task, items: Sequence[Item], emit: Emit, tick: Tick) -> None:
         # A codec cannot be interrupted, and takes seconds on a large frame. Its thread is left to end by itself:
         # it begins no file after this, and one that it is writing is taken away.
         stop.set()
-        busy = wait(running, STOP_WAIT_S).not_done
-        records.clear_leftovers(running[future].output for future in busy)
+        outputs = [item.output for item in running.values()]
+        records.clear_leftovers(outputs)  # at once, in case a second signal cuts the wait short
+        if wait(running, STOP_WAIT_S).not_done:
+            records.clear_leftovers(outputs)
         pool.shutdown(wait=False)

@@ -92,8 +92,14 @@ class Watch:
         again = [item for item in items if self._frames[item.source].ours]
         fresh = [item for item in items if not self._frames[item.source].ours]
         for task, group in ((self._task, fresh), (replace(self._task, overwrite=True), again)):
-            if group:
-                self._run(task, group, self._finished)
+            pending = []
+            for item in group:
+                if (report := task.review(item)).status == "planned":
+                    pending.append(item)
+                else:
+                    self._finished(report)
+            if pending:
+                self._run(task, pending, self._finished)
 
     def _finished(self, report: FileReport) -> None:
         frame = self._frames[report.input]

@@ -3,10 +3,11 @@
 import shutil
 import socket
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, Future, KilledWorker, LocalCluster
 
 from batches.shots import images, partials, render, shot, statuses, tally
 from denoise import DenoiseError, DeviceError, denoise_files
@@ -35,9 +36,12 @@ def test_it_gives_the_local_result_from_relative_paths_with_one_denoiser_a_worke
 
         from denoise import Denoiser
 
-        made, start = [], Denoiser.__init__
-        Denoiser.made = made
-        Denoiser.__init__ = lambda self, **options: made.append(time.sleep(0.1)) or start(self, **options)
+        def counted(self, start=Denoiser.__init__, **options):
+            Denoiser.made.append(self)
+            time.sleep(0.1)  # room for the worker's other thread to make one too
+            start(self, **options)
+
+        Denoiser.made, Denoiser.__init__ = [], counted
 
     for seed, path in enumerate(shot(frames=range(12))):
         render(f"guides/flat.{seed}.exr", seed, "albedo")
@@ -52,7 +56,7 @@ def test_it_gives_the_local_result_from_relative_paths_with_one_denoiser_a_worke
     assert tally(report) == {"done": 11, "failed": 1, "ignored": 12}
     assert report.files[0].output == Path("out/shot.0000.exr")
     assert images("out") == images("local")
-    assert list(cluster.run(lambda: len(__import__("denoise").Denoiser.made)).values()) == [1, 1]
+    assert set(cluster.run(lambda: len(sys.modules["denoise"].Denoiser.made)).values()) == {1}
     assert tally(denoise_files("in", "out", **options))["skipped"] == 11
 
 
@@ -82,16 +86,31 @@ def test_workers_killed_before_and_after_an_output_takes_its_place(cluster):
     fuses = [Path("shot.0004.exr.before"), Path("shot.0007.exr.after")]
     for fuse in fuses:
         fuse.touch()
-    cluster.register_worker_callbacks(lambda folder=str(Path.cwd()): arm(folder))
+    cluster.register_worker_callbacks(partial(arm, str(Path.cwd())))
     report = denoise_files("in", "in", overwrite=True, scheduler=cluster.scheduler.address)
     assert not any(fuse.exists() for fuse in fuses)
     assert tally(report) == {"done": 12}
     assert images("in") == images("once") and not partials()
 
 
+def test_a_file_that_kills_every_worker_fails_alone(cluster, monkeypatch):
+    def result(future, original=Future.result):
+        report = original(future)
+        if report.input.name == "shot.0002.exr":
+            raise KilledWorker("task", None, 3)
+        return report
+
+    shot()
+    monkeypatch.setattr(Future, "result", result)
+    report = denoise_files("in", "out", scheduler=cluster.scheduler.address)
+    assert list(statuses(report).values()) == ["done", "failed", "done"]
+
+
 def test_a_watch_runs_on_it(cluster):
     shot()
-    assert tally(denoise_files("in", "out", watch=True, frames="1-3", scheduler=cluster.scheduler.address))["done"] == 3
+    denoise_files("in", "out", frames="1")
+    report = denoise_files("in", "out", watch=True, frames="1-3", scheduler=cluster.scheduler.address)
+    assert tally(report) == {"skipped": 1, "done": 2}
 
 
 def test_a_scheduler_that_goes_away(monkeypatch):
