@@ -1,6 +1,8 @@
 """`denoise oidn`: takes the command line of Intel's oidnDenoise, so that scripts can switch."""
 
 import argparse
+import atexit
+import os
 from pathlib import Path
 
 import numpy as np
@@ -10,13 +12,13 @@ from denoise import DenoiseError, OptionError
 from denoise.files.job import check_output, write_errors
 from denoise.files.selection import Request, Selector
 from denoise.formats import registry
-from denoise.formats.picture import Raster
+from denoise.formats.picture import Pieces, Raster
 from denoise.images import Array
 from denoise.modes import Stored
 from denoise.options import Mode, Quality
 from denoise_kernels.expressions import SAMPLE, evaluate
 from denoise_kernels.pixels import SRGB
-from denoise_weights.atomic import replacing
+from denoise_weights.atomic import remove_leftovers, replacing
 
 from .output import Bar, say
 from .weights import with_weights
@@ -27,7 +29,20 @@ QUALITIES: dict[str, Quality] = {
 TYPES = {
     name: kind for kind, names in (("float32", "f float fp32"), ("float16", "h half fp16")) for name in names.split()
 }
-DEVICES = {"default": "auto", "0": "auto", "cpu": "cpu"}
+DEVICES = {"default": "auto", "0": "auto", "cpu": "cpu"} | dict.fromkeys(("cuda", "hip", "sycl", "metal"), "gpu")
+MAX_ERROR, MAX_SIGNED_ERROR = 0.003, 0.05
+"""oidnDenoise's defaults for --maxerror."""
+
+
+class _Color(argparse.Action):
+    """--hdr, --ldr and --dir all name the colour image, and the last one counts."""
+
+    def __call__(self, parser: object, flags: argparse.Namespace, path: object, option: str | None = None) -> None:
+        flags.color = path
+        if self.dest == "dir":
+            flags.dir = True
+        else:
+            flags.hdr = self.dest == "hdr"
 
 
 def _parser(prog: str) -> argparse.ArgumentParser:
@@ -39,19 +54,22 @@ def _parser(prog: str) -> argparse.ArgumentParser:
         """oidnDenoise takes every flag with one dash or two."""
         parser.add_argument(*(dashes + name for name in names.split() for dashes in ("--", "-")), **settings)  # type: ignore[arg-type]
 
-    add("device d", type=str.lower, choices=DEVICES, default="default")
+    add("device dev d", type=str.lower, choices=DEVICES, default="default")
     add("filter f", choices=("RT", "RTLightmap"), default="RT")
-    for names in ("hdr", "ldr", "dir", "albedo alb", "normal nrm", "output out o", "reference ref r", "weights w"):
+    parser.set_defaults(color=None)
+    for names in ("hdr", "ldr", "dir"):
+        add(names, type=Path, metavar="FILE", action=_Color)
+    for names in ("albedo alb", "normal nrm", "output out o", "reference ref r", "weights w"):
         add(names, type=Path, metavar="FILE")
     add("srgb", action="store_true")
     add("clean_aux clean-aux cleanAux cleanaux", action="store_true")
     add("input_scale input-scale inputScale inputscale is", type=float, metavar="X")
-    add("maxerror maxError", type=float, default=0.003, metavar="X")
+    add("maxerror maxError max_error maxerr", type=float, metavar="X")
     add("type t", type=str.lower, choices=TYPES)
     add("quality q", type=str.lower, choices=QUALITIES, default="default")
     add("threads", type=int, metavar="N")
     add("maxmem maxMemoryMB", type=int, metavar="MB")
-    add("list_devices list-devices ld", action="store_true")
+    add("list_devices list-devices listDevices listdevices ld", action="store_true")
     for names in ("affinity", "buffer", "n", "verbose v"):
         add(names, metavar="X", help="accepted and ignored")
     add("inplace", action="store_true", help="accepted and ignored")
@@ -63,10 +81,12 @@ def _mode(flags: argparse.Namespace) -> Mode:
         return "directional" if flags.dir else "lightmap"
     if flags.hdr and flags.srgb:
         raise OptionError("--hdr contradicts --srgb; drop one of them")
-    if flags.hdr or flags.ldr or flags.dir:
+    if flags.color:
         return "hdr" if flags.hdr else "srgb" if flags.srgb else "ldr"
     if flags.albedo and flags.normal:
         raise OptionError("without --hdr or --ldr, give only one of --alb and --nrm")
+    if flags.normal and flags.srgb:
+        raise OptionError("a normal has no curve; drop --srgb")
     return "albedo" if flags.albedo else "normal"
 
 
@@ -87,14 +107,14 @@ def app(arguments: list[str], prog_name: str) -> None:
     if flags.list_devices:
         print("Device 0\n  Type: CPU")
         return
-    color = flags.hdr or flags.ldr or flags.dir
-    if not (color or (flags.filter == "RT" and (flags.albedo or flags.normal))):
+    if not (flags.color or (flags.filter == "RT" and (flags.albedo or flags.normal))):
         parser.error("give an input image")
     mode, dtype = _mode(flags), TYPES.get(flags.type)
     signed = mode in ("normal", "directional")
     if flags.output:
-        check_output(flags.output, overwrite=True)
-    image = _read(color or flags.albedo or flags.normal, dtype, signed, decode=not flags.srgb)
+        atexit.register(remove_leftovers, [Path(os.path.realpath(flags.output))])  # should we stop while writing
+        check_output(flags.output.with_suffix(".pfm") if _is_ppm(flags.output) else flags.output, overwrite=True)
+    image = _read(flags.color or flags.albedo or flags.normal, dtype, signed, decode=not flags.srgb)
     guided = mode in ("hdr", "ldr", "srgb")  # the lightmap filter ignores guides, which Godot passes all the same
     albedo = _read(flags.albedo, dtype) if guided and flags.albedo else None
     normal = _read(flags.normal, dtype, signed=True) if guided and flags.normal else None
@@ -105,7 +125,7 @@ def app(arguments: list[str], prog_name: str) -> None:
     with (
         Bar() as bar,
         denoise.Denoiser(
-            device=DEVICES[flags.device],  # type: ignore[arg-type]
+            device=DEVICES[flags.device],
             quality=QUALITIES[flags.quality],
             guides="clean" if flags.clean_aux else "noisy",
             mode=mode,
@@ -120,25 +140,45 @@ def app(arguments: list[str], prog_name: str) -> None:
         result = with_weights(lambda: denoiser(image, albedo, normal, progress=bar.following("Denoising")))
     if encoded_albedo:
         result = evaluate(SRGB.forward(SAMPLE), result)
-    if flags.output:
-        name = registry.output_format(flags.output)
-        as_they_are = flags.srgb and registry.FORMATS[name].capacity.types[0].startswith("uint")
-        stored = (
-            evaluate(Stored(np.dtype("uint16")).number(SAMPLE, True), result).astype("uint16")
-            if as_they_are
-            else result
-        )
-        with write_errors(flags.output), replacing(flags.output) as file:
-            file.writelines(registry.encode(name, Raster(stored, srgb=as_they_are), signed))
     if flags.reference:
-        _verify(result, _read(flags.reference, None, signed, decode=not flags.srgb), flags)
+        limit = flags.maxerror if flags.maxerror is not None else MAX_SIGNED_ERROR if signed or flags.dir else MAX_ERROR
+        _verify(result, _read(flags.reference, dtype, signed, decode=not flags.srgb), flags.reference, limit)
+    if flags.output:
+        with write_errors(flags.output):
+            pieces = _encode(flags.output, result, flags.srgb, signed)
+            with replacing(flags.output) as file:
+                file.writelines(pieces)
 
 
-def _verify(result: Array, reference: Array, flags: argparse.Namespace) -> None:
+def _is_ppm(path: Path) -> bool:
+    return path.suffix.lower() == ".ppm"
+
+
+def _encode(path: Path, image: Array, srgb: bool, signed: bool) -> Pieces:
+    """`srgb` values have their curve already."""
+    if _is_ppm(path):  # the one integer format of oidnDenoise, which rounds down
+        value = SAMPLE.nan_to_zero().at_least(0).at_most(1)
+        levels = evaluate((value if srgb else SRGB.forward(value)) * 255, image).astype(np.uint8)
+        height, width, channels = image.shape
+        return [f"P{6 if channels == 3 else 5}\n{width} {height}\n255\n".encode(), levels.tobytes()]
+    name = registry.output_format(path)
+    if srgb and registry.FORMATS[name].capacity.types[0] == "uint8":
+        levels = evaluate(Stored(np.dtype(np.uint8)).number(SAMPLE, True), image).astype(np.uint8)
+        return registry.encode(name, Raster(levels, srgb=True))
+    return registry.encode(name, Raster(image), signed)
+
+
+def _verify(result: Array, reference: Array, path: Path, limit: float) -> None:
+    """As oidnDenoise judges: by the mean symmetric error, and by any one value that is far off."""
     if reference.shape != result.shape:
-        raise DenoiseError(f"the reference {flags.reference} has another size than the result")
-    reference = reference.astype(np.float32)
-    error = float(np.mean(abs(result - reference) / (abs(reference) + 0.01)))
-    say(f"Mean relative error against {flags.reference}: {error:.3g}")
-    if not error <= flags.maxerror:
-        raise DenoiseError(f"the result differs from {flags.reference} by more than --maxerror {flags.maxerror:g}")
+        raise DenoiseError(f"the reference {path} has another size than the result")
+    ours, theirs = result.astype(np.float32), reference.astype(np.float32)
+    with np.errstate(all="ignore"):
+        absolute = abs(ours - theirs)
+        relative = absolute / (abs(ours) + abs(theirs) + 0.01)
+    error, outliers = float(relative.mean()), np.count_nonzero((absolute > 0.02) & (relative > 0.05))
+    say(f"Against {path}: mean error {error:.3g}, {outliers} values far off")
+    if outliers or not error <= limit:
+        raise DenoiseError(
+            f"the result does not match {path}; it may have no value far off, and --maxerror is {limit:g}"
+        )

@@ -1,5 +1,6 @@
 """What the command shows. Messages go to stderr, and users' text is never taken for markup or control codes."""
 
+import atexit
 import json
 import sys
 import time
@@ -58,7 +59,7 @@ class Bar:
     def __init__(self) -> None:
         self._start = time.monotonic()
         self._display: Any = None
-        self._label = ""
+        self._shown = self._downloading = ""
 
     def __enter__(self) -> Self:
         return self
@@ -76,18 +77,22 @@ class Bar:
 
             text = progress.TextColumn("{task.description}", markup=False)
             columns = (text, progress.BarColumn(), progress.TaskProgressColumn(), progress.TimeRemainingColumn())
-            self._display = progress.Progress(
-                *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
-            )
-            self._task = self._display.add_task("", total=1)
+            console = Console(stderr=True, soft_wrap=True)  # messages that pass above the bar keep their lines
+            self._display = progress.Progress(*columns, console=console, transient=True, redirect_stdout=False)
+            self._task = self._display.add_task(printable(label), total=1)
+            self._shown = label
+            atexit.register(self._display.stop)  # the cursor comes back even if this thread cannot unwind
             self._display.start()
-        self._display.update(self._task, description=printable(label), completed=fraction)
+        if label != self._shown:  # a download's pace says nothing of the time left to denoise
+            self._shown = label
+            self._display.reset(self._task, description=printable(label))
+        self._display.update(self._task, completed=fraction)
 
     def following(self, label: str) -> Callable[["Progress"], None]:
         return lambda progress: self.show(label, progress.fraction)
 
     def download(self, name: str, received_bytes: int, size_bytes: int) -> None:
-        if name != self._label:
-            self._label = name
+        if name != self._downloading:
+            self._downloading = name
             say(f"Downloading {name} ({size_bytes / 1e6:.1f} MB, Intel Open Image Denoise, Apache-2.0)")
         self.show(name, received_bytes / size_bytes)

@@ -1,8 +1,8 @@
 """`denoise FILES`: one file, or a batch."""
 
+import atexit
 import os
 import time
-from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -13,7 +13,8 @@ import denoise
 from denoise.options import Guides, Mode, Quality
 
 from .apps import make_app
-from .output import Bar, describe, print_json, report_data, say, say_error
+from .batch_log import BatchLog
+from .output import Bar, describe, print_json, report_data, say
 from .weights import with_weights
 
 if TYPE_CHECKING:
@@ -24,14 +25,10 @@ EPILOG = """\b
 Other commands, each with its own --help:
   denoise info FILE      list a file's layers and the role that each would play
   denoise compare A B    PSNR, SSIM and a before-and-after page
+  denoise devices        list the devices that can denoise
   denoise weights ...    list, fetch, import or show weight files
   denoise oidn FLAGS     take oidnDenoise's command line
 """
-SUMMARY = {
-    "done": "denoised", "planned": "to denoise", "skipped": "up to date", "stale": "stale", "failed": "failed",
-    "missing": "missing", "ignored": "ignored (guides, data or earlier outputs)",
-}  # fmt: skip
-NO_DIGITS = str.maketrans("", "", "0123456789")
 GUIDE_HELP = "A layer, a file or a frame pattern. Found by name if not given."
 
 
@@ -51,14 +48,14 @@ def run(
     normal: Annotated[str | None, Option(help=GUIDE_HELP)] = None,
     layer: Annotated[str | None, Option(help="The layer to denoise, if not every beauty.")] = None,
     no_guides: Annotated[bool, Option("--no-guides", help="Use no albedo or normal.")] = False,
-    quality: Annotated[Quality, Option()] = "balanced",
+    quality: Annotated[Quality, Option(help="Trades time for detail.")] = "balanced",
     guides: Annotated[Guides, Option(help="Whether the guides hold noise; auto prefilters at high quality.")] = "auto",
     mode: Annotated[Mode, Option(help="What the image holds; auto is hdr for floats, srgb for integers.")] = "auto",
     exact: Annotated[bool, Option("--exact", help="Compute just what Open Image Denoise does.")] = False,
     weights: Annotated[str | None, Option(help="A folder of official weights, or a .tza file.")] = None,
     scale: Annotated[float | None, Option(help="Multiplies the input, in place of auto exposure.")] = None,
     linear_albedo: Annotated[bool, Option("--linear-albedo", help="An integer albedo is not sRGB.")] = False,
-    device: Annotated[str, Option(help="auto or cpu.")] = "auto",
+    device: Annotated[str, Option(help="auto, cpu, gpu, or gpu:N from `denoise devices`.")] = "auto",
     threads: Annotated[int | None, Option(help="Default: the cores that this process may use.")] = None,
     max_memory_mb: Annotated[float | None, Option(help="Bounds scratch memory.")] = None,
     tile_size: Annotated[int | None, Option(help="The longest side of a tile, in pixels.")] = None,
@@ -69,11 +66,11 @@ def run(
     scheduler: Annotated[str | None, Option(help="Run on the Dask cluster at this address.")] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Say what would be done.")] = False,
     json: Annotated[bool, Option("--json", help="Put a report on stdout.")] = False,
-    version: Annotated[bool, Option("--version", callback=_print_version, is_eager=True)] = False,
+    version: Annotated[
+        bool, Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
 ) -> None:
     """Denoise path-traced renders: EXR, PNG, TIFF, JPEG, WebP, HDR, PFM or PHM."""
-    from denoise.files.frames import is_pattern
-
     shared: dict[str, Any] = {
         "albedo": albedo, "normal": normal, "layer": layer, "no_guides": no_guides, "overwrite": overwrite,
         "quality": quality, "guides": guides, "mode": mode, "exact": exact, "weights": weights, "scale": scale,
@@ -81,23 +78,40 @@ def run(
         "tile_size": tile_size,
     }  # fmt: skip
     batch = {"recursive": recursive, "frames": frames, "watch": watch, "scheduler": scheduler, "dry_run": dry_run}
-    paths = [Path(path) for path in (*inputs, output) if path is not None]
-    into_folder = output is not None and (output.endswith(("/", os.sep)) or not Path(output).suffix)
-    if len(inputs) > 1 or into_folder or any(batch.values()) or any(p.is_dir() or is_pattern(p) for p in paths):
-        _run_batch(inputs, output, shared | batch, json)
-    else:
+    alone = _is_one_file(inputs, output) and not (recursive or watch) and frames is None and scheduler is None
+    if alone and not dry_run:
         _run_file(inputs[0], output, shared, json)
+    else:
+        _run_batch(inputs, output, shared | batch, json)
+
+
+def _is_one_file(inputs: list[str], output: str | None) -> bool:
+    from denoise.files.frames import is_pattern
+    from denoise.files.plan import Destination
+    from denoise.formats.registry import output_format
+
+    source = Path(inputs[0])
+    if len(inputs) > 1 or os.path.isdir(source) or is_pattern(source):  # noqa: PTH112
+        return False
+    path, kind = Destination.of(output, [source])
+    if output and kind == "folder" and path.suffix and not output.endswith(("/", os.sep)) and not path.is_dir():
+        output_format(path)  # out.bmp is more likely a format that we lack than a new folder
+    return kind in ("beside", "file")
 
 
 def _run_file(source: str, output: str | None, options: dict[str, Any], json: bool) -> None:
-    start = time.monotonic()
+    from denoise.files.job import default_output
+    from denoise.files.records import clear_leftovers
+
+    start, destination = time.monotonic(), Path(output) if output else default_output(Path(source))
+    atexit.register(clear_leftovers, [destination])  # an earlier run's, or ours if we must stop while writing
     try:
         with Bar() as bar:
             options |= {"progress": bar.following(Path(source).name), "download_progress": bar.download}
-            report = with_weights(lambda: denoise.denoise_file(source, output, **options))
+            report = with_weights(lambda: denoise.denoise_file(source, destination, **options))
     except denoise.DenoiseError as error:
         if json:
-            _print_reports([denoise.FileReport(Path(source), Path(output) if output else None, "failed", str(error))])
+            _print_reports([denoise.FileReport(Path(source), destination, "failed", str(error))])
         raise
     say(f"{report.input} -> {report.output} in {time.monotonic() - start:.2f} s", *describe(report))
     if json:
@@ -105,40 +119,31 @@ def _run_file(source: str, output: str | None, options: dict[str, Any], json: bo
 
 
 def _run_batch(inputs: list[str], output: str | None, options: dict[str, Any], json: bool) -> None:
-    start, reports, said = time.monotonic(), dict[Path, "FileReport"](), set[str]()
-
-    def on_file(report: "FileReport") -> None:
-        earlier = reports.get(report.input)
-        if earlier and (report == earlier or (earlier.status, report.status) == ("done", "skipped")):
-            return  # the batch began again after fetching weights
-        reports[report.input] = report
-        if report.status in ("failed", "stale"):
-            say_error(report.reason)
-        elif report.status == "planned" or options["dry_run"] or report.status == "missing":
-            say(f"{report.input}{f': {report.reason}' if report.reason else f' -> {report.output}'}")
-        elif report.status == "done":
-            # A sequence says the same of every frame, so only what differs in more than numbers is shown.
-            news = [line for line in describe(report) if line.translate(NO_DIGITS) not in said]
-            said.update(line.translate(NO_DIGITS) for line in news)
-            if news or options["watch"]:
-                say(f"{report.input} -> {report.output}", *news)
-
+    watch, open_ended = options["watch"], options["watch"] and options["frames"] is None
+    log = BatchLog(every_file=watch or options["dry_run"])
+    stop: BaseException | None = None
+    if open_ended:
+        say("Watching for frames; Ctrl-C ends it")
     try:
         with Bar() as bar:
-            label = "Watching" if options["watch"] else "Denoising"
-            options |= {"progress": bar.following(label), "download_progress": bar.download, "on_file": on_file}
+            progress = None if open_ended else bar.following("Watching" if watch else "Denoising")
+            options |= {"progress": progress, "download_progress": bar.download, "on_file": log.add}
             with_weights(lambda: denoise.denoise_files(inputs, output, **options))
-    except KeyboardInterrupt:
-        if not options["watch"]:  # for a watch, it is the usual end
-            raise
-    counts = Counter[str](report.status for report in reports.values())
-    summary = ", ".join(f"{counts[status]} {words}" for status, words in SUMMARY.items() if counts[status])
-    say(f"{summary or 'Nothing to do'} in {time.monotonic() - start:.1f} s")
+    except KeyboardInterrupt as interrupt:
+        stop = None if open_ended else interrupt
+    except denoise.DenoiseError as error:
+        stop = error
+    if log.reports or not isinstance(stop, denoise.DenoiseError):
+        say(log.summary(stopped=stop is not None))
     if json:
-        _print_reports(sorted(reports.values(), key=lambda report: report.input))
-    if not denoise.BatchReport(tuple(reports.values())).ok:
+        _print_reports(log.reports, None if stop is None else str(stop) or "interrupted")
+    if stop:
+        raise stop
+    if not denoise.BatchReport(tuple(log.reports)).ok:
         raise typer.Exit(1)
 
 
-def _print_reports(reports: list["FileReport"]) -> None:
-    print_json({"ok": denoise.BatchReport(tuple(reports)).ok, "files": list(map(report_data, reports))})
+def _print_reports(reports: list["FileReport"], error: str | None = None) -> None:
+    """`error` is what ended a batch early."""
+    ok = error is None and denoise.BatchReport(tuple(reports)).ok
+    print_json({"ok": ok, "error": error, "files": list(map(report_data, reports))})

@@ -1,0 +1,55 @@
+"""What the command says of a batch's files as they finish, and at its end."""
+
+import time
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from .output import describe, say, say_error
+
+if TYPE_CHECKING:
+    from denoise import FileReport
+
+SUMMARY = {
+    "done": "denoised", "planned": "to denoise", "skipped": "up to date", "stale": "stale", "failed": "failed",
+    "missing": "missing", "ignored": "ignored (guides, data or earlier outputs)",
+}  # fmt: skip
+NO_DIGITS = str.maketrans("", "", "0123456789")
+
+
+class BatchLog:
+    def __init__(self, every_file: bool) -> None:
+        """Unless `every_file` is set, only faults and news get a line."""
+        self._every_file, self._start = every_file, time.monotonic()
+        self._reports: dict[Path, FileReport] = {}
+        self._said: set[str] = set()
+
+    @property
+    def reports(self) -> list["FileReport"]:
+        return [self._reports[path] for path in sorted(self._reports)]
+
+    def add(self, report: "FileReport") -> None:
+        earlier = self._reports.get(report.input)
+        if earlier and (earlier.status, report.status) == ("done", "skipped"):
+            return  # the batch began again after fetching weights
+        self._reports[report.input] = report
+        if report.status in ("done", "planned"):
+            # A sequence says the same of every frame, so only what differs in more than numbers is shown.
+            news = [line for line in describe(report) if line.translate(NO_DIGITS) not in self._said]
+            self._said.update(line.translate(NO_DIGITS) for line in news)
+            if news or self._every_file:
+                say(f"{report.input} -> {report.output}", *news)
+        elif report == earlier:
+            return
+        elif report.status in ("failed", "stale"):
+            say_error(report.reason)
+        elif report.status == "missing" or self._every_file:
+            say(f"{report.input}: {report.reason}")
+
+    def summary(self, stopped: bool) -> str:
+        counts = Counter[str](report.status for report in self._reports.values())
+        tally = ", ".join(f"{counts[status]} {words}" for status, words in SUMMARY.items() if counts[status])
+        elapsed = f"{time.monotonic() - self._start:.1f} s"
+        if stopped:
+            return f"Stopped after {elapsed}: {tally or 'nothing finished'}"
+        return f"{tally or 'Nothing to do'} in {elapsed}"

@@ -1,0 +1,127 @@
+"""The command as a process: messages, JSON and exit statuses."""
+
+import json
+import re
+import sys
+from pathlib import Path
+
+import pytest
+
+from batches.shots import contents, images, render, shot
+from support import ROOT, SAMPLES, command
+
+
+def test_one_file():
+    source = SAMPLES / "still_life.exr"
+    result = command(source, "-o", "clean.exr", "--json")
+    assert result.returncode == 0
+    assert "albedo ViewLayer.Denoising Albedo, normal ViewLayer.Denoising Normal" in result.stderr
+    layer = {
+        "source": "ViewLayer.Combined",
+        "destination": "ViewLayer.Combined",
+        "albedo": "ViewLayer.Denoising Albedo",
+        "normal": "ViewLayer.Denoising Normal",
+        "model": "rt_hdr_alb_nrm.tza",
+    }
+    file = {"input": str(source), "output": "clean.exr", "status": "done", "reason": None}
+    assert json.loads(result.stdout) == {
+        "ok": True,
+        "error": None,
+        "files": [file | {"layers": [layer], "notices": []}],
+    }
+    assert list(contents()) == ["clean.exr"]
+
+
+def test_one_file_replaces_nothing_unasked():
+    render("a.exr"), Path("a.denoised.exr").write_text("precious")
+    refused = command("a.exr", "--json")
+    assert refused.returncode == 1 and "--overwrite" in refused.stderr
+    assert json.loads(refused.stdout)["files"][0]["status"] == "failed"
+    assert Path("a.denoised.exr").read_text() == "precious"
+    assert command("a.exr", "--overwrite").returncode == 0
+    assert Path("a.denoised.exr").read_bytes() != b"precious"
+
+
+def test_a_batch_through_its_life():
+    def run(*flags):
+        result = command("in/shot.####.exr", "-o", "out", "--frames", "1-4", "--json", *flags)
+        report = json.loads(result.stdout)
+        assert report["ok"] == (result.returncode == 0)
+        return result.returncode, [file["status"] for file in report["files"]], result.stderr
+
+    sources = shot()
+    sources[1].write_bytes(sources[1].read_bytes()[:500])
+    status, files, text = run("--dry-run")
+    assert (status, files) == (0, ["planned"] * 3 + ["missing"]) and not Path("out").exists()
+    assert f"{sources[0]} -> {Path('out/shot.0001.exr')}" in text
+
+    status, files, text = run()
+    assert (status, files) == (1, ["done", "failed", "done", "missing"])
+    assert f"error: {sources[1]}" in text and "2 denoised, 1 failed, 1 missing in" in text
+    assert text.count("note: no albedo or normal") == 1
+
+    render(sources[1], 1)
+    assert run()[:2] == (0, ["skipped", "done", "skipped", "missing"])
+    assert run("--quality", "fast")[:2] == (1, ["stale"] * 3 + ["missing"])
+    assert run("--quality", "fast", "--overwrite")[:2] == (0, ["done"] * 3 + ["missing"])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "words"),
+    [
+        ("", 2, "Usage"),
+        ("a.exr --nonsense", 2, "No such option"),
+        ("a.exr --quality best", 2, "best"),
+        ("a.exr --threads 0", 2, "threads"),
+        ("a.exr --frames=", 2, "frames"),
+        ("a.exr --no-guides --albedo b.exr", 2, "contradicts"),
+        ("a.exr b.exr -o c.exr", 2, "cannot all go to"),
+        ("absent.exr", 1, "absent.exr"),
+        ("a.exr -o c.bmp", 1, "which format"),
+        ("a.exr -o c.bmp --dry-run", 1, "which format"),
+        ("a.exr -o a.exr/c.exr", 1, "cannot write"),
+        pytest.param("x" * 300 + ".exr", 1, "error:", id="too long"),
+    ],
+)
+def test_refusals(arguments, status, words):
+    render("a.exr"), render("b.exr")
+    result = command(*arguments.split())
+    assert (result.returncode, result.stdout) == (status, "")
+    assert words in result.stderr and "Traceback" not in result.stderr
+    assert set(contents()) == {"a.exr", "b.exr"}
+
+
+def test_json_tells_what_ended_a_batch(monkeypatch):
+    shot()
+    monkeypatch.setenv("DENOISE_CACHE", "empty")
+    result = command("in", "-o", "out", "--json")
+    report = json.loads(result.stdout)
+    assert result.returncode == 1 and not report["ok"] and "DENOISE_OFFLINE" in report["error"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_names_stay_text():
+    names = ["[bold red]a.exr", "\x1b[2Jb.exr", "c\nerror: d.exr", "\udcff.exr"]
+    for name in names:
+        Path("in").mkdir(exist_ok=True)
+        Path("in", name).write_bytes(render("frame.exr").read_bytes())
+    lines = command("in", "-o", "out", "--dry-run").stderr.splitlines()
+    shown = ["\\x1b[2Jb.exr", "[bold red]a.exr", "c\\nerror: d.exr", "\\udcff.exr"]
+    assert lines[:-1] == [f"in/{name} -> out/{name}" for name in shown]
+    report = json.loads(command("in", "-o", "out", "--json").stdout)
+    assert {Path(file["output"]).name for file in report["files"] if file["status"] == "done"} == set(names)
+    assert set(images()) == set(names)
+
+
+def test_help_imports_no_numpy(monkeypatch):
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    result = command("--help")
+    imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
+    assert "typer" in imported and not imported & {"numpy", "rich", "wgpu", "llvmlite", "distributed"}
+    assert all(f"denoise {name} " in result.stdout for name in ("info", "compare", "devices", "weights", "oidn"))
+
+
+def test_the_manual_has_every_option():
+    manual = (ROOT / "docs/command.md").read_text()
+    options = set(re.findall(r"--[a-z][-a-z]+", command("--help").stdout))
+    assert "--scheduler" in options and not {option for option in options if f"`{option}" not in manual}
