@@ -8,7 +8,8 @@ import numpy as np
 
 ROOT = Path(importlib.util.find_spec("pyoidn").origin).parent / "oidn"
 COMMAND = ROOT / "bin" / "oidnDenoise"
-CPU, HALF_FORMATS = 1, 256
+CPU, CUDA = 1, 3
+HALF_FORMATS = 256
 QUALITIES = {"fast": 4, "balanced": 5, "high": 6}
 # For each of our modes: the filter, the role of the first image, and the flags.
 MODES = {
@@ -23,12 +24,13 @@ MODES = {
 
 
 class Oidn:
-    def __init__(self, threads=0):
+    def __init__(self, threads=0, device=CPU):
         self.lib = lib = ctypes.CDLL(str(ROOT / "lib" / "libOpenImageDenoise.so.2"))
         lib.oidnNewDevice.restype = lib.oidnNewFilter.restype = ctypes.c_void_p
-        self.device = ctypes.c_void_p(lib.oidnNewDevice(CPU))
-        lib.oidnSetDeviceInt(self.device, b"numThreads", threads)
-        lib.oidnSetDeviceBool(self.device, b"setAffinity", False)
+        self.device = ctypes.c_void_p(lib.oidnNewDevice(device))
+        if device == CPU:
+            lib.oidnSetDeviceInt(self.device, b"numThreads", threads)
+            lib.oidnSetDeviceBool(self.device, b"setAffinity", False)
         lib.oidnCommitDevice(self.device)
 
     def __call__(self, *images, **options):
@@ -40,17 +42,21 @@ class Oidn:
 class Filter:
     """A committed filter over fixed images. Calling it runs it."""
 
-    def __init__(self, oidn, *images, mode="hdr", quality="balanced", guides="noisy", scale=None, weights=None):
+    def __init__(
+        self, oidn, *images, mode="hdr", quality="balanced", guides="noisy", scale=None, weights=None, addresses=None
+    ):
+        """`addresses` are those of the images' twins on a GPU, and of the output there."""
         self.oidn, lib = oidn, oidn.lib
         kind, first, flags = MODES[mode]
         self.images = dict(zip((first, "albedo", "normal"), map(np.ascontiguousarray, images), strict=False))
         self.images["output"] = np.empty_like(self.images[first])
         self.handle = ctypes.c_void_p(lib.oidnNewFilter(oidn.device, kind.encode()))
-        for name, image in self.images.items():
+        addresses = addresses or [image.ctypes.data for image in self.images.values()]
+        for (name, image), address in zip(self.images.items(), addresses, strict=True):
             height, width, channels = image.shape
             layout = channels + HALF_FORMATS * (image.dtype == np.float16)
             sizes = map(ctypes.c_size_t, (width, height, 0, 0, 0))
-            lib.oidnSetSharedFilterImage(self.handle, name.encode(), ctypes.c_void_p(image.ctypes.data), layout, *sizes)
+            lib.oidnSetSharedFilterImage(self.handle, name.encode(), ctypes.c_void_p(address), layout, *sizes)
         for name, value in (flags | {"quality": QUALITIES[quality], "cleanAux": guides == "clean"}).items():
             lib.oidnSetFilterInt(self.handle, name.encode(), int(value))
         if scale is not None:

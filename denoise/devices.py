@@ -1,149 +1,99 @@
-"""The machine's devices: listing them, opening them, and checking a GPU against the CPU before it is trusted."""
+"""The machine's GPUs, whichever back end drives them."""
 
-import hashlib
-import json
-import time
-from contextlib import closing, suppress
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache, partial
 from importlib.metadata import version
-from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from denoise_kernels.backend import BackendError, Coding, Frame
-from denoise_kernels.expressions import SAMPLE, SCALE
-from denoise_kernels.source import source_digest
-from denoise_weights.store import cache_folder
-
-from .engine import Engine, memory_bytes, open_cpu, precision
-from .metrics import psnr
-from .models import Model
-from .options import Options
+from denoise_kernels.backend import Backend, BackendError
 
 if TYPE_CHECKING:
-    from denoise_kernels.webgpu.adapters import Adapter
-
-CHECK_SIZE = 75, 141
-AGREEMENT_DB = {"exact": 65, "normal": 65, "fast": 55}
-"""Sound devices reach 15 dB more; a wrong kernel reaches far less."""
-TIMING_SIZE = 512, 512
-AS_IS = SAMPLE * SCALE
+    from denoise_kernels.cuda.card import Card
 
 
-class Verdict(NamedTuple):
-    agreement_db: float
-    sound: bool
-    work_per_s: float | None = None
-    """From host to host, in multiplications of a direct convolution. Measured only for `auto`."""
-
-
-def adapters() -> "list[Adapter]":
-    from denoise_kernels.webgpu import adapters
-
-    return adapters.adapters()
-
-
-def adapter_named(device: str) -> "Adapter":
-    found, number = adapters(), int(device.partition(":")[2] or 0)
-    if number >= len(found):
-        known = ", ".join(f"gpu:{n} ({adapter.name})" for n, adapter in enumerate(found))
-        remedy = f"choose from {known}" if found else "install the card's driver (Vulkan's on Linux), or use the CPU"
-        raise BackendError(f"there is no device {device}; {remedy}")
-    return found[number]
-
-
-def open_gpu(adapter: "Adapter", options: Options, device: object = None) -> Engine:
-    """On the caller's own `device` of that adapter, if there is one."""
-    from denoise_kernels.webgpu.backend import WebGpuBackend
-
-    return Engine(WebGpuBackend(device or adapter.open(), memory_bytes(options)), options)
-
-
-def verdict_folder(adapter: "Adapter") -> Path:
-    """A new driver, or a new version of our kernels or of wgpu, starts afresh."""
-    identity = repr((adapter.name, adapter.api, adapter.driver, version("wgpu"))).encode() + source_digest()
-    return cache_folder() / "devices" / hashlib.sha256(identity).hexdigest()[:24]
-
-
-def _verdict_path(adapter: "Adapter", model: Model, options: Options) -> Path:
-    """Each model has kernels of its own, and custom weights may overflow float16 where others do not."""
-    digest = hashlib.sha256(precision(options).encode())
-    for weight, bias in model.network.parameters.values():
-        digest.update(weight.tobytes() + bias.tobytes())
-    return verdict_folder(adapter) / f"{digest.hexdigest()[:24]}.json"
-
-
-def _read_verdict(path: Path) -> Verdict | None:
-    try:
-        agreement_db, sound, work_per_s = json.loads(path.read_bytes())
-        return Verdict(float(agreement_db), sound is True, float(work_per_s) if work_per_s else None)
-    except (OSError, ValueError, TypeError):
-        return None
-
-
-def remembered(adapter: "Adapter", model: Model, options: Options) -> Verdict | None:
-    return _read_verdict(_verdict_path(adapter, model, options))
-
-
-def examine(engine: Engine, adapter: "Adapter", model: Model, options: Options, timed: bool) -> Verdict:
-    """Run the model on a small noisy tile, there and on the CPU, and remember the outcome."""
-
-    def run(on: Engine, size: tuple[int, int]) -> tuple[Frame, float]:
-        random = np.random.default_rng(0)
-        ramp = np.linspace(0.1, 0.7, size[1], dtype=np.float32)[:, None]
-        inputs = tuple(ramp + 0.1 * random.random((*size, 3), np.float32) for _ in range(model.guide_count + 1))
-        coding = Coding(SAMPLE, (AS_IS,) * len(inputs), SAMPLE.at_least(0), AS_IS)
-        frame, start = Frame(inputs, np.empty_like(inputs[0]), coding, 1.0), time.perf_counter()
-        on.run(model, frame, lambda *_: None)
-        return frame, time.perf_counter() - start
-
-    with closing(open_cpu(options)) as cpu, np.errstate(all="ignore"):
-        agreement_db = psnr(run(engine, CHECK_SIZE)[0].output, run(cpu, CHECK_SIZE)[0].output)
-    verdict = Verdict(agreement_db, agreement_db >= AGREEMENT_DB[precision(options)])
-    if timed and verdict.sound:
-        seconds = min(run(engine, TIMING_SIZE)[1] for _ in range(3))
-        verdict = verdict._replace(work_per_s=model.network.graph.work(*TIMING_SIZE) / seconds)
-    with suppress(OSError):  # a cache that cannot be written costs only time
-        path = _verdict_path(adapter, model, options)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(verdict))
-    return verdict
-
-
-def wrong_picture(adapter: "Adapter", verdict: Verdict) -> BackendError:
-    return BackendError(
-        f"{adapter.name} computed a wrong picture in its check against the CPU ({verdict.agreement_db:.0f} dB); "
-        f"update its driver or use the CPU. Deleting {verdict_folder(adapter)} repeats the check"
-    )
-
-
-class DeviceInfo(NamedTuple):
+@dataclass(frozen=True)
+class Gpu:
     device: str
     """What the `device` option calls it."""
     name: str
     details: str
-    use: str
-    """Why `auto` does or does not take it."""
+    """With the versions of whatever could change its results."""
+    software: bool
+    backend: Callable[[int | None], Backend] = field(compare=False)
+    """Opens it, given a limit on memory in bytes."""
 
 
-def list_devices() -> list[DeviceInfo]:
-    """The CPU, then each GPU. It opens none of them."""
-    from denoise_kernels.cpu.target import host_name, host_targets
+def cuda_cards() -> "list[Card]":
+    from denoise_kernels.cuda import driver
 
-    from .engine import thread_count
+    driver.load()  # before the imports that a machine without one has no use for
+    from denoise_kernels.cuda.card import cards
 
-    details = f"{host_targets()[0].vectors.name}, {thread_count(None)} threads"
-    gpus = []
-    for number, adapter in enumerate(adapters()):
-        verdicts = [verdict for path in verdict_folder(adapter).glob("*.json") if (verdict := _read_verdict(path))]
-        if adapter.software:
-            use = "never by auto: it is software, and slower than our CPU code"
-        elif failed := sum(not verdict.sound for verdict in verdicts):
-            use = f"not for {failed} of the {len(verdicts)} models checked: it computed a wrong picture"
-        else:
-            checked = "passed its check" if verdicts else "to be checked on first use"
-            use = f"by auto where it repays its start-up; {checked}"
-        gpus.append(DeviceInfo(f"gpu:{number}", adapter.name, f"{adapter.kind}, {adapter.api}, {adapter.driver}", use))
-    rivalled = any(not adapter.software for adapter in adapters())
-    use = "by auto for short jobs, and if a GPU fails" if rivalled else "always by auto: no GPU was found"
-    return [DeviceInfo("cpu", host_name(), details, use), *gpus]
+    return cards()
+
+
+def cuda_gpu(ordinal: int) -> Gpu:
+    """Raises `BackendError` with the cause if it cannot be used."""
+    cards = cuda_cards()
+    if ordinal >= len(cards):
+        raise BackendError(
+            f"there is no device cuda:{ordinal}, but only {len(cards)} of that kind; see `denoise devices`"
+        )
+    from denoise_kernels.cuda.backend import CudaBackend
+
+    card, cuda = cards[ordinal], f"{cards[0].driver.version // 1000}.{cards[0].driver.version % 1000 // 10}"
+    details = f"compute capability {card.capability / 10}, CUDA {cuda}, {card.family.folder} {card.family.code}"
+    return Gpu(f"cuda:{ordinal}", card.name, details, False, partial(CudaBackend, card))
+
+
+@cache
+def usable_cuda_ordinals() -> list[int]:
+    """None at all without a driver."""
+    try:
+        return [card.ordinal for card in cuda_cards() if card.supported]
+    except BackendError:
+        return []
+
+
+def wgpu_gpus() -> list[Gpu]:
+    """The likely fastest first, and software last."""
+    try:
+        from denoise_kernels.webgpu.adapters import adapters
+
+        return [wgpu_gpu(f"gpu:{number}", adapter.handle) for number, adapter in enumerate(adapters())]
+    except OSError as error:
+        raise BackendError(f"wgpu's library cannot be loaded ({error}); reinstall it, or use the CPU") from None
+
+
+def wgpu_gpu(label: str, handle: Any, device: Any = None) -> Gpu:
+    """For a `wgpu.GPUAdapter`, on the caller's own device of it if there is one."""
+    from denoise_kernels.webgpu.adapters import Adapter
+    from denoise_kernels.webgpu.backend import WebGpuBackend
+
+    adapter = Adapter.of(handle)
+    details = f"{adapter.kind}, {adapter.api}, {adapter.driver}, wgpu {version('wgpu')}"
+    return Gpu(
+        label, adapter.name, details, adapter.software, lambda limit: WebGpuBackend(device or adapter.open(), limit)
+    )
+
+
+def gpu_named(device: Any) -> Gpu:
+    """From a value of the `device` option."""
+    if not isinstance(device, str):
+        return wgpu_gpu("the given device", device.adapter, device)
+    kind, _, number = device.partition(":")
+    if kind == "cuda":
+        return cuda_gpu(int(number or 0))
+    found = wgpu_gpus()
+    if int(number or 0) >= len(found):
+        known = ", ".join(f"{gpu.device} ({gpu.name})" for gpu in found)
+        remedy = f"choose from {known}" if found else "install the card's driver (Vulkan's on Linux), or use the CPU"
+        raise BackendError(f"there is no device {device}; {remedy}")
+    return found[int(number or 0)]
+
+
+def spread(device: Any) -> list[Any]:
+    """The values of the `device` option that put a batch on every CUDA card which this one allows."""
+    ordinals = usable_cuda_ordinals() if device in ("auto", "cuda") else []
+    return [f"{device}:{ordinal}" for ordinal in ordinals] if len(ordinals) > 1 else [device]

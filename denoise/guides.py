@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from .images import Array, color_channels
+from .images import Array, color_channels, on_host
 
 Verdict = Literal["usable", "unsigned", "clipped", "empty"]
 
@@ -21,6 +21,14 @@ FAULTS = {"empty": "is all zero", "clipped": "has lost its negative values"}
 def _spread(image: Array, per_side: int) -> Array:
     height, width = image.shape[:2]
     return color_channels(image)[:: max(1, height // per_side), :: max(1, width // per_side)]
+
+
+def judge(role: str, image: Array) -> Verdict:
+    """Of an image on a card, only a sample is fetched, unless that looks faulty."""
+    judge_host = judge_albedo if role == "albedo" else judge_normal
+    if not on_host(image) and (verdict := judge_host(np.asarray(_spread(image, SAMPLES_PER_SIDE)))) not in FAULTS:
+        return verdict
+    return judge_host(np.asarray(image))
 
 
 def judge_albedo(image: Array) -> Verdict:

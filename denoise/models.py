@@ -6,12 +6,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
+from denoise_kernels.backend import BackendError
 from denoise_kernels.graph import Network
 from denoise_kernels.passes import fuse
 from denoise_weights import catalogue, store, tza
 from denoise_weights.errors import BadWeights, Unobtainable
 
-from .errors import OptionError, WeightsError, WeightsUnavailable
+from .errors import DeviceError, ImageError, OptionError, WeightsError, WeightsUnavailable
 from .modes import MODES, official_name
 from .options import Options
 from .unet import build_network
@@ -29,11 +32,20 @@ class Model(NamedTuple):
         return graph.shapes[graph.nodes[0].name].channels // 3 - 1
 
 
+class Step(NamedTuple):
+    """One run of a network."""
+
+    mode: str
+    model: Model
+
+
 @contextmanager
 def weight_errors() -> Iterator[None]:
     """Raise the weights package's errors as the library's."""
     try:
         yield
+    except BackendError as error:  # from a dump of the graph
+        raise DeviceError(str(error)) from None
     except BadWeights as error:
         raise WeightsError(str(error)) from None
     except Unobtainable as error:
@@ -43,7 +55,7 @@ def weight_errors() -> Iterator[None]:
 def parse_model(data: bytes, name: str) -> Model:
     with weight_errors():
         network = build_network(tza.read(data, name), name)
-    return Model(name, Network(fuse(network.graph), network.parameters))
+        return Model(name, Network(fuse(network.graph), network.parameters))
 
 
 class Models:
@@ -71,6 +83,19 @@ class Models:
                 f"{name}: a .tza file does not record the curve that it was trained with; give its mode "
                 f"({', '.join(MODES)})"
             )
+
+    def steps(self, dtype: np.dtype[np.generic], guide_count: int) -> list[Step]:
+        options = self._options
+        mode = options.mode if options.mode != "auto" else "hdr" if dtype.kind == "f" else "srgb"
+        if guide_count and not MODES[mode].guided:
+            raise ImageError(f"mode {mode!r} takes no guides; give the one image that is to be denoised")
+        guides = options.guides
+        if guides == "auto":
+            pays = options.quality == "high" and guide_count == 2 and self.custom is None
+            guides = "prefilter" if pays and not options.exact else "noisy"
+        prefiltered = ("albedo", "normal")[:guide_count] if guides == "prefilter" else ()
+        main = Step(mode, self.main(mode, guide_count, guides != "noisy"))
+        return [*(Step(name, self.official(name)) for name in prefiltered), main]
 
     def main(self, mode: str, guide_count: int, clean_guides: bool) -> Model:
         if self.custom is None:

@@ -1,6 +1,8 @@
 """What each mode means: its range and curve, its official weights, and the arithmetic that follows."""
 
+from collections.abc import Iterator
 from functools import cache
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +13,7 @@ from denoise_kernels.expressions import SAMPLE, SCALE, Expr
 from denoise_kernels.pixels import Encoding
 from denoise_weights.catalogue import OFFICIAL
 
+from .images import TYPES
 from .options import Quality
 
 
@@ -61,6 +64,19 @@ class Stored(NamedTuple):
             return value.at_most(largest).at_least(-largest) if saturate else value
         unit = (value * 0.5 + 0.5 if self.signed else value).at_least(0).at_most(1)
         return (pixels.SRGB.forward(unit) if self.srgb else unit) * np.iinfo(self.dtype).max + 0.5
+
+
+def stored_as(role: str, dtype: np.dtype[Any], linear_albedo: bool = False) -> Stored:
+    """`role` is a mode, of which two also name the guides."""
+    return Stored(dtype.newbyteorder("="), MODES[role].encoding.signed, role == "albedo" and not linear_albedo)
+
+
+def every_coding() -> Iterator[Coding]:
+    """Enough to show each expression that a call can lead to, for back ends that compile ahead of time."""
+    for mode, dtype, linear_albedo, exact in product(MODES, map(np.dtype, TYPES), (False, True), (False, True)):
+        color, albedo, normal = (stored_as(role, dtype, linear_albedo) for role in (mode, "albedo", "normal"))
+        guides = (albedo, normal._replace(unsigned_floats=not exact)) if MODES[mode].guided else ()
+        yield coding(mode, (color, *guides), not exact, color)
 
 
 @cache

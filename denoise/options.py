@@ -64,10 +64,10 @@ class Options:
         return cls(**arguments)
 
     def __post_init__(self) -> None:
-        named = isinstance(self.device, str) and re.fullmatch(r"auto|cpu|gpu(:[0-9]{1,4})?", self.device)
+        named = isinstance(self.device, str) and re.fullmatch(r"cpu|(auto|gpu|cuda)(:[0-9]{1,4})?", self.device)
         if not named and not ("wgpu" in sys.modules and isinstance(self.device, sys.modules["wgpu"].GPUDevice)):
             raise OptionError(
-                f"device is {self.device!r}; choose from 'auto', 'cpu', 'gpu', 'gpu:N' or a wgpu.GPUDevice"
+                f"device is {self.device!r}; choose from 'auto', 'cpu', 'gpu[:N]', 'cuda[:N]' or a wgpu.GPUDevice"
             )
         self._choice("quality", get_args(Quality))
         self._choice("guides", get_args(Guides))

@@ -1,143 +1,140 @@
 """Decides which device runs each frame."""
 
-import math
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from typing import Any
 
-from denoise_kernels.backend import Advance, BackendError, Frame
+from denoise_kernels.backend import Advance, BackendError, Frame, UnsupportedNetwork
 from denoise_kernels.regions import Region
 
-from .engine import Engine, cpu_work_per_s, open_cpu
+from . import devices, verdicts
+from .devices import Gpu
+from .engine import Engine, cpu_work_per_s, memory_bytes, open_cpu
+from .errors import ImageError
+from .images import on_host
 from .models import Model
 from .notices import Notice
 from .options import Options
 
-if TYPE_CHECKING:
-    from denoise_kernels.webgpu.adapters import Adapter
-
-GPU_STARTUP_S = 2.0
+WGPU_STARTUP_S = 2.0
 """Importing wgpu, opening a device and building pipelines took 1.8 s warm and 2.6 s cold on an NVIDIA H100."""
+CUDA_STARTUP_S = 1.0
+"""An estimate, for making a context and loading the kernels."""
 
 
 class Placement:
-    """Everything on the CPU."""
+    """A device that the user named is never left, and its failures are raised.
 
-    def __init__(self, options: Options) -> None:
-        self._options = options
-        self._engine: Engine | None = None
-        self.expected_frames = 0
-        """How many more like the next one the caller has announced."""
-
-    def run(self, model: Model, frame: Frame, advance: Advance, notices: list[Notice]) -> None:
-        self._engine = self._engine or open_cpu(self._options)
-        self._engine.run(model, frame, advance)
-
-    def close(self) -> None:
-        engine, self._engine = self._engine, None
-        if engine:
-            engine.close()
-
-
-class ChosenGpu(Placement):
-    """Everything on the GPU that the user named. A failure is raised, and the next frame opens it anew."""
-
-    def __init__(self, options: Options) -> None:
-        super().__init__(options)
-        self._trusted: set[str] = set()
-
-    def run(self, model: Model, frame: Frame, advance: Advance, notices: list[Notice]) -> None:
-        from denoise_kernels.webgpu.adapters import Adapter
-
-        from . import devices
-
-        options, device = self._options, self._options.device
-        adapter = devices.adapter_named(device) if isinstance(device, str) else Adapter.of(device.adapter)
-        try:
-            self._engine = self._engine or devices.open_gpu(adapter, options, not isinstance(device, str) and device)
-            if model.name not in self._trusted:
-                verdict = devices.remembered(adapter, model, options)
-                verdict = verdict or devices.examine(self._engine, adapter, model, options, timed=False)
-                if not verdict.sound:
-                    raise devices.wrong_picture(adapter, verdict)
-                self._trusted.add(model.name)
-            self._engine.run(model, frame, advance)
-        except BackendError:
-            self.close()
-            raise
-
-
-class Automatic(Placement):
-    """On the CPU until the work done and announced would have repaid a GPU's start-up, then on that GPU.
-
-    Without knowing the future, that never takes more than twice as long as the best choice would have.
+    `auto` stays on the CPU until the work done and announced would have repaid a GPU's start-up. Without knowing
+    the future, that takes at most about twice as long as the best choice would have.
     """
 
     def __init__(self, options: Options) -> None:
-        super().__init__(options)
+        self._options = options
+        kind, _, number = options.device.partition(":") if isinstance(options.device, str) else ("gpu", "", "")
+        self._kind, self._ordinal = kind, int(number) if number else None
+        self.expected_frames = 0
+        """How many more like the next one the caller has announced."""
         self._work_done = 0.0
-        self._gpu: tuple[Adapter, Engine] | None = None
-        self._rejected: set[Adapter] = set()
-        self._gpu_speeds: dict[tuple[Adapter, str], float] = {}
+        self._engines: dict[Gpu | None, Engine] = {}
+        """`None` stands for the CPU."""
+        self._named: dict[Any, Gpu] = {}
+        self._verdicts: dict[tuple[Gpu, str], verdicts.Verdict] = {}
+        self._failed: set[Gpu | tuple[Gpu, str]] = set()
 
     def run(self, model: Model, frame: Frame, advance: Advance, notices: list[Notice]) -> None:
+        if not on_host(frame.output):
+            ordinal: int = frame.output.card.ordinal  # type: ignore[attr-defined]
+            if self._kind not in ("auto", "cuda") or (self._kind == "cuda" and self._ordinal not in (None, ordinal)):
+                raise ImageError(
+                    f"the images lie on cuda:{ordinal}, but the device is {self._options.device!r}; use 'auto'"
+                )
+            self._run_named(f"cuda:{ordinal}", model, frame, advance)
+        elif self._kind == "auto":
+            self._run_automatically(model, frame, advance, notices)
+        elif self._kind == "cpu":
+            self._engine(None).run(model, frame, advance)
+        else:
+            try:
+                self._run_named(self._options.device, model, frame, advance)
+            except UnsupportedNetwork as error:
+                notices.append(Notice("cuda-unsupported", f"{error}, so {model.name} runs through wgpu"))
+                self._run_named("gpu", model, frame, advance)
+
+    def close(self) -> None:
+        while self._engines:
+            self._engines.popitem()[1].close()
+
+    def _engine(self, gpu: Gpu | None) -> Engine:
+        if gpu not in self._engines:
+            options = self._options
+            self._engines[gpu] = Engine(gpu.backend(memory_bytes(options)), options) if gpu else open_cpu(options)
+        return self._engines[gpu]
+
+    def _drop(self, gpu: Gpu | None) -> None:
+        if engine := self._engines.pop(gpu, None):
+            engine.close()
+
+    def _gpu(self, device: Any) -> Gpu:
+        if device not in self._named:
+            self._named[device] = devices.gpu_named(device)
+        return self._named[device]
+
+    def _verdict(self, gpu: Gpu, model: Model, timed: bool) -> verdicts.Verdict:
+        """A sound one; anything else is raised."""
+        verdict = self._verdicts.get((gpu, model.name)) or verdicts.remembered(gpu, model, self._options)
+        if not verdict or (timed and verdict.sound and not verdict.work_per_s):
+            verdict = verdicts.examine(self._engine(gpu), gpu, model, self._options, timed)
+        verdicts.require_sound(gpu, verdict)
+        self._verdicts[gpu, model.name] = verdict
+        return verdict
+
+    def _run_named(self, device: Any, model: Model, frame: Frame, advance: Advance) -> None:
+        gpu = self._gpu(device)
+        try:
+            self._verdict(gpu, model, timed=False)
+            self._engine(gpu).run(model, frame, advance)
+        except BackendError as error:
+            if not isinstance(error, UnsupportedNetwork):
+                self._drop(gpu)  # the next frame opens it anew
+            raise
+
+    def _run_automatically(self, model: Model, frame: Frame, advance: Advance, notices: list[Notice]) -> None:
         work, reached = model.network.graph.work(*frame.output.shape[:2]), 0.0
+        horizon, self._work_done = self._work_done + work * (1 + self.expected_frames), self._work_done + work
+        cpu_s = horizon / cpu_work_per_s(self._options.threads)
 
         def never_falling(fraction: float, finished: Region | None) -> None:
             nonlocal reached
             reached = max(reached, fraction)
             advance(reached, finished)
 
-        horizon, self._work_done = self._work_done + work * (1 + self.expected_frames), self._work_done + work
-        for adapter in self._candidates(horizon):
+        for gpu, startup_s in self._candidates(cpu_s):
+            if gpu in self._failed or (gpu, model.name) in self._failed:
+                continue
             try:
-                if self._pays(adapter, model, horizon):
-                    self._open(adapter).run(model, frame, never_falling)
-                    super().close()
-                    return
+                work_per_s = self._verdict(gpu, model, timed=True).work_per_s or 1
+                if horizon / work_per_s + (0 if gpu in self._engines else startup_s) >= cpu_s:
+                    break
+                self._drop(None)
+                return self._engine(gpu).run(model, frame, never_falling)
+            except UnsupportedNetwork as error:
+                self._failed.add((gpu, model.name))
+                notices.append(Notice("cuda-unsupported", f"{error}, so {model.name} runs elsewhere"))
             except BackendError as error:
-                self._rejected.add(adapter)
-                self._close_gpu()
-                notices.append(
-                    Notice("gpu-failed", f"the GPU is no longer used, and the work went on without it: {error}")
-                )
-        super().run(model, frame, never_falling, notices)
+                self._failed.add(gpu)
+                self._drop(gpu)
+                notices.append(Notice("gpu-failed", f"the work went on without {gpu.device}: {error}"))
+        self._engine(None).run(model, frame, never_falling)
 
-    def close(self) -> None:
-        self._close_gpu()
-        super().close()
-
-    def _candidates(self, horizon: float) -> "list[Adapter]":
-        if self._gpu:
-            return [self._gpu[0]]
-        if horizon / cpu_work_per_s(self._options.threads) <= GPU_STARTUP_S:
-            return []  # without importing wgpu
-        from . import devices
-
-        return [adapter for adapter in devices.adapters() if not adapter.software and adapter not in self._rejected][:1]
-
-    def _pays(self, adapter: "Adapter", model: Model, horizon: float) -> bool:
-        from . import devices
-
-        if (adapter, model.name) not in self._gpu_speeds:
-            verdict = devices.remembered(adapter, model, self._options)
-            if not verdict or (verdict.sound and not verdict.work_per_s):
-                verdict = devices.examine(self._open(adapter), adapter, model, self._options, timed=True)
-            if not verdict.sound:
-                raise devices.wrong_picture(adapter, verdict)
-            self._gpu_speeds[adapter, model.name] = verdict.work_per_s or math.nan
-        saved_s = horizon / cpu_work_per_s(self._options.threads) - horizon / self._gpu_speeds[adapter, model.name]
-        return saved_s > (0 if self._gpu else GPU_STARTUP_S)
-
-    def _open(self, adapter: "Adapter") -> Engine:
-        from . import devices
-
-        self._gpu = self._gpu or (adapter, devices.open_gpu(adapter, self._options))
-        return self._gpu[1]
-
-    def _close_gpu(self) -> None:
-        gpu, self._gpu = self._gpu, None
-        if gpu:
-            gpu[1].close()
-
-
-def place(options: Options) -> Placement:
-    return (Automatic if options.device == "auto" else Placement if options.device == "cpu" else ChosenGpu)(options)
+    def _candidates(self, cpu_s: float) -> Iterator[tuple[Gpu, float]]:
+        """With their start-up times. A kind is not even looked for until the work could repay that."""
+        started = any(self._engines)
+        if (started or cpu_s > CUDA_STARTUP_S) and (ordinals := devices.usable_cuda_ordinals()):
+            yield self._gpu(f"cuda:{self._ordinal if self._ordinal in ordinals else ordinals[0]}"), CUDA_STARTUP_S
+        if started or cpu_s > WGPU_STARTUP_S:
+            try:
+                gpu = self._gpu("gpu")
+            except BackendError:  # there is none, and `denoise devices` says why
+                return
+            if not gpu.software:
+                yield gpu, WGPU_STARTUP_S

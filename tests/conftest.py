@@ -2,10 +2,10 @@
 
 import os
 
-import peer
 import pytest
 from hypothesis import HealthCheck, settings
 
+import peer
 from denoise_weights.extract import import_weights
 
 settings.register_profile(

@@ -43,5 +43,10 @@ def relative_error(ours, theirs):
     return float((abs(ours.astype(np.float64) - theirs) / (abs(theirs) + 0.05)).max())
 
 
+def backend_of(denoiser):
+    """The GPU back end that it has open, if any."""
+    return next((engine._backend for gpu, engine in denoiser._placement._engines.items() if gpu), None)
+
+
 def display_psnr(a, b):
     return metrics.psnr(metrics.display(a), metrics.display(b))

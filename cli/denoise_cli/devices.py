@@ -13,12 +13,12 @@ app = make_app()
 @app.command()
 def devices(json: Annotated[bool, typer.Option("--json", help="As data.")] = False) -> None:
     """List each device, and why it is or is not used."""
-    from denoise.devices import list_devices
     from denoise.engine import device_errors
+    from denoise.inventory import list_devices
 
     with device_errors():
         found = list_devices()
     if json:
         print_json([device._asdict() for device in found])
     else:
-        print_table([("device", "name", "details", "used"), *found])
+        print_table([("device", "name", "details", "used"), *(device[:4] for device in found)])

@@ -4,6 +4,7 @@ import argparse
 import atexit
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -20,8 +21,11 @@ from denoise_kernels.expressions import SAMPLE, evaluate
 from denoise_kernels.pixels import SRGB
 from denoise_weights.atomic import remove_leftovers, replacing
 
-from .output import Bar, say
+from .output import Bar, printable, say
 from .weights import with_weights
+
+if TYPE_CHECKING:
+    from denoise.inventory import DeviceInfo
 
 QUALITIES: dict[str, Quality] = {
     "default": "high", "h": "high", "high": "high", "b": "balanced", "balanced": "balanced", "f": "fast", "fast": "fast"
@@ -29,7 +33,7 @@ QUALITIES: dict[str, Quality] = {
 TYPES = {
     name: kind for kind, names in (("float32", "f float fp32"), ("float16", "h half fp16")) for name in names.split()
 }
-DEVICES = {"default": "auto", "0": "auto", "cpu": "cpu"} | dict.fromkeys(("cuda", "hip", "sycl", "metal"), "gpu")
+DEVICES = {"default": "auto", "cpu": "cpu", "cuda": "cuda"} | dict.fromkeys(("hip", "sycl", "metal"), "gpu")
 MAX_ERROR, MAX_SIGNED_ERROR = 0.003, 0.05
 """oidnDenoise's defaults for --maxerror."""
 
@@ -54,7 +58,7 @@ def _parser(prog: str) -> argparse.ArgumentParser:
         """oidnDenoise takes every flag with one dash or two."""
         parser.add_argument(*(dashes + name for name in names.split() for dashes in ("--", "-")), **settings)  # type: ignore[arg-type]
 
-    add("device dev d", type=str.lower, choices=DEVICES, default="default")
+    add("device dev d", type=str.lower, default="default", help=f"{', '.join(DEVICES)}, or a number from --ld")
     add("filter f", choices=("RT", "RTLightmap"), default="RT")
     parser.set_defaults(color=None)
     for names in ("hdr", "ldr", "dir"):
@@ -74,6 +78,23 @@ def _parser(prog: str) -> argparse.ArgumentParser:
         add(names, metavar="X", help="accepted and ignored")
     add("inplace", action="store_true", help="accepted and ignored")
     return parser
+
+
+def _numbered_devices() -> "list[DeviceInfo]":
+    """As OIDN numbers them: the likely fastest first."""
+    from denoise.engine import device_errors
+    from denoise.inventory import list_devices
+
+    with device_errors():
+        cpu, *gpus = list_devices()
+    return [*(gpu for gpu in gpus if gpu.candidate), cpu]
+
+
+def _device(name: str) -> str:
+    known = DEVICES if name in DEVICES else {str(n): found.device for n, found in enumerate(_numbered_devices())}
+    if name not in known:
+        raise OptionError(f"there is no device {name!r}; choose from {', '.join(DEVICES | known)}")
+    return known[name]
 
 
 def _mode(flags: argparse.Namespace) -> Mode:
@@ -105,7 +126,8 @@ def app(arguments: list[str], prog_name: str) -> None:
     parser = _parser(prog_name)
     flags = parser.parse_args(arguments)
     if flags.list_devices:
-        print("Device 0\n  Type: CPU")
+        for number, device in enumerate(_numbered_devices()):
+            print(f"Device {number}\n  Name: {printable(device.name)}\n  Type: {device.device}")
         return
     if not (flags.color or (flags.filter == "RT" and (flags.albedo or flags.normal))):
         parser.error("give an input image")
@@ -125,7 +147,7 @@ def app(arguments: list[str], prog_name: str) -> None:
     with (
         Bar() as bar,
         denoise.Denoiser(
-            device=DEVICES[flags.device],
+            device=_device(flags.device),
             quality=QUALITIES[flags.quality],
             guides="clean" if flags.clean_aux else "noisy",
             mode=mode,

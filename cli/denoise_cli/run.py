@@ -2,7 +2,9 @@
 
 import atexit
 import os
+import sys
 import time
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -55,7 +57,7 @@ def run(
     weights: Annotated[str | None, Option(help="A folder of official weights, or a .tza file.")] = None,
     scale: Annotated[float | None, Option(help="Multiplies the input, in place of auto exposure.")] = None,
     linear_albedo: Annotated[bool, Option("--linear-albedo", help="An integer albedo is not sRGB.")] = False,
-    device: Annotated[str, Option(help="auto, cpu, gpu, or gpu:N from `denoise devices`.")] = "auto",
+    device: Annotated[str, Option(help="auto, cpu, gpu[:N] or cuda[:N]; see `denoise devices`.")] = "auto",
     threads: Annotated[int | None, Option(help="Default: the cores that this process may use.")] = None,
     max_memory_mb: Annotated[float | None, Option(help="Bounds scratch memory.")] = None,
     tile_size: Annotated[int | None, Option(help="The longest side of a tile, in pixels.")] = None,
@@ -106,7 +108,7 @@ def _run_file(source: str, output: str | None, options: dict[str, Any], json: bo
     start, destination = time.monotonic(), Path(output) if output else default_output(Path(source))
     atexit.register(clear_leftovers, [destination])  # an earlier run's, or ours if we must stop while writing
     try:
-        with Bar() as bar:
+        with Bar() as bar, redirect_stdout(sys.stderr):  # OpenEXR prints there on corrupt pixels
             options |= {"progress": bar.following(Path(source).name), "download_progress": bar.download}
             report = with_weights(lambda: denoise.denoise_file(source, destination, **options))
     except denoise.DenoiseError as error:
@@ -125,7 +127,7 @@ def _run_batch(inputs: list[str], output: str | None, options: dict[str, Any], j
     if open_ended:
         say("Watching for frames; Ctrl-C ends it")
     try:
-        with Bar() as bar:
+        with Bar() as bar, redirect_stdout(sys.stderr):  # OpenEXR prints there on corrupt pixels
             progress = None if open_ended else bar.following("Watching" if watch else "Denoising")
             options |= {"progress": progress, "download_progress": bar.download, "on_file": log.add}
             with_weights(lambda: denoise.denoise_files(inputs, output, **options))

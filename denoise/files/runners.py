@@ -1,11 +1,14 @@
 """Runs a batch's items on threads of this process. `farm` does the same on a cluster."""
 
+import queue
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from itertools import islice
+from itertools import cycle, islice
 from pathlib import Path
 
+from ..denoiser import Denoiser, warm_denoiser
+from ..devices import spread
 from ..engine import thread_count
 from . import records
 from .job import Item
@@ -30,7 +33,18 @@ def lane_count(threads: int | None) -> int:
 
 
 def run_here(task: Task, items: Sequence[Item], emit: Emit, tick: Tick) -> None:
-    lanes, stop, waiting = lane_count(task.options.get("threads")), threading.Event(), iter(items)
+    devices = spread(task.options.get("device", "auto"))[: len(items)]
+    denoisers = (
+        [Denoiser(**task.options | {"device": device}) for device in devices]
+        if len(devices) > 1
+        else [warm_denoiser(task.options)]
+    )
+    lanes = max(lane_count(task.options.get("threads")), 2 * len(denoisers))
+    stop, waiting = threading.Event(), iter(items)
+    turns: queue.SimpleQueue[Denoiser] = queue.SimpleQueue()  # each denoiser stands here for its share of the lanes
+    for denoiser in islice(cycle(denoisers), lanes):
+        denoiser.expect(len(items) // len(denoisers))
+        turns.put(denoiser)
     fractions: dict[Path, float] = {}
     running: dict[Future[FileReport], Item] = {}
 
@@ -39,7 +53,11 @@ def run_here(task: Task, items: Sequence[Item], emit: Emit, tick: Tick) -> None:
             fractions[item.source] = fraction
             return not stop.is_set()
 
-        return task.run(item, proceed)
+        denoiser = turns.get()
+        try:
+            return task.run(item, proceed, denoiser)
+        finally:
+            turns.put(denoiser)
 
     pool = ThreadPoolExecutor(lanes, thread_name_prefix="denoise-file")
     try:
@@ -56,6 +74,7 @@ def run_here(task: Task, items: Sequence[Item], emit: Emit, tick: Tick) -> None:
         # A codec cannot be interrupted, and takes seconds on a large frame. Its thread is left to end by itself:
         # it begins no file after this, and one that it is writing is taken away.
         stop.set()
+        denoisers[0].expect(0)
         outputs = [item.output for item in running.values()]
         records.clear_leftovers(outputs)  # at once, in case a second signal cuts the wait short
         if wait(running, STOP_WAIT_S).not_done:

@@ -11,7 +11,7 @@ from denoise_kernels.regions import Region
 from ..errors import FileError, OptionError
 from ..formats.picture import Layer, Picture, aligned
 from ..formats.registry import open_picture
-from ..guides import FAULTS, judge_albedo, judge_normal, with_neutral_background
+from ..guides import FAULTS, judge
 from ..images import Array
 from ..notices import Notice
 from ..options import PathLike
@@ -113,9 +113,9 @@ class Selector:
                     raise
                 self._note("guide-skipped", str(unfit))
                 continue
-            verdict = (judge_albedo if role == "albedo" else judge_normal)(pixels) if judged else "usable"
+            verdict = judge(role, pixels) if judged else "usable"
             if verdict not in FAULTS:
-                return Guide(picture, layer, with_neutral_background(pixels) if judged and role == "normal" else pixels)
+                return Guide(picture, layer, pixels)
             self._note(
                 "guide-skipped", f"the {role} {self.describe(picture, layer)} {FAULTS[verdict]}, so it is not used"
             )

@@ -1,13 +1,12 @@
 """One item of a batch from start to end, on a thread here or on a farm's worker."""
 
 import hashlib
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from numbers import Real
 from pathlib import Path
 
-from ..denoiser import warm_denoiser
+from ..denoiser import Denoiser, warm_denoiser
 from ..errors import Cancelled, FileError, ImageError, WeightsError, WeightsUnavailable
 from ..options import OptionArguments, Options
 from . import frames, records
@@ -17,9 +16,6 @@ from .selection import Request
 
 NEUTRAL_OPTIONS = "device", "threads", "max_memory_mb", "tile_size", "download_progress", "weights"
 """These change the picture by no more than rounding. A weight file counts by its content."""
-
-_warming = threading.Lock()
-"""Without it, a worker's threads would each make a denoiser for their first items."""
 
 
 @dataclass(frozen=True)
@@ -65,12 +61,14 @@ class Task:
             return unreadable(item.source, item.output, error)
         return report if self.overwrite else replace(report, status="stale", reason=reason)
 
-    def run(self, item: Item, proceed: Callable[[float], bool] = lambda _: True) -> FileReport:
+    def run(
+        self, item: Item, proceed: Callable[[float], bool] = lambda _: True, denoiser: Denoiser | None = None
+    ) -> FileReport:
         """What is wrong with this file is reported; what would be wrong with every file is raised."""
         if (report := self.review(item)).status != "planned":
             return report
         try:
-            return self._denoise(item, proceed)
+            return self._denoise(item, proceed, denoiser or warm_denoiser(self.options))
         except WeightsUnavailable:
             raise
         except FileError as error:
@@ -83,7 +81,7 @@ class Task:
             return unreadable(item.source, item.output, error)
         return replace(report, status="failed", reason=reason)
 
-    def _denoise(self, item: Item, proceed: Callable[[float], bool]) -> FileReport:
+    def _denoise(self, item: Item, proceed: Callable[[float], bool], denoiser: Denoiser) -> FileReport:
         def check(fraction: float) -> None:
             if not proceed(fraction):
                 raise Cancelled("the batch was stopped")
@@ -99,8 +97,6 @@ class Task:
         check(0)
         inputs = self.inputs(item)
         fingerprints = [records.fingerprint(path) for path in inputs]
-        with _warming:
-            denoiser = warm_denoiser(self.options)
         job = FileJob(item, self.request, denoiser)
         check(0)
         check_output(item.output, self.overwrite)

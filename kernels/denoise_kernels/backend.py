@@ -24,6 +24,10 @@ class OutOfDeviceMemory(BackendError):
     """Smaller tiles may succeed."""
 
 
+class UnsupportedNetwork(BackendError):
+    """The device is sound, but cannot run this network."""
+
+
 class Coding(NamedTuple):
     """The arithmetic around the network. Samples are the stored numbers as float32, integers unscaled."""
 

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from .backend import BackendError
+
 
 def dump_folder() -> Path | None:
     folder = os.environ.get("DENOISE_DUMP")
@@ -11,6 +13,11 @@ def dump_folder() -> Path | None:
 
 def dump(name: str, content: object) -> None:
     if folder := dump_folder():
-        folder.mkdir(parents=True, exist_ok=True)
         text = "".join(f"{item}\n" for item in content) if isinstance(content, list) else str(content)
-        (folder / name).write_text(text, encoding="utf-8")
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_text(text, encoding="utf-8")
+        except OSError as error:
+            raise BackendError(
+                f"cannot write to DENOISE_DUMP, {folder}: {error.strerror}. Correct it or unset it"
+            ) from None

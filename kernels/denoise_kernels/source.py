@@ -9,5 +9,5 @@ from pathlib import Path
 def source_digest() -> bytes:
     """Hashing the generators takes a millisecond; generating their output in order to hash it takes hundreds."""
     package = Path(__file__).parent
-    sources = sorted(path for pattern in ("*.py", "*/*.py", "*/*.wgsl") for path in package.glob(pattern))
+    sources = sorted(path for pattern in ("*.py", "*/*.py", "*/*.wgsl", "*/*/*.py") for path in package.glob(pattern))
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).digest()

@@ -4,15 +4,15 @@ import os
 
 import pytest
 
-from denoise import devices
+from denoise_kernels.webgpu.adapters import adapters
 
 
 @pytest.fixture(scope="session")
 def adapter():
-    if not devices.adapters():
+    if not adapters():
         reason = "wgpu finds no adapter; on Debian, install mesa-vulkan-drivers for a software one"
         (pytest.fail if os.environ.get("REQUIRE_WGPU") else pytest.skip)(reason)
-    return devices.adapters()[0]
+    return adapters()[0]
 
 
 @pytest.fixture(scope="session")

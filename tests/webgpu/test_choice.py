@@ -5,16 +5,17 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
-from support import SAMPLES, command, cycles_render, display_psnr
 
 import denoise
-from denoise import devices, placement
+from denoise import devices, inventory, placement, verdicts
 from denoise_kernels.webgpu import schedule
 from denoise_kernels.webgpu.backend import WebGpuBackend
 from denoise_kernels.webgpu.program import WebGpuProgram
+from support import SAMPLES, backend_of, command, cycles_render, display_psnr
 
 NO_DRIVERS = {"VK_ICD_FILENAMES": os.devnull, "VK_DRIVER_FILES": os.devnull}
 
@@ -40,23 +41,30 @@ def gpu_frames(monkeypatch):
 @pytest.fixture
 def fast_gpu(adapter, monkeypatch, color):
     """The adapter, passed off as hardware beside a CPU that takes 0.9 s for each frame of `color`."""
-    monkeypatch.setattr(devices, "adapters", lambda: [adapter._replace(kind="DiscreteGPU")])
-    monkeypatch.setattr(devices, "TIMING_SIZE", (32, 32))
+    pose(monkeypatch, software=False)
+    monkeypatch.setattr(verdicts, "TIMING_SIZE", (32, 32))
     work = denoise.Denoiser(quality="fast").steps(color.dtype, 0)[0].model.network.graph.work(*color.shape[:2])
     monkeypatch.setattr(placement, "cpu_work_per_s", lambda _: work / 0.9)
-    examine = devices.examine
+    examine = verdicts.examine
 
     def examined(*args, **options):
         verdict = examine(*args, **options)
         return verdict._replace(work_per_s=1e15) if verdict.sound else verdict
 
-    monkeypatch.setattr(devices, "examine", examined)
+    monkeypatch.setattr(verdicts, "examine", examined)
 
 
 @pytest.fixture
 def wrong_kernels(monkeypatch):
     pack = schedule.Schedule.pack
     monkeypatch.setattr(schedule.Schedule, "pack", lambda *args: (pack(*args)[0] * 0.99, pack(*args)[1]))
+
+
+def pose(monkeypatch, **traits):
+    """As the machine's only GPU."""
+    gpu = replace(devices.wgpu_gpus()[0], **traits)
+    monkeypatch.setattr(devices, "wgpu_gpus", lambda: [gpu])
+    monkeypatch.setattr(devices, "usable_cuda_ordinals", list)
 
 
 def on_cpu(color):
@@ -69,7 +77,7 @@ def test_short_jobs_do_not_import_wgpu():
 
 
 def test_auto_never_takes_software(adapter, color, gpu_frames, monkeypatch):
-    monkeypatch.setattr(devices, "adapters", lambda: [adapter._replace(kind="CPU")])
+    pose(monkeypatch, software=True)
     monkeypatch.setattr(placement, "cpu_work_per_s", lambda _: 1)
     np.testing.assert_array_equal(denoise.Denoiser(quality="fast")(color), on_cpu(color))
     assert not gpu_frames
@@ -85,7 +93,7 @@ def test_auto_moves_to_the_gpu_once_that_pays(fast_gpu, color, gpu_frames):
 
 
 def test_auto_passes_over_a_slow_gpu(fast_gpu, color, gpu_frames, monkeypatch):
-    monkeypatch.setattr(devices, "remembered", lambda *_: devices.Verdict(90, True, 1.0))
+    monkeypatch.setattr(verdicts, "remembered", lambda *_: verdicts.Verdict(90, 1.0))
     with denoise.Denoiser(quality="fast") as auto:
         auto.expect(100)
         auto(color)
@@ -94,10 +102,10 @@ def test_auto_passes_over_a_slow_gpu(fast_gpu, color, gpu_frames, monkeypatch):
 
 def test_a_gpu_is_checked_once_for_each_driver(adapter, color, gpu_frames, monkeypatch):
     for driver in "1.0", "1.0", "2.0":
-        monkeypatch.setattr(devices, "adapters", lambda driver=driver: [adapter._replace(driver=driver)])
+        pose(monkeypatch, details=driver)
         with denoise.Denoiser(device="gpu", quality="fast") as gpu:
             gpu(color)
-    assert gpu_frames.count(devices.CHECK_SIZE[1]) == 2
+    assert gpu_frames.count(verdicts.CHECK_SIZE[1]) == 2
 
 
 def test_a_wrong_gpu_raises_if_chosen_and_is_left_by_auto(fast_gpu, wrong_kernels, color, gpu_frames):
@@ -109,8 +117,8 @@ def test_a_wrong_gpu_raises_if_chosen_and_is_left_by_auto(fast_gpu, wrong_kernel
         for _ in range(2):
             np.testing.assert_array_equal(auto(color, notices=notices), on_cpu(color))
     assert [notice.code for notice in notices] == ["gpu-failed"]
-    assert gpu_frames == [devices.CHECK_SIZE[1]]
-    assert "wrong picture" in devices.list_devices()[1].use
+    assert gpu_frames == [verdicts.CHECK_SIZE[1]]
+    assert "wrong picture" in inventory.list_devices()[-1].use
 
 
 def test_auto_finishes_on_the_cpu_when_the_device_is_lost(fast_gpu, color):
@@ -120,8 +128,8 @@ def test_auto_finishes_on_the_cpu_when_the_device_is_lost(fast_gpu, color):
 
         def lose_device(progress):
             fractions.append(progress.fraction)
-            if progress.region and auto._placement._gpu:
-                auto._placement._gpu[1]._backend.device.destroy()
+            if progress.region and backend_of(auto):
+                backend_of(auto).device.destroy()
 
         result = auto(np.tile(color, (1, 2, 1)), progress=lose_device, notices=notices)
     assert display_psnr(result, on_cpu(np.tile(color, (1, 2, 1)))) > 90
@@ -132,7 +140,7 @@ def test_auto_finishes_on_the_cpu_when_the_device_is_lost(fast_gpu, color):
 def test_a_chosen_gpu_raises_when_lost_and_then_recovers(adapter, color):
     with denoise.Denoiser(device="gpu", quality="fast") as gpu:
         expected = gpu(color)
-        gpu._placement._engine._backend.device.destroy()
+        backend_of(gpu).device.destroy()
         with pytest.raises(denoise.DeviceError, match="lost"):
             gpu(color)
         np.testing.assert_array_equal(gpu(color), expected)
@@ -170,7 +178,7 @@ def test_an_unknown_gpu_lists_the_known(adapter, color):
 
 def test_devices_lists_each_without_noise(adapter):
     done = command("devices", "--json")
-    listed = json.loads(done.stdout)
+    listed = [device for device in json.loads(done.stdout) if not device["device"].startswith("cuda")]
     assert [device["device"] for device in listed[:2]] == ["cpu", "gpu:0"]
     assert listed[1]["name"] == adapter.name and ("software" in listed[1]["use"]) == adapter.software
     assert done.stderr == ""
@@ -180,7 +188,7 @@ def test_devices_lists_each_without_noise(adapter):
 def test_a_machine_without_a_gpu(tmp_path):
     environment = os.environ | NO_DRIVERS
     listing = command("devices", env=environment)
-    assert "no GPU was found" in listing.stdout and "gpu:0" not in listing.stdout and listing.stderr == ""
+    assert "wgpu finds no adapter" in listing.stdout and "gpu:0" not in listing.stdout and listing.stderr == ""
     done = command(SAMPLES / "fur.exr", "-o", tmp_path / "out.exr", "--device", "gpu", env=environment)
     assert done.returncode == 1 and done.stderr.startswith("error: there is no device gpu; install")
     assert not list(tmp_path.iterdir())

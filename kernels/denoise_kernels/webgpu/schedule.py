@@ -115,8 +115,10 @@ class Schedule:
 
     @classmethod
     def of(cls, graph: Graph, conv: Conv, half_sums: bool) -> "Schedule":
-        last = conv is graph.nodes[-1]
-        return cls(conv, tuple(graph.shapes[s.name].channels for s in conv.sources), half_sums and not last, last)
+        """The layers after the last upsampling always sum in float32: their errors reach the picture undamped."""
+        final = graph.nodes.index(conv) >= graph.nodes.index(graph.readers(graph.nodes[0].name)[-1])
+        channels = tuple(graph.shapes[source.name].channels for source in conv.sources)
+        return cls(conv, channels, half_sums and not final, conv is graph.nodes[-1])
 
     @property
     def columns(self) -> int:

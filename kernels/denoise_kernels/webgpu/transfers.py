@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..backend import Image
+from ..layouts import copy_pixels, in_memory_order
 
 SAMPLE_TYPES = {"float32": 0, "float16": 1, "uint16": 2, "uint8": 3}
 """As in common.wgsl."""
@@ -33,21 +34,22 @@ def download_type(image: Image) -> np.dtype[Any]:
 
 
 def upload_bytes(image: Image) -> int:
-    return -(-image.size * upload_type(image).itemsize // 4) * 4
+    return -(-image.size // 4) * 4 * upload_type(image).itemsize
 
 
 def upload(threads: Executor, queue: Any, buffer: Any, image: Image) -> tuple[View, Iterator[None]]:
     """Start the copy. Exhausting the iterator waits until it is queued, and the image is no longer needed."""
     height, width, channels = image.shape
-    dtype, planar = upload_type(image), abs(image.strides[2]) > abs(image.strides[1])
-    rows = image.transpose(0, 2, 1) if planar else image  # whichever makes the inner loop of the copy long
+    dtype, (rows, planar) = upload_type(image), in_memory_order(image)
     row_bytes = width * channels * dtype.itemsize
     step = -(-PIECE_BYTES // row_bytes // 4) * 4  # four rows of any type are whole words
 
     def copy(top: int) -> None:
-        with np.errstate(over="ignore"):
-            piece = np.ascontiguousarray(_by_pixel(rows[top : top + step], dtype)).reshape(-1).view(np.uint8)
-        queue.write_buffer(buffer, top * row_bytes, np.pad(piece, (0, -piece.size % 4)) if piece.size % 4 else piece)
+        piece = rows[top : top + step]
+        if piece.dtype != dtype or not piece.flags.c_contiguous or piece.size * dtype.itemsize % 4:
+            source, piece = piece, np.empty(-(-piece.size // 4) * 4, dtype)
+            copy_pixels(piece[: source.size].reshape(source.shape), source)
+        queue.write_buffer(buffer, top * row_bytes, piece.reshape(-1).view(np.uint8))
 
     steps = (1, width) if planar else (channels, 1)
     view = View(SAMPLE_TYPES[dtype.name], width * channels, steps[0], steps[1] * (channels == 3))
@@ -59,15 +61,6 @@ def deliver(threads: Executor, samples: NDArray[Any], image: Image) -> None:
     step = -(-PIECE_BYTES // 4 // samples[0].nbytes)
 
     def copy(top: int) -> None:
-        source, target = samples[top : top + step, :, : image.shape[2]], image[top : top + step]
-        if source.dtype == target.dtype and target.strides[2] == target.itemsize:
-            source, target = _by_pixel(source, source.dtype), _by_pixel(target, target.dtype)
-        np.copyto(target, source, casting="unsafe")
+        copy_pixels(image[top : top + step], samples[top : top + step, :, : image.shape[2]])
 
     list(threads.map(copy, range(0, len(image), step)))
-
-
-def _by_pixel(image: NDArray[Any], dtype: np.dtype[Any]) -> NDArray[Any]:
-    """With the last axis as one opaque element where it is dense, since numpy is slow on inner loops of three."""
-    image = image.astype(dtype, copy=False)
-    return image.view(f"V{image.shape[2] * image.itemsize}") if image.strides[2] == image.itemsize else image

@@ -1,0 +1,109 @@
+"""Images in a card's memory, our own or another library's through DLPack."""
+
+import ctypes
+import math
+from ctypes import POINTER, c_char_p, c_int32, c_int64, c_uint8, c_uint16, c_uint64, c_void_p, py_object
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..backend import BackendError
+from . import image_plan
+from .card import Card, cards
+
+TYPE_KINDS = {0: "int", 1: "uint", 2: "float", 4: "bfloat", 5: "complex", 6: "bool"}
+
+
+class DLTensor(ctypes.Structure):
+    _fields_ = (
+        ("data", c_void_p),
+        ("device_type", c_int32),
+        ("device_id", c_int32),
+        ("ndim", c_int32),
+        ("type_code", c_uint8),
+        ("bits", c_uint8),
+        ("lanes", c_uint16),
+        ("shape", POINTER(c_int64)),
+        ("strides", POINTER(c_int64)),
+        ("byte_offset", c_uint64),
+    )
+
+
+_capsule_pointer = ctypes.PYFUNCTYPE(POINTER(DLTensor), py_object, c_char_p)(("PyCapsule_GetPointer", ctypes.pythonapi))
+
+
+class CudaImage:
+    """It can be sliced, assigned to and converted like a numpy array. It keeps its memory's owner alive."""
+
+    def __init__(self, card: Card, layout: NDArray[Any], owner: object) -> None:
+        """`layout` is an array at the device's address. It does the index arithmetic, and must never be read."""
+        self.card, self._layout, self._owner = card, layout, owner
+        self.shape, self.strides, self.dtype = layout.shape, layout.strides, layout.dtype
+        self.ndim, self.size, self.itemsize = layout.ndim, layout.size, layout.itemsize
+        self.address: int = layout.ctypes.data
+
+    @classmethod
+    def at(
+        cls, card: Card, address: int, shape: tuple[int, ...], dtype: np.dtype[Any], strides: object, owner: object
+    ) -> "CudaImage":
+        """Strides are in bytes, or None for C order."""
+        interface = {
+            "version": 3,
+            "data": (address or 8, False),
+            "shape": shape,
+            "typestr": dtype.str,
+            "strides": strides,
+        }
+        return cls(card, np.asarray(SimpleNamespace(__array_interface__=interface)), owner)
+
+    @classmethod
+    def borrowed(cls, array: Any) -> "CudaImage":
+        """The producer makes our stream wait for its pending work. Raises `TypeError` for a type that numpy lacks."""
+        ordinal = array.__dlpack_device__()[1]
+        if ordinal >= len(cards()):
+            raise BackendError(f"it is on cuda:{ordinal}, which the driver does not list")
+        card = cards()[ordinal]
+        capsule = array.__dlpack__(stream=card.stream)  # left unconsumed, so that it frees what it holds
+        tensor = _capsule_pointer(capsule, b"dltensor").contents
+        dtype = np.dtype(f"{TYPE_KINDS.get(tensor.type_code)}{tensor.bits}" + f"x{tensor.lanes}" * (tensor.lanes > 1))
+        strides = tuple(step * dtype.itemsize for step in tensor.strides[: tensor.ndim]) if tensor.strides else None
+        address = (tensor.data or 0) + tensor.byte_offset
+        if address % dtype.itemsize:
+            raise TypeError("its samples are not aligned")
+        return cls.at(card, address, tuple(tensor.shape[: tensor.ndim]), dtype, strides, (capsule, array))
+
+    def empty(self, shape: tuple[int, ...], dtype: np.dtype[Any]) -> "CudaImage":
+        """Another on the same card."""
+        with self.card.current():
+            memory = self.card.allocate(math.prod(shape) * dtype.itemsize)
+        return self.at(self.card, memory.handle, shape, dtype, None, memory)
+
+    def may_share_memory(self, other: "CudaImage") -> bool:
+        return np.may_share_memory(self._layout, other._layout)  # it compares bounds alone
+
+    def __getitem__(self, index: Any) -> "CudaImage":
+        parts = index if isinstance(index, tuple) else (index,)
+        assert any(isinstance(part, slice) or part is ... for part in parts), "this index would read the memory"
+        assert all(part is None or part is ... or isinstance(part, slice | int) for part in parts), index
+        return CudaImage(self.card, self._layout[index], self._owner)
+
+    def __setitem__(self, index: Any, source: "CudaImage") -> None:
+        """Returns when the copy is complete."""
+        target = self[index]
+        assert (target.shape, target.dtype) == (source.shape, source.dtype)
+        if target.size:
+            launch = image_plan.copy(*(image[..., None] if image.ndim == 2 else image for image in (target, source)))
+            with self.card.current():
+                self.card.launch(launch, self.card.family, launch.key)
+                self.card.wait()
+
+    def __array__(self, dtype: object = None, copy: object = None) -> NDArray[Any]:
+        """A copy on the host."""
+        packed, host = self.empty(self.shape, self.dtype), np.empty(self.shape, self.dtype)
+        packed[...] = self
+        with self.card.current():
+            self.card.driver.MemcpyDtoHAsync_v2(host.ctypes.data, packed.address, host.nbytes, self.card.stream)
+            self.card.wait()
+        return host

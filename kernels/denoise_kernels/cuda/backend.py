@@ -1,0 +1,162 @@
+"""Runs frames on an NVIDIA card. The network replays as a graph; the kernels around it see the caller's images."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..backend import Advance, Coding, Frame, Precision, Tile, UnsupportedNetwork
+from ..graph import Network
+from ..pixels import exposure_bins
+from . import archive, image_plan, planner
+from .arrays import CudaImage
+from .card import Card, Resource
+from .launch import Launch
+from .layers import Tensor
+from .schedules import Family
+from .staging import Staging
+
+DEFAULT_MEMORY_BYTES = 6_000_000_000
+"""Every official model takes a 4K frame as one tile. It is never more than half of what is free."""
+SMALLEST_MEMORY_BYTES = 32_000_000
+MAX_WINDOW_SIDE = 16_384
+MAX_TENSOR_BYTES = 1 << 31
+"""Kernels index tensors with 32 bits."""
+RECENT_GRAPHS = 16
+
+
+class Recorded(NamedTuple):
+    """The network over one window."""
+
+    graph: Resource
+    input: Tensor
+    output: Tensor
+    size_bytes: int
+
+
+class CudaBackend:
+    def __init__(self, card: Card, memory_bytes: int | None, family: Family | None = None) -> None:
+        """`family` forces other kernels than the card's best."""
+        self.card, self.family, self.staging = card, family or card.family, Staging(card)
+        with card.current():
+            self.memory_bytes = memory_bytes or min(DEFAULT_MEMORY_BYTES, card.free_bytes() // 2)
+        self.arena_user: object = None
+        """Whose borders the arena holds."""
+        self._memory: dict[str, Resource] = {}
+        self._keys: dict[str, str] = {}
+
+    def load(self, network: Network, precision: Precision) -> "CudaProgram":
+        with self.card.current():
+            return CudaProgram(self, network)
+
+    def shrink(self) -> bool:
+        self.memory_bytes //= 2
+        self._free()
+        return self.memory_bytes >= SMALLEST_MEMORY_BYTES
+
+    def close(self) -> None:
+        self.staging.close()
+        self._free()
+
+    def reserve(self, name: str, size_bytes: int) -> Resource:
+        """At least that much memory, which is kept for the next frame."""
+        if name in self._memory and self._memory[name].size_bytes < size_bytes:
+            self._memory.pop(name).free()
+        if name not in self._memory:
+            self._memory[name] = self.card.allocate(size_bytes)
+            self.arena_user = None if name == "arena" else self.arena_user
+        return self._memory[name]
+
+    def launch(self, launch: Launch) -> None:
+        """An image kernel. Each has one key, which is slow to work out."""
+        if launch.kernel not in self._keys:
+            self._keys[launch.kernel] = launch.key
+        self.card.launch(launch, self.family, self._keys[launch.kernel])
+
+    def _free(self) -> None:
+        while self._memory:
+            self._memory.popitem()[1].free()
+
+
+class CudaProgram:
+    def __init__(self, backend: CudaBackend, network: Network) -> None:
+        self._backend, self._graph, card = backend, network.graph, backend.card
+        unsupported = UnsupportedNetwork("the CUDA kernels are compiled for the channel widths of the official models")
+        if any(network.graph.shapes[node.name].channels % 16 for node in network.graph.nodes[1:-1]):
+            raise unsupported
+        self._prepared = planner.prepare_network(network, backend.family)
+        known, self._menus = archive.manifest().kernels, archive.manifest().menus
+        launches = planner.sample_launches(network.graph, self._prepared)
+        if any(archive.entry_name(backend.family, launch.key) not in known for launch in launches):
+            raise unsupported
+        self._arrays: dict[str, list[Resource]] = {}
+        for name, layer in self._prepared.items():
+            self._arrays[name] = [card.allocate(array.nbytes) for array in layer.arrays]
+            for memory, array in zip(self._arrays[name], layer.arrays, strict=True):
+                card.driver.MemcpyHtoDAsync_v2(memory.handle, array.ctypes.data, array.nbytes, card.stream)
+        self._choices: Callable[[Coding], tuple[int, ...]] = lru_cache(64)(self._menus.choices)
+        self._sizes: Callable[[int, int], Any] = lru_cache(256)(partial(planner.place_tensors, network.graph))
+        self._recorded: dict[tuple[int, int, int], Recorded] = {}
+
+    def fits(self, height: int, width: int) -> bool:
+        tensors, size_bytes = self._sizes(height, width)
+        indexable = all(tensor.size_bytes < MAX_TENSOR_BYTES for tensor in tensors.values())
+        return indexable and max(height, width) <= MAX_WINDOW_SIDE and size_bytes <= self._backend.memory_bytes
+
+    def run(self, frame: Frame, tiles: Sequence[Tile], advance: Advance) -> None:
+        """The images are all on the host, or all `CudaImage`s of this card."""
+        backend, host_images = self._backend, (*frame.inputs, frame.output)
+        with backend.card.current():
+            if isinstance(frame.output, CudaImage):
+                return self._run_resident(frame, tiles, advance)
+            memories = (backend.reserve(f"image{n}", image.nbytes) for n, image in enumerate(host_images))
+            *inputs, output = twins = list(map(backend.staging.twin, host_images, memories))
+            *uploads, download = zip(host_images, twins, strict=True)
+            backend.staging.move(uploads, upload=True)
+            resident = frame._replace(inputs=tuple(inputs), output=output)  # type: ignore[arg-type]
+            self._run_resident(resident, tiles, lambda fraction, _: advance(0.9 * fraction, None))
+            backend.staging.move([download], upload=False)
+        for number, tile in enumerate(tiles, 1):
+            advance(0.9 + 0.1 * number / len(tiles), tile.output)
+
+    def _run_resident(self, frame: Any, tiles: Sequence[Tile], advance: Advance) -> None:
+        backend, card, menus = self._backend, self._backend.card, self._menus
+        (height, width, _), choices = frame.output.shape, self._choices(frame.coding)
+        windows = [(tile.window.rows.size, tile.window.columns.size) for tile in tiles]
+        arena = backend.reserve("arena", max(self._sizes(*window)[1] for window in windows)).handle
+        scale = backend.reserve("scale", 4).handle
+        if frame.scale is None:
+            bins = backend.reserve("bins", 4 * exposure_bins(height) * exposure_bins(width)).handle
+            for launch in image_plan.exposure(menus, choices, frame.inputs[0], bins, scale):
+                backend.launch(launch)
+        else:
+            card.driver.MemsetD32Async(scale, int(np.float32(frame.scale).view(np.uint32)), 1, card.stream)
+        for number, (tile, window) in enumerate(zip(tiles, windows, strict=True), 1):
+            try:
+                network = self._network(*window, arena)
+                if backend.arena_user is not network:
+                    card.driver.MemsetD8Async(arena, 0, network.size_bytes, card.stream)
+                    backend.arena_user = network
+                images = [image[tile.window.slices] for image in frame.inputs]
+                backend.launch(image_plan.encode(menus, choices, images, scale, network.input))
+                card.driver.GraphLaunch(network.graph.handle, card.stream)
+                result = frame.output[tile.output.slices]
+                backend.launch(image_plan.decode(menus, choices, network.output, tile.output_in_window, scale, result))
+            finally:
+                card.wait()
+            advance(number / len(tiles), tile.output)
+
+    def _network(self, height: int, width: int, arena: int) -> Recorded:
+        if (height, width, arena) not in self._recorded:
+            if len(self._recorded) >= RECENT_GRAPHS:
+                del self._recorded[next(iter(self._recorded))]
+            graph, card = self._graph, self._backend.card
+            tensors, size_bytes = planner.place_tensors(graph, height, width, arena)
+            arrays = {name: [memory.handle for memory in held] for name, held in self._arrays.items()}
+            launches = planner.network_launches(graph, self._prepared, arrays, tensors, card.multiprocessors)
+            ends = tensors[graph.nodes[0].name], tensors[graph.nodes[-1].name]
+            self._recorded[height, width, arena] = Recorded(
+                card.record(launches, self._backend.family), *ends, size_bytes
+            )
+        return self._recorded[height, width, arena]
