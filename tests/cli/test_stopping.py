@@ -28,7 +28,7 @@ def stuck(source, target):
     '''Like native code, this hears of no signal.'''
     if str(target).endswith({name!r}):
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGTERM])
-        print("stuck", flush=True)
+        print("stuck", file=sys.__stdout__, flush=True)
         time.sleep(600)
     replace(source, target)
 
