@@ -8,7 +8,6 @@ import numpy as np
 WIDTH, HEIGHT = 160, 120
 SAMPLE_COUNTS = 1, 4, 16, 64, 1024
 REFERENCE = "reference"
-REFERENCE_SAMPLES = {"mitsuba": 4096, "cycles": 2048}
 # Mitsuba splats each sample into every pixel under the filter. Cycles importance-samples its filter instead.
 FILTERS = {"mitsuba": ("box", "tent", "gaussian", "mitchell"), "cycles": ("blackman-harris",)}
 
@@ -17,18 +16,19 @@ class Scene(NamedTuple):
     name: str
     split: str
     renderer: str
+    reference_spp: int
     alpha: bool = False
 
 
 SCENES = (
-    Scene("room", "tune", "mitsuba"),
-    Scene("sky", "tune", "mitsuba"),
-    Scene("furball", "tune", "cycles", alpha=True),
-    Scene("marbles", "tune", "cycles"),
-    Scene("glassware", "report", "mitsuba"),
-    Scene("arcade", "report", "mitsuba"),
-    Scene("pelt", "report", "cycles", alpha=True),
-    Scene("study", "report", "cycles"),
+    Scene("room", "tune", "mitsuba", 4096),
+    Scene("sky", "tune", "mitsuba", 4096),
+    Scene("furball", "tune", "cycles", 2048, alpha=True),
+    Scene("marbles", "tune", "cycles", 2048),
+    Scene("glassware", "report", "mitsuba", 4096),
+    Scene("arcade", "report", "mitsuba", 4096),
+    Scene("pelt", "report", "cycles", 2048, alpha=True),
+    Scene("study", "report", "cycles", 2048),
 )
 
 
@@ -63,7 +63,7 @@ def path(folder, scene_name, filter_name, label):
 
 def missing(folder, scene):
     """The label, sample count and seed of each render still to do. No two share a seed."""
-    jobs = [(spp, spp) for spp in SAMPLE_COUNTS] + [(REFERENCE, REFERENCE_SAMPLES[scene.renderer])]
+    jobs = [(spp, spp) for spp in SAMPLE_COUNTS] + [(REFERENCE, scene.reference_spp)]
     return [
         (label, spp, seed)
         for seed, (label, spp) in enumerate(jobs, 1)
