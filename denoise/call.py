@@ -1,28 +1,25 @@
 """One call of a `Denoiser`: screens the guides, prefilters them if asked, and fills the result."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
-from denoise_kernels.backend import Advance, Frame
+from denoise_kernels.backend import Advance
 from denoise_kernels.regions import Region, Span
 
 from .guides import FAULTS, judge, with_neutral_background
-from .images import Array, color_channels, empty_beside, may_share_memory, native, on_host
-from .models import Models, Step
-from .modes import MODES, Stored, coding, stored_as
+from .images import Array, empty_beside, may_share_memory, on_host
+from .models import Models
+from .modes import MODES, stored_as
 from .notices import Notice
 from .options import Options
+from .passes import Operand, Passes
 from .placement import Placement
-from .progress import ProgressCallback, share
-
-
-class Operand(NamedTuple):
-    """An image, and how its numbers are to be read."""
-
-    image: Array
-    stored: Stored
+from .progress import ProgressCallback, part, reporter
+from .repairs import alpha, outcome
+from .repairs.color import denoise_color
+from .repairs.values import sample_of
 
 
 @dataclass(frozen=True)
@@ -33,31 +30,76 @@ class Call:
     progress: ProgressCallback | None
     notices: list[Notice]
 
-    def fill(self, out: Array, color: Array, albedo: Array | None, normal: Array | None) -> None:
+    def fill(
+        self,
+        out: Array,
+        color: Array,
+        albedo: Array | None,
+        normal: Array | None,
+        mask: Array | None,
+        straight_alpha: bool,
+    ) -> None:
         """The images have been checked."""
         guides = self._screened(albedo, normal)
-        *prefilters, main = self.models.steps(color.dtype, len(guides))
-        count, whole = len(prefilters) + 1, Region(*(Span(0, size) for size in color.shape[:2]))
-        advance = share(self.progress, count - 1, count)
-        share(self.progress, 0, count)(0, None)
-        if not color.size:
-            return advance(1, whole)
+        *prefilters, main = (
+            Passes(self.options, self.placement, step, self.notices)
+            for step in self.models.steps(color.dtype, len(guides))
+        )
+        whole, report, ended = Region(*(Span(0, size) for size in color.shape[:2])), reporter(self.progress), False
+
+        def advance(fraction: float, finished: Region | None) -> None:
+            nonlocal ended
+            ended = fraction >= 1
+            report(fraction, finished)
+
+        advance(0, None)
         # Later tiles read their halos from the inputs, so an output that overlaps one is filled at the end.
         inputs = color, *(guide.image for guide in guides)
         direct = out.dtype.isnative and not any(may_share_memory(out, image) for image in inputs)
         result = out if direct else empty_beside(color, color.shape, color.dtype.newbyteorder("="))
-        for index, step in enumerate(prefilters):
-            clean = self._operand(empty_beside(color, (*color.shape[:2], 3), np.dtype(np.float32)), step.mode)
-            self._run(step, [guides[index]], clean, None, share(self.progress, index, count, regions=False))
-            guides[index] = clean
-        if color.shape[2:] == (4,):
-            result[..., 3] = color[..., 3]
-        operands = [self._operand(color, main.mode), *guides], self._operand(result, main.mode)
-        if direct:
-            return self._run(main, *operands, self.options.scale, advance)
-        self._run(main, *operands, self.options.scale, lambda done, _: advance(done, None) if done < 1 else None)
-        out[...] = result
-        advance(1, whole)
+        if not color.size or self.options.strength == 0:
+            result[...] = color
+        else:
+            share = 1 / (len(prefilters) + 1)
+            for index, passes in enumerate(prefilters):
+                clean = self._operand(
+                    empty_beside(color, (*color.shape[:2], 3), np.dtype(np.float32)), passes.step.mode
+                )
+                passes.run(
+                    [guides[index]], clean, None, part(advance, index * share, (index + 1) * share, regions=False)
+                )
+                guides[index] = clean
+            source, target = (self._operand(image, main.step.mode) for image in (color, result))
+            self._denoise(
+                main, source, guides, target, mask, straight_alpha, part(advance, 1 - share, 1, regions=direct)
+            )
+        if not direct:
+            out[...] = result
+        if not ended:
+            advance(1, whole)
+
+    def _denoise(
+        self,
+        passes: Passes,
+        color: Operand,
+        guides: Sequence[Operand],
+        result: Operand,
+        mask: Array | None,
+        straight_alpha: bool,
+        advance: Advance,
+    ) -> None:
+        options, soft = self.options, False
+        if color.image.shape[2:] == (4,):
+            wanted = options.alpha == "denoise" and not options.exact and MODES[passes.step.mode].guided
+            if not (soft := wanted and alpha.is_soft(color)):
+                result.image[..., 3] = color.image[..., 3]
+        if options.exact:
+            return passes.run([color, *guides], result, options.scale, advance)
+        if soft:
+            found = alpha.denoise_with_alpha(passes, color, guides, result, mask, straight_alpha, advance)
+        else:
+            found = denoise_color(passes, color, guides, result, mask, advance)
+        outcome.describe(passes, sample_of(color), sample_of(result), bool(found.sharing))
 
     def _operand(self, image: Array, mode: str) -> Operand:
         return Operand(image, stored_as(mode, image.dtype, self.options.linear_albedo))
@@ -83,12 +125,3 @@ class Call:
                 image = with_neutral_background(image)
             kept.append(Operand(image, stored))
         return kept
-
-    def _run(self, step: Step, images: list[Operand], result: Operand, scale: float | None, advance: Advance) -> None:
-        inputs = tuple(color_channels(native(image)) for image, _ in images)
-        arithmetic = coding(step.mode, tuple(stored for _, stored in images), not self.options.exact, result.stored)
-        if scale is None and not MODES[step.mode].encoding.unbounded:
-            scale = 1.0
-        self.placement.run(
-            step.model, Frame(inputs, color_channels(result.image), arithmetic, scale), advance, self.notices
-        )

@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 
 from .call import Call
 from .engine import device_errors
-from .errors import DenoiseError, ImageError
-from .images import checked, checked_out, new_like
+from .errors import DenoiseError, ImageError, OptionError
+from .images import checked, checked_mask, checked_out, new_like
 from .models import Models, Step
 from .notices import Notice
 from .options import OptionArguments, Options
@@ -43,6 +43,8 @@ class Denoiser:
         normal: ArrayLike | None = None,
         *,
         out: Any = None,
+        mask: ArrayLike | None = None,
+        straight_alpha: bool | None = None,
         progress: ProgressCallback | None = None,
         notices: list[Notice] | None = None,
     ) -> Any:
@@ -50,7 +52,9 @@ class Denoiser:
 
         Images are (height, width) or (height, width, 1 | 3 | 4), of float16, float32, float64, uint8 or
         uint16, with any strides. Float albedo is linear 0..1 and float normals are -1..1. Inputs are only
-        read, and none is kept. The result has the colour's shape and type; a fourth channel is copied.
+        read, and none is kept. The result has the colour's shape and type. A fourth channel is alpha,
+        which is taken as premultiplied in floats and straight in integers unless `straight_alpha` says.
+        Pixels where `mask`, of shape (height, width), is zero are neither used nor changed.
         CUDA arrays stay on their card, and the result is one of their kind.
 
         `out` receives the result, and may be or overlap an input. `progress` is called on this thread with
@@ -63,6 +67,10 @@ class Denoiser:
         ]
         if self.options.exact and normal is not None and albedo is None:
             raise ImageError("no model takes a normal without an albedo; give both, or neither")
+        if self.options.exact and mask is not None:
+            raise OptionError("exact allows no mask; drop one of them")
+        valid = None if mask is None else checked_mask(mask, first)
+        straight = first.dtype.kind == "u" if straight_alpha is None else straight_alpha
         result = new_like(color, first) if out is None else out
         target = checked_out(result, first)
         with self._lock, device_errors():
@@ -73,7 +81,7 @@ class Denoiser:
             self._running = True
             try:
                 call = Call(self.options, self._models, self._placement, progress, [] if notices is None else notices)
-                call.fill(target, first, *guides)
+                call.fill(target, first, guides[0], guides[1], valid, straight)
                 return result
             finally:
                 self._running = False
@@ -108,12 +116,16 @@ def denoise(
     normal: ArrayLike | None = None,
     *,
     out: Any = None,
+    mask: ArrayLike | None = None,
+    straight_alpha: bool | None = None,
     progress: ProgressCallback | None = None,
     notices: list[Notice] | None = None,
     **options: Unpack[OptionArguments],
 ) -> Any:
     """`Denoiser(**options)(color, albedo, normal, ...)`, reusing the last few denoisers."""
-    return warm_denoiser(options)(color, albedo, normal, out=out, progress=progress, notices=notices)
+    return warm_denoiser(options)(
+        color, albedo, normal, out=out, mask=mask, straight_alpha=straight_alpha, progress=progress, notices=notices
+    )
 
 
 def warm_denoiser(arguments: OptionArguments) -> Denoiser:

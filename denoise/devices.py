@@ -1,5 +1,7 @@
 """The machine's GPUs, whichever back end drives them."""
 
+import math
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -10,6 +12,9 @@ from denoise_kernels.backend import Backend, BackendError
 
 if TYPE_CHECKING:
     from denoise_kernels.cuda.card import Card
+
+SPREAD_FROM = {"cuda": 2, "auto": 16}
+"""How many images a batch needs before the driver is asked for its cards, which takes time."""
 
 
 @dataclass(frozen=True)
@@ -24,12 +29,25 @@ class Gpu:
     """Opens it, given a limit on memory in bytes."""
 
 
+_driving_process: list[int] = []
+
+
+def forked() -> bool:
+    """Whether a parent process started a GPU driver, whose threads and handles a child does not get."""
+    return bool(_driving_process) and _driving_process[0] != os.getpid()
+
+
+def _start_driving() -> None:
+    _driving_process[:] = _driving_process or [os.getpid()]
+
+
 def cuda_cards() -> "list[Card]":
     from denoise_kernels.cuda import driver
 
     driver.load()  # before the imports that a machine without one has no use for
     from denoise_kernels.cuda.card import cards
 
+    _start_driving()
     return cards()
 
 
@@ -71,6 +89,7 @@ def wgpu_gpu(label: str, handle: Any, device: Any = None) -> Gpu:
     from denoise_kernels.webgpu.adapters import Adapter
     from denoise_kernels.webgpu.backend import WebGpuBackend
 
+    _start_driving()
     adapter = Adapter.of(handle)
     details = f"{adapter.kind}, {adapter.api}, {adapter.driver}, wgpu {version('wgpu')}"
     return Gpu(
@@ -93,7 +112,7 @@ def gpu_named(device: Any) -> Gpu:
     return found[int(number or 0)]
 
 
-def spread(device: Any) -> list[Any]:
+def spread(device: Any, images: int) -> list[Any]:
     """The values of the `device` option that put a batch on every CUDA card which this one allows."""
-    ordinals = usable_cuda_ordinals() if device in ("auto", "cuda") else []
+    ordinals = usable_cuda_ordinals()[:images] if images >= SPREAD_FROM.get(device, math.inf) else []
     return [f"{device}:{ordinal}" for ordinal in ordinals] if len(ordinals) > 1 else [device]

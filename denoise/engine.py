@@ -5,8 +5,20 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, lru_cache, partial
 
-from denoise_kernels.backend import Advance, Backend, BackendError, Frame, OutOfDeviceMemory, Precision, Program, Tile
+from denoise_kernels.backend import (
+    Advance,
+    Backend,
+    BackendError,
+    Border,
+    Frame,
+    OutOfDeviceMemory,
+    Precision,
+    Program,
+    Tile,
+    border_margins,
+)
 from denoise_kernels.dump import dump
+from denoise_kernels.graph import Graph
 from denoise_kernels.regions import halo
 from denoise_weights.store import cache_folder
 
@@ -57,22 +69,31 @@ def open_cpu(options: Options) -> "Engine":
     return Engine(CpuBackend(thread_count(options.threads), memory_bytes(options), cache_folder() / "kernels"), options)
 
 
+def _tiles(
+    graph: Graph, program: Program, tile_size: int | None, height: int, width: int, borders: tuple[Border, Border]
+) -> list[Tile]:
+    return plan_tiles(
+        height, width, halo(graph), graph.alignment, tile_size, program.fits, border_margins(borders, graph)
+    )
+
+
 class Engine:
     def __init__(self, backend: Backend, options: Options) -> None:
         self._backend, self._precision = backend, precision(options)
         self._tile_size = options.tile_size and int(options.tile_size)
         self._programs: dict[str, Program] = {}
-        self._tilings: dict[str, Callable[[int, int], list[Tile]]] = {}
+        self._tilings: dict[str, Callable[[int, int, tuple[Border, Border]], list[Tile]]] = {}
 
     def run(self, model: Model, frame: Frame, advance: Advance) -> None:
         if model.name not in self._programs:
             self._programs[model.name] = self._backend.load(model.network, self._precision)
-        program, graph = self._programs[model.name], model.network.graph
+        program = self._programs[model.name]
         while True:
             if model.name not in self._tilings:
-                plan = partial(plan_tiles, halo=halo(graph), step=graph.alignment, tile_size=self._tile_size)
-                self._tilings[model.name] = lru_cache(16)(partial(plan, fits=program.fits))
-            tiles = self._tilings[model.name](*frame.output.shape[:2])
+                self._tilings[model.name] = lru_cache(16)(
+                    partial(_tiles, model.network.graph, program, self._tile_size)
+                )
+            tiles = self._tilings[model.name](frame.output.shape[0], frame.output.shape[1], frame.borders)
             dump("tiles.txt", tiles)
             try:
                 return program.run(frame, tiles, advance)

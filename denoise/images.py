@@ -65,13 +65,14 @@ def _place(image: Any) -> str:
     return "the host" if on_host(image) else f"cuda:{image.card.ordinal}"
 
 
-def new_like(original: object, image: Array) -> Any:
+def new_like(original: object, image: Any) -> Any:
     """For the result. A CUDA array's own library makes it, so it is of that kind and in that library's pool."""
     if on_host(image):
         return np.empty(image.shape, image.dtype)
     libraries = (sys.modules.get(kind.__module__.partition(".")[0]) for kind in type(original).__mro__)
     if library := next((library for library in libraries if hasattr(library, "empty_like")), None):
-        return library.empty_like(original)
+        with image.card.current():
+            return library.empty_like(original)
     raise ImageError(f"a new {type(original).__name__} cannot be made for the result; give one as `out`")
 
 
@@ -99,6 +100,14 @@ def checked_out(given: object, color: Array) -> Array:
     if on_host(out) and not out.flags.writeable:
         raise ImageError("out is read-only; give a writable array, or leave it out")
     return out
+
+
+def checked_mask(mask: Any, color: Array) -> Array:
+    """Booleans on the host, true wherever the given image is above zero."""
+    array = np.asarray(_as_array("mask", mask))
+    if array.dtype.kind not in "biuf" or array.shape not in (color.shape[:2], (*color.shape[:2], 1)):
+        raise ImageError(f"mask is {array.dtype} {array.shape}; give booleans or numbers of shape {color.shape[:2]}")
+    return np.asarray(array.reshape(color.shape[:2]) > 0)
 
 
 def _overlaps_itself(array: Array) -> bool:

@@ -33,6 +33,8 @@ MODES = {
     "lightmap": ModeSpec(Encoding(pixels.LOG, unbounded=True), "rtlightmap_hdr"),
     "directional": ModeSpec(Encoding(pixels.LINEAR, signed=True), "rtlightmap_dir"),
 }
+LOWEST = {True: -1e-6, False: -1e10}
+"""Below this a sample is flagged: light that is negative, or in a bounded mode, which clamps, only an absurd one."""
 SIZE_SUFFIXES = {"fast": "_small", "balanced": "", "high": "_large"}
 
 
@@ -76,15 +78,16 @@ def every_coding() -> Iterator[Coding]:
     for mode, dtype, linear_albedo, exact in product(MODES, map(np.dtype, TYPES), (False, True), (False, True)):
         color, albedo, normal = (stored_as(role, dtype, linear_albedo) for role in (mode, "albedo", "normal"))
         guides = (albedo, normal._replace(unsigned_floats=not exact)) if MODES[mode].guided else ()
-        yield coding(mode, (color, *guides), not exact, color)
+        for flagging in (False, True):
+            yield coding(mode, (color, *guides), not exact, color, flagging)
 
 
 @cache
-def coding(mode: str, inputs: tuple[Stored, ...], saturate: bool, output: Stored) -> Coding:
+def coding(mode: str, inputs: tuple[Stored, ...], saturate: bool, output: Stored, flagging: bool = False) -> Coding:
     encoding, value = MODES[mode].encoding, inputs[0].value()
     guides = zip((pixels.ALBEDO_GUIDE, pixels.NORMAL_GUIDE), inputs[1:], strict=False)
     return Coding(
-        pixels.metered(value),
+        pixels.flagged(value, LOWEST[encoding.unbounded]) if flagging else pixels.metered(value),
         (encoding.encode(value * SCALE), *(guide.encode(stored.value()) for guide, stored in guides)),
         encoding.linearize(SAMPLE),
         output.number(encoding.restore(SAMPLE), saturate),

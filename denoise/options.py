@@ -17,6 +17,9 @@ Quality = Literal["balanced", "high", "fast"]
 Guides = Literal["auto", "noisy", "clean", "prefilter"]
 Mode = Literal["auto", "hdr", "ldr", "srgb", "albedo", "normal", "lightmap", "directional"]
 Device: TypeAlias = "str | wgpu.GPUDevice"
+Alpha = Literal["denoise", "keep"]
+Wrap = Literal["x", "xy"]
+Noise = Literal["auto", "independent", "correlated"]
 PathLike = str | os.PathLike[str]
 
 SCALE_RANGE = 1e-37, 1e37
@@ -34,6 +37,10 @@ class OptionArguments(TypedDict, total=False):
     exact: bool
     weights: PathLike | bytes | None
     scale: float | None
+    strength: float
+    alpha: Alpha
+    wrap: Wrap | None
+    noise: Noise
     linear_albedo: bool
     threads: int | None
     max_memory_mb: float | None
@@ -50,6 +57,10 @@ class Options:
     exact: bool = False
     weights: PathLike | bytes | None = field(default=None, repr=False)
     scale: float | None = None
+    strength: float = 1
+    alpha: Alpha = "denoise"
+    wrap: Wrap | None = None
+    noise: Noise = "auto"
     linear_albedo: bool = False
     threads: int | None = None
     max_memory_mb: float | None = None
@@ -72,12 +83,18 @@ class Options:
         self._choice("quality", get_args(Quality))
         self._choice("guides", get_args(Guides))
         self._choice("mode", get_args(Mode))
+        self._choice("alpha", get_args(Alpha))
+        self._choice("wrap", (None, *get_args(Wrap)))
+        self._choice("noise", get_args(Noise))
+        self._number("strength", Real, 0, 1)
         self._choice("exact", (False, True))
         self._choice("linear_albedo", (False, True))
         self._number("scale", Real, *SCALE_RANGE)
         self._number("threads", Integral, 1, MAX_THREADS)
         self._number("max_memory_mb", Real, 1, 1e9)
         self._number("tile_size", Integral, MIN_TILE_SIZE, 1e9)
+        if self.exact and (self.strength != 1 or self.wrap or self.noise == "correlated"):
+            raise OptionError("exact allows no strength, wrap or correlated noise; drop it, or them")
         if not isinstance(self.weights, str | os.PathLike | bytes | None):
             raise OptionError(f"weights is a {type(self.weights).__name__}; give a path, or a .tza as bytes")
         if not (self.download_progress is None or callable(self.download_progress)):
@@ -90,7 +107,7 @@ class Options:
 
     def _number(self, name: str, kind: type[Any], low: float, high: float) -> None:
         value = getattr(self, name)
-        if value is None:
+        if value is None and getattr(Options, name) is None:
             return
         if isinstance(value, bool) or not isinstance(value, kind) or not low <= float(value) <= high:
             noun = "a whole number" if kind is Integral else "a number"

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from denoise_kernels.backend import Advance, BackendError, Frame, UnsupportedNetwork
-from denoise_kernels.regions import Region
+from denoise_kernels.backend import Advance, BackendError, Frame, OutOfDeviceMemory, UnsupportedNetwork
 
 from . import devices, verdicts
 from .devices import Gpu
@@ -39,7 +38,9 @@ class Placement:
         """`None` stands for the CPU."""
         self._named: dict[Any, Gpu] = {}
         self._verdicts: dict[tuple[Gpu, str], verdicts.Verdict] = {}
-        self._failed: set[Gpu | tuple[Gpu, str]] = set()
+        self._failed: set[Gpu] = set()
+        self._unsupported: set[str] = set()
+        """The models that CUDA has no kernels for."""
 
     def run(self, model: Model, frame: Frame, advance: Advance, notices: list[Notice]) -> None:
         if not on_host(frame.output):
@@ -54,15 +55,12 @@ class Placement:
         elif self._kind == "cpu":
             self._engine(None).run(model, frame, advance)
         else:
-            try:
-                self._run_named(self._options.device, model, frame, advance)
-            except UnsupportedNetwork as error:
-                notices.append(Notice("cuda-unsupported", f"{error}, so {model.name} runs through wgpu"))
-                self._run_named("gpu", model, frame, advance)
+            self._run_chosen(model, frame, advance, notices)
 
     def close(self) -> None:
-        while self._engines:
-            self._engines.popitem()[1].close()
+        for gpu in list(self._engines):
+            if gpu is None or not devices.forked():
+                self._drop(gpu)
 
     def _engine(self, gpu: Gpu | None) -> Engine:
         if gpu not in self._engines:
@@ -89,6 +87,8 @@ class Placement:
         return verdict
 
     def _run_named(self, device: Any, model: Model, frame: Frame, advance: Advance) -> None:
+        if devices.forked():
+            raise BackendError("a GPU cannot be used after a fork; start the process with multiprocessing's 'spawn'")
         gpu = self._gpu(device)
         try:
             self._verdict(gpu, model, timed=False)
@@ -98,39 +98,49 @@ class Placement:
                 self._drop(gpu)  # the next frame opens it anew
             raise
 
+    def _run_chosen(self, model: Model, frame: Frame, advance: Advance, notices: list[Notice]) -> None:
+        if model.name not in self._unsupported:
+            try:
+                return self._run_named(self._options.device, model, frame, advance)
+            except UnsupportedNetwork as error:
+                if self._gpu("gpu").software:
+                    raise BackendError(f"{error}, and wgpu has no GPU to run {model.name} on; use the CPU") from None
+                self._unsupported.add(model.name)
+                notices.append(Notice("cuda-unsupported", f"{error}, so {model.name} runs through wgpu"))
+        self._run_named("gpu", model, frame, advance)
+
     def _run_automatically(self, model: Model, frame: Frame, advance: Advance, notices: list[Notice]) -> None:
-        work, reached = model.network.graph.work(*frame.output.shape[:2]), 0.0
+        work = model.network.graph.work(*frame.output.shape[:2])
         horizon, self._work_done = self._work_done + work * (1 + self.expected_frames), self._work_done + work
         cpu_s = horizon / cpu_work_per_s(self._options.threads)
 
-        def never_falling(fraction: float, finished: Region | None) -> None:
-            nonlocal reached
-            reached = max(reached, fraction)
-            advance(reached, finished)
-
         for gpu, startup_s in self._candidates(cpu_s):
-            if gpu in self._failed or (gpu, model.name) in self._failed:
+            if gpu in self._failed or (gpu.device.startswith("cuda") and model.name in self._unsupported):
                 continue
             try:
                 work_per_s = self._verdict(gpu, model, timed=True).work_per_s or 1
                 if horizon / work_per_s + (0 if gpu in self._engines else startup_s) >= cpu_s:
                     break
                 self._drop(None)
-                return self._engine(gpu).run(model, frame, never_falling)
+                return self._engine(gpu).run(model, frame, advance)
             except UnsupportedNetwork as error:
-                self._failed.add((gpu, model.name))
+                self._unsupported.add(model.name)
                 notices.append(Notice("cuda-unsupported", f"{error}, so {model.name} runs elsewhere"))
             except BackendError as error:
-                self._failed.add(gpu)
+                if not isinstance(error, OutOfDeviceMemory):  # which may pass
+                    self._failed.add(gpu)
                 self._drop(gpu)
                 notices.append(Notice("gpu-failed", f"the work went on without {gpu.device}: {error}"))
-        self._engine(None).run(model, frame, never_falling)
+        self._engine(None).run(model, frame, advance)
 
     def _candidates(self, cpu_s: float) -> Iterator[tuple[Gpu, float]]:
         """With their start-up times. A kind is not even looked for until the work could repay that."""
         started = any(self._engines)
-        if (started or cpu_s > CUDA_STARTUP_S) and (ordinals := devices.usable_cuda_ordinals()):
-            yield self._gpu(f"cuda:{self._ordinal if self._ordinal in ordinals else ordinals[0]}"), CUDA_STARTUP_S
+        if devices.forked():
+            return
+        if started or cpu_s > CUDA_STARTUP_S:
+            for ordinal in sorted(devices.usable_cuda_ordinals(), key=lambda ordinal: ordinal != self._ordinal):
+                yield self._gpu(f"cuda:{ordinal}"), CUDA_STARTUP_S
         if started or cpu_s > WGPU_STARTUP_S:
             try:
                 gpu = self._gpu("gpu")

@@ -21,11 +21,25 @@ ProgressCallback = Callable[[Progress], object]
 """Returning `False` cancels the call."""
 
 
-def share(callback: ProgressCallback | None, index: int, count: int, regions: bool = True) -> Advance:
-    """The reporter for one of `count` equal parts of a call."""
+def reporter(callback: ProgressCallback | None) -> Advance:
+    """The fraction never falls, even where work is begun again."""
+    reached = 0.0
 
     def advance(fraction: float, finished: Region | None) -> None:
-        if callback and callback(Progress((index + fraction) / count, finished if regions else None)) is False:
+        nonlocal reached
+        reached = max(reached, fraction)
+        if callback and callback(Progress(reached, finished)) is False:
             raise Cancelled("the progress callback cancelled the call")
 
     return advance
+
+
+def part(advance: Advance, start: float, stop: float, regions: bool = True) -> Advance:
+    """For work that takes the whole from `start` to `stop`. Without `regions` it is not the output's last writer."""
+
+    def advance_part(fraction: float, finished: Region | None) -> None:
+        reached = stop if fraction >= 1 else start + fraction * (stop - start)
+        if regions or reached < 1:
+            advance(reached, finished if regions else None)
+
+    return advance_part

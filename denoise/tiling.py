@@ -1,7 +1,7 @@
 """Splits an image into tiles that a device can hold and whose seams cannot be seen."""
 
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import product
 
@@ -10,24 +10,31 @@ from denoise_kernels.regions import Region, Span
 
 
 def plan_tiles(
-    height: int, width: int, halo: int, step: int, tile_size: int | None, fits: Callable[[int, int], bool]
+    height: int,
+    width: int,
+    halo: int,
+    step: int,
+    tile_size: int | None,
+    fits: Callable[[int, int], bool],
+    margins: Sequence[int] = (0, 0),
 ) -> list[Tile]:
     """The grid that computes the fewest pixels, among those whose windows fit.
 
-    Cuts lie at multiples of `step`, and no tile's output is longer than `tile_size` on a side.
+    Cuts lie at multiples of `step`, and no tile's output is longer than `tile_size` on a side. Windows reach
+    `margins` beyond the image, down and across.
     """
 
     @cache
-    def pieces(size: int, count: int) -> list[tuple[Span, Span]]:
+    def pieces(axis: int, count: int) -> list[tuple[Span, Span]]:
         """(window, output) along one axis."""
-        padded = Span(0, size).rounded(step).stop
+        size, margin = (height, width)[axis], margins[axis]
         return [
-            (Span(output.start - halo, output.stop + halo).rounded(step).clipped(padded), output)
+            (Span(max(output.start - halo, -margin), min(output.stop + halo, size + margin)).rounded(step), output)
             for output in Span(0, size).split(count, step)
         ]
 
-    def longest(size: int, count: int) -> int:
-        return max(window.size for window, _ in pieces(size, count))
+    def longest(axis: int, count: int) -> int:
+        return max(window.size for window, _ in pieces(axis, count))
 
     def counts(size: int) -> range:
         most = -(-size // step)
@@ -35,20 +42,20 @@ def plan_tiles(
 
     grids: list[tuple[int, int, int]] = []
     for columns in counts(width):
-        across, options = longest(width, columns), counts(height)
-        index = 0 if fits(longest(height, options[0]), across) else None
+        across, options = longest(1, columns), counts(height)
+        index = 0 if fits(longest(0, options[0]), across) else None
         if index is None:
-            index = bisect_left(options, True, key=lambda rows: fits(longest(height, rows), across))
+            index = bisect_left(options, True, key=lambda rows: fits(longest(0, rows), across))
         if index < len(options):
             rows = options[index]
             area = (height + 2 * halo * (rows - 1)) * (width + 2 * halo * (columns - 1))
             grids.append((area, rows, columns))
-            if index == 0 or 2 * across < longest(height, rows):  # narrower ones only add halo
+            if index == 0 or 2 * across < longest(0, rows):  # narrower ones only add halo
                 break
     if not grids:
         raise BackendError("not even the smallest tile of this network fits in memory; raise max_memory_mb")
     _, rows, columns = min(grids)
     return [
         Tile(Region(down[0], across[0]), Region(down[1], across[1]))
-        for down, across in product(pieces(height, rows), pieces(width, columns))
+        for down, across in product(pieces(0, rows), pieces(1, columns))
     ]

@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from denoise_kernels.backend import BackendError, Frame
+from denoise_kernels.backend import BackendError, Border, Frame
+from denoise_kernels.expressions import SAMPLE, evaluate
+from denoise_kernels.pixels import PU
 from denoise_kernels.source import source_digest
 from denoise_weights.store import cache_folder
 
@@ -22,7 +24,8 @@ from .options import Options
 
 CHECK_SIZE = 75, 141
 AGREEMENT_DB = 60
-"""Sound devices reach over 70 dB; weights that are 1% off reach less than 50."""
+"""Sound devices reach over 70 dB."""
+MIRRORS = Border.MIRROR, Border.MIRROR
 TIMING_SIZE = 512, 512
 
 
@@ -66,19 +69,20 @@ def all_remembered(gpu: Gpu) -> list[Verdict]:
 
 
 def examine(engine: Engine, gpu: Gpu, model: Model, options: Options, timed: bool) -> Verdict:
-    """Run the model on a small noisy tile, there and on the CPU."""
-    stored = [stored_as(role, np.dtype(np.float32)) for role in ("srgb", "albedo", "normal")[: model.guide_count + 1]]
+    """Run the model on a small noisy tile, exposure and curves included, there and on the CPU."""
+    stored = [stored_as(role, np.dtype(np.float32)) for role in ("hdr", "albedo", "normal")[: model.guide_count + 1]]
 
     def run(on: Engine, size: tuple[int, int]) -> tuple[Frame, float]:
         random, ramp = np.random.default_rng(0), np.linspace(0.1, 0.7, size[1], dtype=np.float32)[:, None]
         inputs = tuple(ramp + 0.1 * random.random((*size, 3), np.float32) for _ in stored)
-        frame = Frame(inputs, np.empty_like(inputs[0]), coding("srgb", tuple(stored), True, stored[0]), 1.0)
+        inputs[0][1, 1] = np.nan
+        frame = Frame(inputs, np.empty_like(inputs[0]), coding("hdr", tuple(stored), True, stored[0]), None, MIRRORS)
         start = time.perf_counter()
         on.run(model, frame, lambda *_: None)
         return frame, time.perf_counter() - start
 
     with closing(open_cpu(options)) as cpu, np.errstate(all="ignore"):
-        verdict = Verdict(psnr(run(engine, CHECK_SIZE)[0].output, run(cpu, CHECK_SIZE)[0].output))
+        verdict = Verdict(psnr(*(evaluate(PU.forward(SAMPLE), run(on, CHECK_SIZE)[0].output) for on in (engine, cpu))))
     if timed and verdict.sound:
         seconds = min(run(engine, TIMING_SIZE)[1] for _ in range(3))
         verdict = verdict._replace(work_per_s=model.network.graph.work(*TIMING_SIZE) / seconds)

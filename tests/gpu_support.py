@@ -28,7 +28,7 @@ FLOATS = Stored(np.dtype(np.float32))
 def agreements_db(backend, precision, mode, guide_count, clean, quality):
     """Untiled, and in two tiles whose windows differ."""
     color, albedo, normal = (np.tile(image[41:72], (1, 2, 1))[:, :235] for image in cycles_render())
-    first = {"albedo": albedo, "normal": normal, "directional": normal}.get(mode, color)
+    first = {"albedo": albedo, "normal": normal, "directional": normal, "srgb": metrics.display(color)}.get(mode, color)
     inputs, encoding = (first, albedo, normal)[: guide_count + 1], MODES[mode].encoding
     arithmetic = coding(mode, (FLOATS,) * len(inputs), True, FLOATS)
     frame = Frame(inputs, np.empty_like(color), arithmetic, None if encoding.unbounded else 1.0)

@@ -12,7 +12,7 @@ import typer
 from typer import Argument, Option
 
 import denoise
-from denoise.options import Guides, Mode, Quality
+from denoise.options import Alpha, Guides, Mode, Noise, Quality, Wrap
 
 from .apps import make_app
 from .batch_log import BatchLog
@@ -56,6 +56,11 @@ def run(
     exact: Annotated[bool, Option("--exact", help="Compute just what Open Image Denoise does.")] = False,
     weights: Annotated[str | None, Option(help="A folder of official weights, or a .tza file.")] = None,
     scale: Annotated[float | None, Option(help="Multiplies the input, in place of auto exposure.")] = None,
+    strength: Annotated[float, Option(help="From 0, which changes nothing, to 1.")] = 1,
+    noise: Annotated[Noise, Option(help="Whether neighbouring pixels share their noise.")] = "auto",
+    alpha: Annotated[Alpha, Option(help="What to do with soft alpha.")] = "denoise",
+    wrap: Annotated[Wrap | None, Option(help="x for a panorama, xy for a tiling texture.")] = None,
+    mask: Annotated[str | None, Option(help="For lightmap charts: a file, a frame pattern or 'alpha'.")] = None,
     linear_albedo: Annotated[bool, Option("--linear-albedo", help="An integer albedo is not sRGB.")] = False,
     device: Annotated[str, Option(help="auto, cpu, gpu[:N] or cuda[:N]; see `denoise devices`.")] = "auto",
     threads: Annotated[int | None, Option(help="Default: the cores that this process may use.")] = None,
@@ -77,7 +82,7 @@ def run(
         "albedo": albedo, "normal": normal, "layer": layer, "no_guides": no_guides, "overwrite": overwrite,
         "quality": quality, "guides": guides, "mode": mode, "exact": exact, "weights": weights, "scale": scale,
         "linear_albedo": linear_albedo, "device": device, "threads": threads, "max_memory_mb": max_memory_mb,
-        "tile_size": tile_size,
+        "tile_size": tile_size, "strength": strength, "noise": noise, "alpha": alpha, "wrap": wrap, "mask": mask,
     }  # fmt: skip
     batch = {"recursive": recursive, "frames": frames, "watch": watch, "scheduler": scheduler, "dry_run": dry_run}
     alone = _is_one_file(inputs, output) and not (recursive or watch) and frames is None and scheduler is None

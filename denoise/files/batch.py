@@ -9,7 +9,7 @@ from typing import Unpack
 from ..denoiser import warm_denoiser
 from ..errors import OptionError
 from ..options import OptionArguments, PathLike
-from ..progress import ProgressCallback, share
+from ..progress import ProgressCallback, reporter
 from . import farm, records
 from .frames import parse_frames
 from .job import Item
@@ -31,6 +31,7 @@ def denoise_files(
     normal: PathLike | None = None,
     layer: str | None = None,
     no_guides: bool = False,
+    mask: PathLike | None = None,
     overwrite: bool = False,
     dry_run: bool = False,
     watch: bool = False,
@@ -52,7 +53,7 @@ def denoise_files(
     sources = [Path(source) for source in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)]
     wanted = None if frames is None else frozenset(parse_frames(frames) if isinstance(frames, str) else frames)
     warm_denoiser(options)  # so that bad options or weights fail once, here
-    task = Task.of(Request(layer, albedo, normal, no_guides), options, overwrite)
+    task = Task.of(Request(layer, albedo, normal, no_guides, mask), options, overwrite)
     batch = Batch(sources, Destination.of(output, sources), recursive, wanted, task.named_guides)
     ledger = Ledger(progress, on_file)
     with nullcontext(run_here) if scheduler is None or dry_run else farm.connected(scheduler) as runner:
@@ -69,7 +70,7 @@ class Ledger:
 
     def __init__(self, progress: ProgressCallback | None, on_file: Callable[[FileReport], object] | None) -> None:
         self.reports: dict[Path, FileReport] = {}
-        self._progress, self._on_file, self._reached = share(progress, 0, 1), on_file, 0.0
+        self._progress, self._on_file, self._reached = reporter(progress), on_file, 0.0
 
     def add(self, report: FileReport) -> None:
         self.reports[report.input] = report

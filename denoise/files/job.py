@@ -77,6 +77,7 @@ class Work(NamedTuple):
     color: Array
     albedo: Guide | None
     normal: Guide | None
+    mask: Array | None
 
 
 class FileJob:
@@ -106,7 +107,7 @@ class FileJob:
             picture.check_rewritable(target.destination)
             color = picture.read(target.source)
             albedo, normal = selector.guides(target.source, not denoiser.options.exact) if guided else (None, None)
-            self._work.append(Work(target, color, albedo, normal))
+            self._work.append(Work(target, color, albedo, normal, selector.mask(target.source, color)))
             if self._format == picture.format:
                 self._notices += picture.side_effects(target.destination)
         if guide_file := next(
@@ -121,7 +122,7 @@ class FileJob:
     def _denoise(self, progress: ProgressCallback | None) -> None:
         count = len(self._work)
         for index in range(count):
-            (source, destination), color, albedo, normal = self._work.pop(0)
+            (source, destination), color, albedo, normal, mask = self._work.pop(0)
             guides = albedo and _linear_if_stated(albedo), normal and normal.pixels
 
             def report(at: Progress, index: int = index) -> object:
@@ -130,7 +131,15 @@ class FileJob:
             stored_type = color.dtype
             if color.dtype.kind == "u" and not self._picture.srgb and self._spec is None:  # a linear PNG
                 color = evaluate(Stored(stored_type).value(), color)
-            result = self._denoiser(color, *guides, out=_empty_like(color), progress=report, notices=self._notices)
+            result = self._denoiser(
+                color,
+                *guides,
+                out=_empty_like(color),
+                mask=mask,
+                straight_alpha=self._picture.straight_alpha,
+                progress=report,
+                notices=self._notices,
+            )
             if result.dtype != stored_type:
                 result = evaluate(Stored(stored_type).number(SAMPLE, True), result).astype(stored_type)
             self._results[destination] = aligned(result, source.window, destination.window)

@@ -7,7 +7,7 @@ alike, so a file that has two of them is ambiguous.
 import re
 from typing import Literal
 
-Role = Literal["color", "albedo", "normal", "data"]
+Role = Literal["color", "albedo", "normal", "data", "mask"]
 
 Ranking = list[tuple[str, ...]]
 

@@ -33,7 +33,7 @@ def lane_count(threads: int | None) -> int:
 
 
 def run_here(task: Task, items: Sequence[Item], emit: Emit, tick: Tick) -> None:
-    devices = spread(task.options.get("device", "auto"))[: len(items)]
+    devices = spread(task.options.get("device", "auto"), len(items))
     denoisers = (
         [Denoiser(**task.options | {"device": device}) for device in devices]
         if len(devices) > 1
@@ -79,4 +79,7 @@ def run_here(task: Task, items: Sequence[Item], emit: Emit, tick: Tick) -> None:
         records.clear_leftovers(outputs)  # at once, in case a second signal cuts the wait short
         if wait(running, STOP_WAIT_S).not_done:
             records.clear_leftovers(outputs)
+        if len(denoisers) > 1 and not running:
+            for denoiser in denoisers:
+                denoiser.close()
         pool.shutdown(wait=False)

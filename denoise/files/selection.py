@@ -21,6 +21,8 @@ from .siblings import GuideFiles
 
 Candidate = TypeVar("Candidate", Layer, Path)
 
+OWN_ALPHA = "alpha"
+
 
 @dataclass(frozen=True)
 class Request:
@@ -30,6 +32,8 @@ class Request:
     albedo: PathLike | None = None
     normal: PathLike | None = None
     no_guides: bool = False
+    mask: PathLike | None = None
+    """Or "alpha", for the colour's own."""
 
     def __post_init__(self) -> None:
         if self.no_guides and (self.albedo or self.normal):
@@ -120,6 +124,18 @@ class Selector:
                 "guide-skipped", f"the {role} {self.describe(picture, layer)} {FAULTS[verdict]}, so it is not used"
             )
         return None
+
+    def mask(self, color: Layer, pixels: Array) -> Array | None:
+        """Of a file, its alpha if that has zeros, otherwise its first channel."""
+        named = self._request.mask
+        if named == OWN_ALPHA:
+            if pixels.shape[2] != 4:
+                raise FileError(f"{self.picture.path} has no alpha in {color.label}; give a file as the mask")
+            return pixels[..., 3]
+        if not named:
+            return None
+        image = self._lined_up(*self._requested_guide(named, color, "mask"), color)
+        return image[..., 3 if image.shape[2] == 4 and not image[..., 3].all() else 0]
 
     def describe(self, picture: Picture, layer: Layer) -> str:
         if picture is self.picture:

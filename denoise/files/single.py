@@ -21,6 +21,7 @@ def denoise_file(
     normal: PathLike | None = None,
     layer: str | None = None,
     no_guides: bool = False,
+    mask: PathLike | None = None,
     overwrite: bool = False,
     progress: ProgressCallback | None = None,
     **options: Unpack[OptionArguments],
@@ -29,12 +30,12 @@ def denoise_file(
 
     `output` defaults to NAME.denoised.EXT, and its extension sets the format. It is written whole or not at
     all. `albedo` and `normal` each name a layer, a file or a frame pattern; `layer` names what to denoise.
-    The other keywords are `Denoiser`'s.
+    `mask` names a file, a frame pattern or "alpha". The other keywords are `Denoiser`'s.
     """
     source, denoiser = Path(input), warm_denoiser(options)
     destination = default_output(source) if output is None else Path(output)
     item = Item(source, destination, Siblings().guides(source), frame_of(source))
-    job = FileJob(item, Request(layer, albedo, normal, no_guides), denoiser)
+    job = FileJob(item, Request(layer, albedo, normal, no_guides, mask), denoiser)
     check_output(destination, overwrite)
     job.denoise(progress)
     return job.write(job.encode(), overwrite)

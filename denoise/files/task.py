@@ -33,13 +33,12 @@ class Task:
     @property
     def named_guides(self) -> list[Path]:
         """Layers' names are among them, as paths that do not exist."""
-        return [Path(guide) for guide in (self.request.albedo, self.request.normal) if guide]
+        return [Path(guide) for guide in (self.request.albedo, self.request.normal, self.request.mask) if guide]
 
     def inputs(self, item: Item) -> list[Path]:
         """Every file that may shape the result."""
-        if self.request.no_guides:
-            return [item.source]
-        return [*item.nearby_inputs, *filter(Path.is_file, frames.resolved(self.named_guides, item.frame))]
+        found = [item.source] if self.request.no_guides else item.nearby_inputs
+        return [*found, *filter(Path.is_file, frames.resolved(self.named_guides, item.frame))]
 
     def review(self, item: Item) -> FileReport:
         """The status is "planned" if the item is to be denoised."""
@@ -113,7 +112,7 @@ def _settings(options: Options, request: Request) -> dict[str, str]:
             value = getattr(group, field.name)
             if field.name in NEUTRAL_OPTIONS or value == field.default:
                 continue
-            if field.name in ("albedo", "normal"):  # a file counts by its content, wherever it is named from
+            if field.name in ("albedo", "normal", "mask"):  # a file counts by its content, wherever it is named from
                 value = Path(value).name
             elif isinstance(value, Real) and not isinstance(value, bool):
                 value = float(value)

@@ -1,19 +1,24 @@
 """What the library hands to a back end. A back end never chooses models, tiles, fusions or curves."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from enum import IntEnum
 from typing import Any, Literal, NamedTuple, Protocol
 
+import numpy as np
 from numpy.typing import NDArray
 
 from .expressions import Expr
-from .graph import Network
-from .regions import Region
+from .graph import Graph, Network
+from .regions import Region, Span, halo
 
 Image = NDArray[Any]
 """(height, width, 1 or 3) with any strides: float16, float32, float64, uint8 or uint16 in native order."""
 
 Precision = Literal["exact", "normal", "fast"]
 """How much rounding a back end may trade for speed."""
+
+FURTHEST_BEFORE = 1024
+"""No window starts this far before its image, so kernels can keep remainders positive."""
 
 
 class BackendError(Exception):
@@ -41,6 +46,36 @@ class Coding(NamedTuple):
     """From there to the stored number, which is within the type's range. Integers are then truncated."""
 
 
+class Border(IntEnum):
+    """What a window sees beyond the image, along one axis."""
+
+    ZERO = 0
+    MIRROR = 1
+    WRAP = 2
+
+    def indices(self, span: Span, size: int) -> NDArray[np.intp]:
+        """Which pixel each position shows, or -1. Back ends repeat this in their kernels."""
+        at = np.arange(*span)
+        if self is Border.MIRROR:
+            return np.minimum(at % (2 * size), 2 * size - 1 - at % (2 * size))
+        return at % size if self is Border.WRAP else np.where((at >= 0) & (at < size), at, -1)
+
+
+def border_margins(borders: Sequence[Border], graph: Graph) -> tuple[int, ...]:
+    """How far windows reach beyond the image. A wrapped edge is a cut like any other; a mirror needs little."""
+    return tuple(
+        halo(graph) if border is Border.WRAP else graph.alignment * (border is Border.MIRROR) for border in borders
+    )
+
+
+class Survey(NamedTuple):
+    """What the exposure pass found."""
+
+    scale: float
+    peak: float
+    """The luminance of the brightest bin."""
+
+
 class Frame(NamedTuple):
     inputs: tuple[Image, ...]
     output: Image
@@ -48,11 +83,16 @@ class Frame(NamedTuple):
     coding: Coding
     scale: float | None
     """`None` measures the exposure over the whole of the first input."""
+    borders: tuple[Border, Border] = (Border.ZERO, Border.ZERO)
+    """Down, and across."""
+    inspect: Callable[[Survey], None] | None = None
+    """If given, the exposure pass runs whatever the scale, and this hears of it before any region is reported.
+    An exception stops the frame."""
 
 
 class Tile(NamedTuple):
     window: Region
-    """What the network sees, as if it were the whole image. It is aligned, so it may overhang the image."""
+    """What the network sees, as if it were the whole image. It may overhang the image on any side."""
     output: Region
     """What is kept: the window without its halo."""
 

@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Expr:
-    """`log2` is defined for positive normal numbers; only `nan_to_zero` and `mul` may be given a NaN."""
+    """`log2` is defined for positive normal numbers; only `nan_to_zero`, `add` and `mul` may be given a NaN."""
 
     operation: Operation
     operands: tuple["Expr | float", ...] = ()

@@ -82,6 +82,7 @@ NORMAL_GUIDE = Encoding(LINEAR, signed=True)
 
 EXPOSURE_BIN = 16
 LUMINANCE = 0.212671, 0.715160, 0.072169
+METER_LIMIT = FLOAT_MAX / 2 / EXPOSURE_BIN**2
 BLACK, MIDDLE_GREY = 1e-8, 0.18
 
 
@@ -92,7 +93,13 @@ def exposure_bins(size: int) -> int:
 
 def metered(value: Expr) -> Expr:
     """A sample as the exposure counts it. The upper limit keeps a bin's sum finite."""
-    return value.nan_to_zero().at_least(0).at_most(FLOAT_MAX / 2 / EXPOSURE_BIN**2)
+    return value.nan_to_zero().at_least(0).at_most(METER_LIMIT)
+
+
+def flagged(value: Expr, lowest: float) -> Expr:
+    """`metered`, but a sample that is NaN or below `lowest` counts as infinite, so that its bin stands out."""
+    usual = metered(value)
+    return (value - lowest).nan_to_zero().if_at_most(0, usual.at_least(METER_LIMIT), usual)
 
 
 def exposure_scale(bin_luminances: NDArray[Any]) -> float:

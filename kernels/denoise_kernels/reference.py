@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import pixels
-from .backend import Frame, Image
+from .backend import Border, Frame, Image, border_margins
 from .expressions import Expr, evaluate
 from .graph import Conv, Network, Parameters, Upsample, halves
+from .regions import Span
 
 Tensor = NDArray[np.floating[Any]]
 
@@ -30,12 +31,17 @@ def run_network(network: Network, encoded: Tensor) -> Tensor:
 
 def run_frame(network: Network, frame: Frame) -> None:
     """Fill `frame.output`, without tiles."""
+    margins = border_margins(frame.borders, network.graph)
     coding, (height, width, channels) = frame.coding, frame.output.shape
     scale = exposure(frame.inputs[0], coding.meter) if frame.scale is None else frame.scale
     parts = [evaluate(expr, _rgb(image), scale) for image, expr in zip(frame.inputs, coding.encode, strict=True)]
-    step = network.graph.alignment
-    encoded = np.pad(np.concatenate(parts, axis=2), ((0, -height % step), (0, -width % step), (0, 0)))
-    linear = evaluate(coding.linearize, run_network(network, encoded)[:height, :width])
+    spans = [
+        Span(-m, size + m).rounded(network.graph.alignment) for m, size in zip(margins, (height, width), strict=True)
+    ]
+    rows, columns = map(Border.indices, frame.borders, spans, (height, width))
+    encoded = np.pad(np.concatenate(parts, axis=2), ((0, 1), (0, 1), (0, 0)))[rows][:, columns]  # -1 finds the zeros
+    output = run_network(network, encoded)[-spans[0].start :, -spans[1].start :]
+    linear = evaluate(coding.linearize, output[:height, :width])
     with np.errstate(over="ignore"):
         if channels == 1:
             linear = linear.mean(axis=2, keepdims=True)

@@ -172,7 +172,7 @@ def test_every_flag_in_oidns_help_is_taken():
 
 @pytest.mark.parametrize(
     ("name", "device"),
-    [("default", "auto"), ("cpu", "cpu"), *((gpu, "gpu") for gpu in ("cuda", "hip", "sycl", "Metal"))],
+    [("default", "auto"), ("cpu", "cpu"), ("cuda", "cuda"), *((gpu, "gpu") for gpu in ("hip", "sycl", "Metal"))],
 )
 def test_devices(name, device, monkeypatch):
     def refusing(**options):

@@ -9,7 +9,7 @@ from denoise.images import color_channels, native
 from denoise.models import parse_model
 from denoise.modes import MODES, Stored, coding
 from denoise_kernels import reference
-from denoise_kernels.backend import Frame
+from denoise_kernels.backend import Border, Frame
 from denoise_weights import store, tza
 
 # Spelled out rather than taken from denoise.unet, which these check. "+" marks a level's last layer, whose
@@ -56,12 +56,18 @@ def noise(height, width, count=3, channels=3):
     return (color**2 * 4, albedo, normal * 2 - 1)[:count]
 
 
-def frame_of(images, output, mode="hdr", scale=None, exact=True):
+def frame_of(images, output, mode="hdr", scale=None, exact=True, borders=None):
     roles = zip(images, (mode, "albedo", "normal"), strict=False)
     stored = [Stored(native(i).dtype, role in ("normal", "directional"), role == "albedo") for i, role in roles]
     scale = scale or (None if MODES[mode].encoding.unbounded else 1.0)
     inputs = tuple(color_channels(native(image)) for image in images)
-    return Frame(inputs, color_channels(output), coding(mode, tuple(stored), not exact, stored[0]), scale)
+    return Frame(
+        inputs,
+        color_channels(output),
+        coding(mode, tuple(stored), not exact, stored[0]),
+        scale,
+        borders or (Border.ZERO if exact else Border.MIRROR,) * 2,
+    )
 
 
 def interpret(weights, *images, **settings):

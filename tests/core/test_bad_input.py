@@ -86,4 +86,4 @@ def test_a_normal_without_an_albedo_is_refused_when_exact_and_else_skipped():
         denoise.denoise(GOOD, normal=GOOD, exact=True, **options)
     result = denoise.denoise(GOOD, normal=GOOD, notices=notices, **options)
     np.testing.assert_array_equal(result, denoise.denoise(GOOD, **options))
-    assert len(notices) == 1
+    assert notices[0].code == "guide-skipped"

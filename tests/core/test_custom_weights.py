@@ -17,10 +17,12 @@ from support import relative_error
 )
 def test_any_widths(large, count, dtype, widths):
     weights, images = tiny_weights(count, 3 * count, large, dtype, widths), noise(27, 43, count)
-    expected = interpret(weights, *images, mode="srgb")
-    assert expected.std(axis=(0, 1)).min() > 0.005
     for exact in (False, True):
-        with Denoiser(device="cpu", weights=weights, mode="srgb", exact=exact) as denoiser:
+        expected = interpret(weights, *images, mode="srgb", exact=exact)
+        assert expected.std(axis=(0, 1)).min() > 0.005
+        with Denoiser(
+            device="cpu", weights=weights, mode="srgb", exact=exact, scale=1, noise="independent"
+        ) as denoiser:
             assert relative_error(denoiser(*images), expected) < 1e-4
 
 
@@ -35,7 +37,7 @@ def test_a_file_that_is_exported_again_is_read_again(tmp_path):
     path, images = tmp_path / "mine.tza", noise(9, 9)
     for seed in (1, 2):
         path.write_bytes(tiny_weights(seed))
-        result = denoise.denoise(*images, device="cpu", weights=path, mode="ldr")
+        result = denoise.denoise(*images, device="cpu", weights=path, mode="ldr", exact=True)
         assert relative_error(result, interpret(tiny_weights(seed), *images, mode="ldr")) < 2e-4
 
 

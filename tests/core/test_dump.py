@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 
-SCRIPT = "import denoise, numpy; denoise.denoise(numpy.ones((20, 40)), device='cpu', quality='fast')"
+SCRIPT = "import denoise, numpy; denoise.denoise(numpy.ones((20, 40)), exact=True, device='cpu', quality='fast')"
 
 
 def test_dump_holds_graphs_plans_and_kernels(tmp_path):

@@ -126,9 +126,12 @@ def test_automatic_guides_prefilter_only_at_high_quality(options, names):
 
 
 @pytest.mark.parametrize("options", [{}, {"quality": "fast"}, {"quality": "high", "guides": "clean"}])
-def test_default_looks_like_oidn(oidn, options):
-    with Denoiser(device="cpu", **options) as denoiser:
-        ours, theirs = denoiser(*sample()), oidn(*sample(), **options)
+def test_default_is_oidn_with_mirrored_borders(oidn, options):
+    height, width, _ = sample()[0].shape
+    padding = (16, 16 + -height % 16), (16, 16 + -width % 16), (0, 0)
+    padded = [np.pad(image, padding, "symmetric") for image in sample()]
+    with Denoiser(device="cpu", scale=2, noise="independent", **options) as denoiser:
+        ours, theirs = denoiser(*sample()), oidn(*padded, scale=2, **options)[16 : 16 + height, 16 : 16 + width]
     assert relative_error(ours, theirs) < 1e-3
     assert display_psnr(ours, theirs) > 90
 

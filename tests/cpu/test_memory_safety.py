@@ -10,6 +10,7 @@ from cpu.guards import GuardedScratch, laid_out, only_view_was_written
 from denoise import Denoiser
 from denoise.modes import MODES
 from denoise.tiling import plan_tiles
+from denoise_kernels.backend import Border, border_margins
 from denoise_kernels.cpu.backend import CpuBackend
 from denoise_kernels.cpu.target import host_targets
 from denoise_kernels.regions import halo
@@ -73,24 +74,27 @@ def test_any_images(size, mode, image_formats, count, out_layout, threads, tile_
 
 
 @pytest.mark.parametrize("target", host_targets(), ids=lambda target: target.vectors.name)
-@settings(max_examples=25)
+@settings(max_examples=40)
 @given(
     size=st.tuples(st.integers(1, 40), st.integers(1, 1100)) | st.tuples(st.integers(1, 250), st.integers(1, 120)),
     seed=st.integers(0, 5),
     precision=st.sampled_from(["exact", "normal"]),
     threads=st.sampled_from([1, 2, 7, 24]),
     tile_size=st.sampled_from([None, 64, 500]),
+    borders=st.tuples(*[st.sampled_from([Border.MIRROR, Border.WRAP])] * 2) | st.just((Border.ZERO, Border.ZERO)),
 )
-def test_any_plan_on_every_vector_set(cache, target, size, seed, precision, threads, tile_size):
+def test_any_plan_on_every_vector_set(cache, target, size, seed, precision, threads, tile_size, borders):
     weights, images = tiny_weights(seed, large=seed % 2 == 1, widths=(3, 7, 16, 17, 35)), noise(*size)
     network, (out, buffer) = network_of(weights), laid_out(np.zeros_like(images[0]))
     with pytest.MonkeyPatch.context() as patch:
         scratch, backend = GuardedScratch(patch), CpuBackend(threads, None, cache / "kernels", target)
         program = backend.load(network, precision)
-        tiles = plan_tiles(*size, halo(network.graph), 16, tile_size, program.fits)
-        program.run(frame_of(images, out), tiles, lambda *_: None)
+        tiles = plan_tiles(
+            *size, halo(network.graph), 16, tile_size, program.fits, border_margins(borders, network.graph)
+        )
+        program.run(frame_of(images, out, borders=borders), tiles, lambda *_: None)
         backend.close()
-    assert relative_error(out, interpret(weights, *images)) < 2e-4
+    assert relative_error(out, interpret(weights, *images, borders=borders)) < 2e-4
     assert scratch.intact() and only_view_was_written(out, buffer)
 
 

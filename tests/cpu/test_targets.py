@@ -60,7 +60,7 @@ def test_exposure(cache, target, size):
     image, meter = noise(*size)[0] * np.geomspace(1e-3, 1e3, size[1])[:, None], pixels.metered(SAMPLE)
     image[:, 100:200] = 0
     backend = CpuBackend(3, None, cache / "kernels", target)
-    assert backend.exposure(image, meter) == pytest.approx(reference.exposure(image, meter), rel=1e-5)
+    assert backend.exposure(image, meter).scale == pytest.approx(reference.exposure(image, meter), rel=1e-5)
     backend.close()
 
 

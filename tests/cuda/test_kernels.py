@@ -12,7 +12,7 @@ from denoise.models import Models
 from denoise.modes import coding, every_coding, stored_as
 from denoise.options import Options
 from denoise_kernels import reference
-from denoise_kernels.backend import Frame
+from denoise_kernels.backend import Border, Frame
 from denoise_kernels.cuda import archive, image_plan
 from denoise_kernels.cuda.backend import CudaBackend
 from denoise_kernels.cuda.card import cards
@@ -35,8 +35,9 @@ def crop(height=13, width=21):
 def test_networks_agree_with_the_reference(simulate, quality, family):
     simulate()
     model, stored = Models(Options(quality=quality)).official("hdr", 2, True), stored_as("hdr", FLOATS)
+    borders = (Border.MIRROR if family == AMPERE else Border.ZERO,) * 2
     arithmetic, images = coding("hdr", (stored,) * 3, True, stored), crop()
-    ours, expected = (Frame(images, np.empty_like(images[0]), arithmetic, None) for _ in range(2))
+    ours, expected = (Frame(images, np.empty_like(images[0]), arithmetic, None, borders) for _ in range(2))
     with closing(Engine(CudaBackend(cards()[0], None, family), Options())) as engine:
         engine.run(model, ours, lambda *_: None)
     reference.run_frame(model.network, expected)
@@ -92,7 +93,7 @@ def test_every_expression_type_and_stride(simulate):
                 expected[:2, :5, 3 * number : 3 * number + 3] = evaluate(expr, image, 0.7)
             np.testing.assert_allclose(memory[:, :16], expected, rtol=1e-3, atol=1e-7)
 
-            outputs, kept = on_card(random.random((4, 8, 3), np.float32) * 0.9), Region(Span(1, 3), Span(2, 7))
+            outputs, kept = on_card(random.random((4, 8, 3), np.float32) * 0.8), Region(Span(1, 3), Span(2, 7))
             backend.launch(
                 image_plan.decode(menus, choices, Tensor(outputs.ctypes.data, 4, 8, 3), kept, scale, placed(image))
             )

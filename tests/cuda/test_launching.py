@@ -4,6 +4,7 @@ import ctypes
 import gc
 import shutil
 import sys
+from dataclasses import replace
 from itertools import combinations
 from types import SimpleNamespace
 
@@ -48,8 +49,8 @@ def foreign(simulate, monkeypatch):
     return Foreign.library
 
 
-def crop(height=9, width=14):
-    return [image[40 : 40 + height, 60 : 60 + width] for image in cycles_render()]
+def crop(height=9, width=14, corner=40):
+    return [image[corner : corner + height, corner : corner + width] for image in cycles_render()]
 
 
 def on_cpu(*images, **options):
@@ -62,12 +63,12 @@ def idle(library):
 
 
 @pytest.mark.parametrize("capability", [80, 89, 90, 120])
-@pytest.mark.parametrize("options", [{"quality": "fast"}, {}, {"quality": "high"}])
+@pytest.mark.parametrize("options", [{"quality": "fast"}, {}, {"quality": "high", "guides": "prefilter"}])
 def test_launches_match_the_compiled_kernels_and_replay_as_a_graph(simulate, capability, options):
     library = idle(simulate(capability=capability))
-    with denoise.Denoiser(device="cuda", **options) as cuda:
+    with denoise.Denoiser(device="cuda", exact=True, **options) as cuda:
         for size in (1, 1), (99, 176):
-            cuda(*(np.ones((*size, 3), np.float32) * [0, 0, 1] for _ in range(3)))
+            cuda(*crop(*size, corner=0))
         assert ("conv_ring" in library.calls) == (capability == 90)
         library.calls.clear()
         cuda(*cycles_render())
@@ -89,7 +90,7 @@ def test_tensors_alive_together_do_not_overlap():
 
 def test_closing_frees_everything(simulate):
     library = idle(simulate())
-    with denoise.Denoiser(device="cuda", quality="fast") as cuda:
+    with denoise.Denoiser(device="cuda", quality="fast", exact=True) as cuda:
         for width in range(1, 400, 16):
             cuda(np.ones((20, width), np.float32))
         assert library.memory
@@ -112,7 +113,7 @@ def test_cuda_arrays_stay_on_their_card(foreign):
     rgba = np.dstack([color, albedo[..., :1]])
     given = [Foreign(image, ordinal=1) for image in (rgba, albedo, normal)]
     result = denoise.Denoiser(quality="fast", exact=True)(*given)
-    assert isinstance(result, Foreign) and display_psnr(result.values, on_cpu(rgba, albedo, normal)) > 60
+    assert isinstance(result, Foreign) and display_psnr(result.values, on_cpu(rgba, albedo, normal, exact=True)) > 60
     np.testing.assert_array_equal(result.values[..., 3], rgba[..., 3])
     assert "MemcpyDtoHAsync_v2" not in foreign.calls and "context 0" not in foreign.calls
     assert all(array.streams == [card.cards()[1].stream] for array in (*given, result))
@@ -149,7 +150,7 @@ def test_cuda_arrays_that_cannot_be_used(foreign):
 def test_lack_of_memory_shrinks_the_tiles(simulate):
     library, regions = idle(simulate()), []
     library.largest_bytes = 70_000_000
-    with denoise.Denoiser(device="cuda", quality="fast") as cuda:
+    with denoise.Denoiser(device="cuda", quality="fast", exact=True) as cuda:
         cuda(np.ones((700, 900), np.float32), progress=lambda progress: regions.append(progress.region))
     assert sum(region.area for region in regions if region) == 700 * 900 and regions[-2]
 
@@ -178,14 +179,18 @@ def test_a_card_that_computes_nothing_is_not_trusted(simulate):
 
 
 @pytest.mark.parametrize("channels", [16, 24])
-def test_other_widths_run_through_wgpu(simulate, channels):
+def test_other_widths_run_through_wgpu(simulate, channels, monkeypatch):
     if not devices.wgpu_gpus():
         pytest.skip("wgpu finds no adapter")
     library, notices, tensors = simulate(), [], dict(tza.read(store.obtain("rt_hdr_small.tza"), ""))
     for name, part in ("enc_conv5a.weight", np.s_[:channels]), ("enc_conv5a.bias", np.s_[:channels]):
         tensors[name] = tensors[name][part]
     tensors["enc_conv5b.weight"] = tensors["enc_conv5b.weight"][:, :channels]
-    options = {"weights": tza.write(tensors), "mode": "hdr"}
+    options, gpu = {"weights": tza.write(tensors), "mode": "hdr"}, devices.wgpu_gpus()[0]
+    monkeypatch.setattr(devices, "wgpu_gpus", lambda: [replace(gpu, software=True)])
+    with pytest.raises(denoise.DeviceError, match="wgpu has no GPU"):
+        denoise.Denoiser(device="cuda", **options)(crop()[0])
+    monkeypatch.setattr(devices, "wgpu_gpus", lambda: [replace(gpu, software=False)])
     result = denoise.Denoiser(device="cuda", quality="fast", **options)(crop()[0], notices=notices)
     assert display_psnr(result, on_cpu(crop()[0], **options)) > 55
     assert [notice.code for notice in notices] == ["cuda-unsupported"] and "GraphLaunch" not in library.calls
@@ -195,7 +200,7 @@ def test_a_batch_uses_every_card(simulate, tmp_path):
     library = idle(simulate(cards=2))
     for number in range(6):
         shutil.copy(SAMPLES / "mitsuba_box.exr", tmp_path / f"shot.{number}.exr")
-    assert denoise.denoise_files(tmp_path, tmp_path / "clean", device="cuda", quality="fast").ok
+    assert denoise.denoise_files(tmp_path, tmp_path / "clean", device="cuda", quality="fast", exact=True).ok
     assert {"context 0", "context 1"} <= {*library.calls} and library.calls.count("GraphLaunch") == 6
 
 
@@ -220,3 +225,10 @@ def test_without_a_driver(monkeypatch):
     assert not notices
     with pytest.raises(denoise.DeviceError, match="no NVIDIA driver is installed"):
         denoise.Denoiser(device="cuda")(crop()[0])
+
+
+def test_cuda_arrays_are_repaired(foreign):
+    color = crop()[0].copy()
+    color[3, 4] = np.inf
+    result = denoise.Denoiser(quality="fast", wrap="x")(Foreign(color))
+    assert display_psnr(result.values, on_cpu(color, wrap="x")) > 55

@@ -86,11 +86,15 @@ def expected(path):
     ],
 )
 def test_real_renders_change_only_in_their_beauty(tmp_path, name, layers):
+    beauty = {f"{layer}.{channel}".lstrip(".") for layer in layers for channel in "RGBA"}
     report = denoise_file(SAMPLES / f"{name}.exr", tmp_path / "out.exr")
-    beauty = {f"{layer}.{channel}".lstrip(".") for layer in layers for channel in "RGB"}
+    if "alpha-denoised" not in codes(report):
+        beauty = {channel for channel in beauty if not channel.endswith("A")}
     assert changes(report.input, report.output) == (beauty, set())
     assert all(layer.albedo and layer.normal for layer in report.layers)
-    assert not report.notices
+    assert {*codes(report)} == (
+        {"alpha-denoised"} if "fur" in name else {"correlated-noise"} if "balls" in name else set()
+    )
 
 
 @pytest.mark.parametrize(("name", "layer"), [("still_life", "ViewLayer.Combined"), ("mitsuba_box", "")])
@@ -125,7 +129,7 @@ def test_layout_data_and_attributes_are_kept(tmp_path, layout, multipart):
     parts = [part(guided_planes() | data, "rgba" * multipart, **header)]
     parts += [part({"other.id": data["id"]}, "ids", **header)] * multipart
     source = write_parts(tmp_path / "a.exr", *parts)
-    output = denoise_file(source).output
+    output = denoise_file(source, alpha="keep").output
     assert changes(source, output) == (set("RGB"), set())
     np.testing.assert_array_equal(exr_layer(output), expected(source))
 
@@ -137,7 +141,7 @@ def test_no_compression_degrades_untouched_channels(tmp_path, compression, multi
     parts = [part(guided_planes("float16") | data, "rgba" * multipart, **header)]
     parts += [part(planes("diffuse", scene()[0], dtype="float16"), "diffuse", **header)] * multipart
     source = write_parts(tmp_path / "a.exr", *parts)
-    report, lossy = denoise_file(source), compression.startswith(LOSSY)
+    report, lossy = denoise_file(source, alpha="keep"), compression.startswith(LOSSY)
     channels, attributes = changes(source, report.output)
     assert (channels, attributes - {"chunkCount"}) == (set("RGB"), {"compression"} if lossy else set())
     assert codes(report) == ["compression-changed"] * lossy
@@ -225,7 +229,7 @@ def test_colour_that_is_not_flat_is_refused_by_name(tmp_path, make, word):
 def test_luminance_is_denoised(tmp_path, others):
     grey = scene()[0][..., 1:2]
     source = write_exr(tmp_path / "a.exr", planes("", grey, "Y") | {name: data_planes()[name] for name in others})
-    output = denoise_file(source).output
+    output = denoise_file(source, alpha="keep").output
     assert changes(source, output) == ({"Y"}, set())
     assert display_psnr(exr_layer(output, channels="Y"), denoise(grey)) > 40
 
@@ -250,7 +254,7 @@ def test_stereo_parts_with_different_windows_are_lined_up(tmp_path):
         crop = planes("", albedo[::step][5:, :30])
         parts.append(part(crop, f"albedo_{view}", view=view, dataWindow=window(3, 3, 30, HEIGHT - 5), **frame))
     source = write_parts(tmp_path / "a.exr", *parts)
-    output = denoise_file(source).output
+    output = denoise_file(source, alpha="keep").output
     assert changes(source, output) == (set("RGB"), set())
     for result, step in zip(OpenEXR.File(str(output)).parts[::2], (1, -1), strict=True):
         guide = albedo[::step].copy()

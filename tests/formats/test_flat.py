@@ -7,6 +7,7 @@ import pytest
 from PIL import Image, ImageCms
 
 from denoise import FileError, denoise, denoise_file
+from denoise.formats.registry import open_picture
 from formats.makers import (
     add_png_chunks,
     linear,
@@ -36,7 +37,9 @@ def stored(dtype, channels="RGB"):
 def test_png_and_tiff_equal_the_array_result(tmp_path, name, channels):
     pixels = stored(name.split(".")[0], channels)
     result = read_image(denoise_file(write_image(tmp_path / name, pixels)).output)
-    wanted = denoise(pixels[..., [0, 0, 0, 1]])[..., 1::2] if channels == "YA" else denoise(pixels)
+    given = pixels[..., [0, 0, 0, 1]] if channels == "YA" else pixels
+    wanted = denoise(given, straight_alpha=open_picture(tmp_path / name).straight_alpha)
+    wanted = wanted[..., 1::2] if channels == "YA" else wanted
     np.testing.assert_array_equal(result, wanted, strict=True)
 
 

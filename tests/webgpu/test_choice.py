@@ -171,6 +171,21 @@ def test_lack_of_memory_shrinks_the_tiles(adapter, color, monkeypatch, largest_b
     assert sum(region is not None for region in regions) > 1
 
 
+@pytest.mark.filterwarnings("ignore:This process:DeprecationWarning")
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_child_is_told_rather_than_left_hanging(adapter, color):
+    with denoise.Denoiser(device="gpu", quality="fast") as gpu:
+        gpu(color)
+        if not (child := os.fork()):
+            try:
+                gpu(color)
+            except denoise.DeviceError as error:
+                os._exit("spawn" not in str(error))
+            finally:
+                os._exit(2)
+    assert os.waitpid(child, 0)[1] == 0
+
+
 def test_an_unknown_gpu_lists_the_known(adapter, color):
     with pytest.raises(denoise.DeviceError, match=r"no device gpu:99; choose from gpu:0"):
         denoise.denoise(color, device="gpu:99")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..backend import Advance, Frame, Image, Precision, Tile
+from ..backend import Advance, Frame, Image, Precision, Survey, Tile
 from ..expressions import Expr
 from ..graph import Conv, Network
 from ..pixels import exposure_bins, exposure_scale
@@ -60,14 +60,22 @@ class CpuBackend:
         scratches = range(start, start + threads * thread_bytes, thread_bytes)
         return scratches, Address(scratches.stop)
 
-    def view(self, image: Image, expr: Expr) -> View:
+    def view(self, image: Image, expr: Expr, top: int = 0, left: int = 0) -> View:
         height, width, channels = image.shape
         row_bytes, pixel_bytes, channel_bytes = image.strides
         strides = row_bytes, pixel_bytes, channel_bytes if channels == 3 else 0
         kind, mapping = SAMPLE_TYPES.index(image.dtype), self.function("map", expr)
-        return View(address(image), kind, height, width, channels, *strides, mapping)
+        return View(
+            Address(address(image) + top * row_bytes + left * pixel_bytes),
+            kind,
+            height,
+            width,
+            channels,
+            *strides,
+            mapping,
+        )
 
-    def exposure(self, image: Image, meter: Expr) -> float:
+    def exposure(self, image: Image, meter: Expr) -> Survey:
         height, width, _ = image.shape
         bins = np.empty((exposure_bins(height), exposure_bins(width)), np.float32)
         tasks, views = np.zeros((len(bins), len(Task._fields)), np.int64), table([self.view(image, meter)])
@@ -77,7 +85,7 @@ class CpuBackend:
         self.workers.run(
             job._replace(arena=address(bins)), scratches, (self.memory, image, bins, tasks, views), lambda _: None
         )
-        return exposure_scale(bins)
+        return Survey(exposure_scale(bins), float(bins.max()))
 
 
 class CpuProgram:
@@ -105,7 +113,12 @@ class CpuProgram:
 
     def run(self, frame: Frame, tiles: Sequence[Tile], advance: Advance) -> None:
         backend, coding = self._backend, frame.coding
-        scale = backend.exposure(frame.inputs[0], coding.meter) if frame.scale is None else frame.scale
+        scale = frame.scale
+        if scale is None or frame.inspect:
+            survey = backend.exposure(frame.inputs[0], coding.meter)
+            if frame.inspect:
+                frame.inspect(survey)
+            scale = survey.scale if scale is None else scale
         plans = [self._plan(tile.window.rows.size, tile.window.columns.size, tile.output_in_window) for tile in tiles]
         scratches, arena = backend.reserve(self._threads, self._thread_bytes, max(p.arena_bytes for p in plans))
         total, finished = sum(int(plan.work_before[-1]) for plan in plans), 0
@@ -115,12 +128,17 @@ class CpuProgram:
 
         images = list(zip((frame.output, *frame.inputs), (coding.store, *coding.encode), strict=True))
         for tile, plan in zip(tiles, plans, strict=True):
-            views = table([backend.view(image[tile.window.slices], expr) for image, expr in images])
+            top, left = (span.start for span in tile.window)
+            views = table([backend.view(image, expr, top, left) for image, expr in images])
             job = Job(
                 backend.function("run_stage_task"),
                 address(plan.tasks),
                 len(plan.tasks),
                 views=address(views),
+                top=top,
+                left=left,
+                border_down=frame.borders[0],
+                border_across=frame.borders[1],
                 scale_bits=int(np.float32(scale).view(np.uint32)),
                 linearize=backend.function("map", coding.linearize),
                 layers=address(plan.layers),

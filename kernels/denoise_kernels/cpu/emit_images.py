@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 
+from ..backend import FURTHEST_BEFORE, Border
 from ..pixels import EXPOSURE_BIN, LUMINANCE
 from .builder import FLOAT, I8, I16, I32, INT, POINTER, Kernel, Record, Value, vector
 from .emit_tensors import LAYER_PARAMETERS, Tensor
@@ -109,8 +110,14 @@ def emit_exposure(module: ir.Module, vectors: VectorSet, read_line: Kernel) -> N
     k.finish()
 
 
+def _shown(position: Value, size: Value, border: Value) -> Value:
+    """`Border.indices`."""
+    folded = (position + size * (2 * FURTHEST_BEFORE)) % (size * 2)
+    return (folded < size).choose(folded, border.equals(int(Border.WRAP)).choose(folded - size, size * 2 - 1 - folded))
+
+
 def emit_encode(module: ir.Module, read_line: Kernel) -> Kernel:
-    """Make rows [top, bottom) of the network's input, with zeros where the window overhangs the image."""
+    """Make rows [top, bottom) of the network's input, from the images and what their borders show."""
     k = Kernel(module, "encode", **LAYER_PARAMETERS, layer=INT, top=INT, bottom=INT)
     _, scratch, index, top, bottom = k.arguments
     tensor, cell = Tensor(k, index), vector(GROUP)
@@ -120,12 +127,20 @@ def emit_encode(module: ir.Module, read_line: Kernel) -> Kernel:
     used = lanes < channels.apply("trunc", I32).splat(GROUP)
     with k.loop("y", top, bottom) as y:
         row = tensor.cell(y, 0)
-        end = (y < size.height).choose(right.min(size.width).max(left), left)
+        source_y = _shown(y + job.top, size.height, job.border_down) - job.top
+        end = job.border_across.equals(int(Border.ZERO)).choose(right.min(size.width - job.left).max(left), right)
+        end = (job.border_down.equals(int(Border.ZERO)) & (y + job.top >= size.height)).choose(left, end)
         with k.loop("first", left, end, LINE_PIXELS) as first:
             pixels = (end - first).min(LINE_PIXELS)
             with k.loop("input", 0, channels // 3) as number:
                 view, line = Record(View, job.views, number + 1), lines + number * LINE_BYTES
-                k.call(read_line, view.pointer, y, first, pixels, line)
+                done = k.variable("done", k.constant(0))
+                with k.while_(lambda: done.value < pixels):  # the run inside the image, and single pixels outside
+                    x = first + done.value + job.left
+                    count = ((x >= 0) & (x < size.width)).choose((pixels - done.value).min(size.width - x), 1)
+                    source_x = _shown(x, size.width, job.border_across) - job.left
+                    k.call(read_line, view.pointer, source_y, source_x, count, line + done.value * 12)
+                    done.value += count
                 k.call_address(view.map, line, pixels * 3, _scale(job))
             with k.loop("pixel", 0, pixels) as pixel:
                 # Each load starts early enough for its three samples to land in their own lanes.

@@ -131,6 +131,11 @@ class Job(NamedTuple):
     stopped: int = 0
     views: Address = Address(0)
     """The output, then the inputs; for the exposure, only its input."""
+    top: int = 0
+    left: int = 0
+    """Of the window in the image. The views' addresses are those of this corner."""
+    border_down: int = 0
+    border_across: int = 0
     scale_bits: int = 0
     linearize: Address = Address(0)
     layers: Address = Address(0)

@@ -65,7 +65,8 @@ class CudaImage:
         if ordinal >= len(cards()):
             raise BackendError(f"it is on cuda:{ordinal}, which the driver does not list")
         card = cards()[ordinal]
-        capsule = array.__dlpack__(stream=card.stream)  # left unconsumed, so that it frees what it holds
+        with card.current():  # producers export, and order their stream, on the current card
+            capsule = array.__dlpack__(stream=card.stream)  # left unconsumed, so that it frees what it holds
         tensor = _capsule_pointer(capsule, b"dltensor").contents
         dtype = np.dtype(f"{TYPE_KINDS.get(tensor.type_code)}{tensor.bits}" + f"x{tensor.lanes}" * (tensor.lanes > 1))
         strides = tuple(step * dtype.itemsize for step in tensor.strides[: tensor.ndim]) if tensor.strides else None
@@ -89,21 +90,31 @@ class CudaImage:
         assert all(part is None or part is ... or isinstance(part, slice | int) for part in parts), index
         return CudaImage(self.card, self._layout[index], self._owner)
 
-    def __setitem__(self, index: Any, source: "CudaImage") -> None:
-        """Returns when the copy is complete."""
-        target = self[index]
-        assert (target.shape, target.dtype) == (source.shape, source.dtype)
-        if target.size:
-            launch = image_plan.copy(*(image[..., None] if image.ndim == 2 else image for image in (target, source)))
-            with self.card.current():
-                self.card.launch(launch, self.card.family, launch.key)
-                self.card.wait()
+    def __setitem__(self, index: Any, source: "CudaImage | NDArray[Any]") -> None:
+        """From the card or the host, in the same type. Returns when the copy is complete."""
+        target, card = self[index], self.card
+        assert source.dtype == target.dtype, (source.dtype, target.dtype)
+        with card.current():
+            if isinstance(source, CudaImage):
+                target._copy_from(source)
+                return card.wait()
+            host = np.ascontiguousarray(np.broadcast_to(source, target.shape))
+            with card.borrow(host.nbytes) as memory:
+                card.driver.MemcpyHtoDAsync_v2(memory.handle, host.ctypes.data, host.nbytes, card.stream)
+                target._copy_from(self.at(card, memory.handle, host.shape, host.dtype, None, memory))
+                card.wait()
 
     def __array__(self, dtype: object = None, copy: object = None) -> NDArray[Any]:
         """A copy on the host."""
-        packed, host = self.empty(self.shape, self.dtype), np.empty(self.shape, self.dtype)
-        packed[...] = self
-        with self.card.current():
-            self.card.driver.MemcpyDtoHAsync_v2(host.ctypes.data, packed.address, host.nbytes, self.card.stream)
-            self.card.wait()
+        host, card = np.empty(self.shape, self.dtype), self.card
+        with card.current(), card.borrow(host.nbytes) as memory:
+            self.at(card, memory.handle, self.shape, self.dtype, None, memory)._copy_from(self)
+            card.driver.MemcpyDtoHAsync_v2(host.ctypes.data, memory.handle, host.nbytes, card.stream)
+            card.wait()
         return host
+
+    def _copy_from(self, source: "CudaImage") -> None:
+        assert source.shape == self.shape, (source.shape, self.shape)
+        if self.size:
+            images = (image[..., None] if image.ndim == 2 else image for image in (self, source))
+            self.card.launch(image_plan.copy(*images), self.card.family)

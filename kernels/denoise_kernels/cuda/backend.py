@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..backend import Advance, Coding, Frame, Precision, Tile, UnsupportedNetwork
+from ..backend import Advance, Coding, Frame, Precision, Survey, Tile, UnsupportedNetwork
 from ..graph import Network
 from ..pixels import exposure_bins
 from . import archive, image_plan, planner
@@ -23,6 +23,8 @@ SMALLEST_MEMORY_BYTES = 32_000_000
 MAX_WINDOW_SIDE = 16_384
 MAX_TENSOR_BYTES = 1 << 31
 """Kernels index tensors with 32 bits."""
+SMALL_ARENA_BYTES = 16_000_000
+"""Small windows have an arena of their own, or each trial crop would have the large one cleared."""
 RECENT_GRAPHS = 16
 
 
@@ -41,10 +43,9 @@ class CudaBackend:
         self.card, self.family, self.staging = card, family or card.family, Staging(card)
         with card.current():
             self.memory_bytes = memory_bytes or min(DEFAULT_MEMORY_BYTES, card.free_bytes() // 2)
-        self.arena_user: object = None
-        """Whose borders the arena holds."""
+        self.arena_users: dict[str, object] = {}
+        """Whose borders each arena holds."""
         self._memory: dict[str, Resource] = {}
-        self._keys: dict[str, str] = {}
 
     def load(self, network: Network, precision: Precision) -> "CudaProgram":
         with self.card.current():
@@ -65,14 +66,11 @@ class CudaBackend:
             self._memory.pop(name).free()
         if name not in self._memory:
             self._memory[name] = self.card.allocate(size_bytes)
-            self.arena_user = None if name == "arena" else self.arena_user
+            self.arena_users.pop(name, None)
         return self._memory[name]
 
     def launch(self, launch: Launch) -> None:
-        """An image kernel. Each has one key, which is slow to work out."""
-        if launch.kernel not in self._keys:
-            self._keys[launch.kernel] = launch.key
-        self.card.launch(launch, self.family, self._keys[launch.kernel])
+        self.card.launch(launch, self.family)
 
     def _free(self) -> None:
         while self._memory:
@@ -124,27 +122,36 @@ class CudaProgram:
         backend, card, menus = self._backend, self._backend.card, self._menus
         (height, width, _), choices = frame.output.shape, self._choices(frame.coding)
         windows = [(tile.window.rows.size, tile.window.columns.size) for tile in tiles]
-        arena = backend.reserve("arena", max(self._sizes(*window)[1] for window in windows)).handle
-        scale = backend.reserve("scale", 4).handle
-        if frame.scale is None:
-            bins = backend.reserve("bins", 4 * exposure_bins(height) * exposure_bins(width)).handle
-            for launch in image_plan.exposure(menus, choices, frame.inputs[0], bins, scale):
-                backend.launch(launch)
-        else:
+        size_bytes = max(self._sizes(*window)[1] for window in windows)
+        arena_name = "small arena" if size_bytes < SMALL_ARENA_BYTES else "arena"
+        arena, survey = backend.reserve(arena_name, size_bytes).handle, backend.reserve("survey", 8).handle
+        scale = survey if frame.scale is None else backend.reserve("scale", 4).handle
+        if frame.scale is not None:
             card.driver.MemsetD32Async(scale, int(np.float32(frame.scale).view(np.uint32)), 1, card.stream)
+        if frame.scale is None or frame.inspect:
+            bins = backend.reserve("bins", 4 * exposure_bins(height) * exposure_bins(width)).handle
+            for launch in image_plan.exposure(menus, choices, frame.inputs[0], bins, survey):
+                backend.launch(launch)
+        found = np.zeros(2, np.float32)
         for number, (tile, window) in enumerate(zip(tiles, windows, strict=True), 1):
             try:
                 network = self._network(*window, arena)
-                if backend.arena_user is not network:
+                if backend.arena_users.get(arena_name) is not network:
                     card.driver.MemsetD8Async(arena, 0, network.size_bytes, card.stream)
-                    backend.arena_user = network
-                images = [image[tile.window.slices] for image in frame.inputs]
-                backend.launch(image_plan.encode(menus, choices, images, scale, network.input))
+                    backend.arena_users[arena_name] = network
+                corner = tile.window.rows.start, tile.window.columns.start
+                backend.launch(
+                    image_plan.encode(menus, choices, frame.inputs, scale, network.input, corner, frame.borders)
+                )
                 card.driver.GraphLaunch(network.graph.handle, card.stream)
                 result = frame.output[tile.output.slices]
                 backend.launch(image_plan.decode(menus, choices, network.output, tile.output_in_window, scale, result))
+                if number == 1 and frame.inspect:
+                    card.driver.MemcpyDtoHAsync_v2(found.ctypes.data, survey, found.nbytes, card.stream)
             finally:
                 card.wait()
+            if number == 1 and frame.inspect:
+                frame.inspect(Survey(*found.tolist()))
             advance(number / len(tiles), tile.output)
 
     def _network(self, height: int, width: int, arena: int) -> Recorded:

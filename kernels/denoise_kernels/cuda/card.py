@@ -1,13 +1,14 @@
 """One NVIDIA card: its primary context, our stream on it, its memory and the kernels loaded there."""
 
 import ctypes
+import os
 import threading
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from ctypes import byref, c_int, c_size_t, c_uint, c_uint64, c_void_p
-from functools import cache, cached_property
-from typing import Any
+from functools import cache, cached_property, lru_cache
+from typing import Any, NamedTuple
 
 from ..backend import BackendError
 from ..dump import dump
@@ -15,6 +16,19 @@ from . import archive
 from . import driver as api
 from .launch import Constants, Descriptor, Launch, Long, Pointer
 from .schedules import Family, family_of
+
+SAMPLE_BYTES = 4 << 20
+CAPTURE_ATTEMPTS = 4
+
+
+class Call(NamedTuple):
+    """A launch as the driver takes it."""
+
+    config: api.LaunchConfig
+    function: int
+    pointers: Any
+    values: list[Any]
+    """What they point to."""
 
 
 class Resource:
@@ -39,7 +53,11 @@ class Card:
         major, minor, self.multiprocessors = (driver.get("DeviceGetAttribute", number, device) for number in asked)
         self.capability: int = 10 * major + minor
         self._functions: dict[tuple[Family, str], tuple[int, archive.Compiled]] = {}
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
+        self._stream, self._process = 0, os.getpid()
+        self._image_calls: Callable[[Launch, Family], Call] = lru_cache(64)(self._image_call)
+        self._image_keys: dict[str, str] = {}
+        self._samples: Resource | None = None
 
     @property
     def supported(self) -> bool:
@@ -55,11 +73,13 @@ class Card:
     def _context(self) -> int:
         return int(self.driver.get("DevicePrimaryCtxRetain", self._device))
 
-    @cached_property
+    @property
     def stream(self) -> int:
         """All our kernels on this card run here, in order."""
-        with self.current():
-            return int(self.driver.get("StreamCreate", api.NON_BLOCKING_STREAM))
+        if not self._stream:
+            with self.current(), self._lock:
+                self._stream = self._stream or self.driver.get("StreamCreate", api.NON_BLOCKING_STREAM)
+        return self._stream
 
     @contextmanager
     def current(self) -> Iterator[None]:
@@ -71,6 +91,8 @@ class Card:
             self.driver.get("CtxPopCurrent_v2")
 
     def release(self, call: str, handle: int) -> None:
+        if os.getpid() != self._process:  # a forked child must leave the parent's context alone
+            return
         with suppress(BackendError), self.current():  # a failed context has nothing left to free
             self.driver.StreamSynchronize(self.stream)
             getattr(self.driver, call)(handle)
@@ -88,32 +110,60 @@ class Card:
     def wait(self) -> None:
         self.driver.StreamSynchronize(self.stream)
 
-    def launch(self, launch: Launch, family: Family, key: str, stream: int | None = None, early: bool = False) -> None:
-        """`key` is the launch's. An `early` kernel starts before the previous ends, and waits for it itself."""
+    @contextmanager
+    def borrow(self, size_bytes: int) -> Iterator[Resource]:
+        """Memory for a short while. A small amount is kept, since freeing waits for the whole card."""
+        with self._lock:
+            self._samples = self._samples or self.allocate(SAMPLE_BYTES)
+            yield self._samples if size_bytes <= SAMPLE_BYTES else self.allocate(size_bytes)
+
+    def launch(self, launch: Launch, family: Family) -> None:
+        """An image kernel. A renderer's buffers recur, so their parameters are kept ready."""
+        call = self._image_calls(launch, family)
+        self.driver.LaunchKernelEx(call.config, call.function, call.pointers, None)
+
+    def record(self, launches: Sequence[Launch], family: Family) -> Resource:
+        """A graph that replays the launches."""
+        dump("launches.txt", list(launches))
+        stream, overlapping = self.new_stream(), self.driver.version >= api.EARLY_LAUNCHES_IN_GRAPHS
+        calls = [
+            self._call(
+                launch, family, launch.key, stream.handle, overlapping and index > 0 and launch.kernel == "conv_ring"
+            )
+            for index, launch in enumerate(launches)
+        ]
+        for _ in range(CAPTURE_ATTEMPTS - 1):
+            with suppress(BackendError):  # another thread that waits for the whole card spoils a capture
+                return self._capture(calls, stream.handle)
+        return self._capture(calls, stream.handle)
+
+    def _capture(self, calls: Sequence[Call], stream: int) -> Resource:
+        graph = c_void_p()
+        self.driver.StreamBeginCapture_v2(stream, api.RELAXED_CAPTURE)
+        try:
+            for call in calls:
+                self.driver.LaunchKernelEx(call.config, call.function, call.pointers, None)
+        finally:
+            self.driver.StreamEndCapture(stream, byref(graph))
+        try:
+            return Resource(self, self.driver.get("GraphInstantiateWithFlags", graph, 0), "GraphExecDestroy")
+        finally:
+            self.driver.GraphDestroy(graph)
+
+    def _image_call(self, launch: Launch, family: Family) -> Call:
+        if launch.kernel not in self._image_keys:  # each has one key, which is slow to work out
+            self._image_keys[launch.kernel] = launch.key
+        return self._call(launch, family, self._image_keys[launch.kernel], self.stream, early=False)
+
+    def _call(self, launch: Launch, family: Family, key: str, stream: int, early: bool) -> Call:
+        """An `early` kernel starts before the previous one ends, and waits for it itself."""
         function, compiled = self._function(family, launch.kernel, key)
         values = [*self._parameters(launch.arguments), c_uint64(), c_uint64()]  # Triton's two scratch pointers
         assert list(map(ctypes.sizeof, values)) == compiled.parameter_bytes, f"{key} takes other parameters"
         attribute = api.LaunchAttribute(api.PROGRAMMATIC_SERIALIZATION, 0, (1,))
         shape = (*launch.grid, 1), (compiled.threads, 1, 1), compiled.shared_bytes
-        config = api.LaunchConfig(*shape, stream or self.stream, ctypes.pointer(attribute), early)
-        self.driver.LaunchKernelEx(config, function, (c_void_p * len(values))(*map(ctypes.addressof, values)), None)
-
-    def record(self, launches: Sequence[Launch], family: Family) -> Resource:
-        """A graph that replays the launches."""
-        keys, stream, graph = [launch.key for launch in launches], self.new_stream(), c_void_p()
-        dump("launches.txt", list(launches))
-        for launch, key in zip(launches, keys, strict=True):
-            self._function(family, launch.kernel, key)  # loading is not allowed during a capture
-        self.driver.StreamBeginCapture_v2(stream.handle, api.RELAXED_CAPTURE)
-        try:
-            for index, (launch, key) in enumerate(zip(launches, keys, strict=True)):
-                self.launch(launch, family, key, stream.handle, early=index > 0 and launch.kernel == "conv_ring")
-        finally:
-            self.driver.StreamEndCapture(stream.handle, byref(graph))
-        try:
-            return Resource(self, self.driver.get("GraphInstantiateWithFlags", graph, 0), "GraphExecDestroy")
-        finally:
-            self.driver.GraphDestroy(graph)
+        config = api.LaunchConfig(*shape, stream, ctypes.pointer(attribute), early)
+        return Call(config, function, (c_void_p * len(values))(*map(ctypes.addressof, values)), values)
 
     def _function(self, family: Family, kernel: str, key: str) -> tuple[int, archive.Compiled]:
         with self._lock:

@@ -12,6 +12,7 @@ from ..backend import BackendError, OutOfDeviceMemory
 OUT_OF_MEMORY = 2
 OLDEST_VERSION = 12_000
 """CUDA 12.0, which is driver 525."""
+EARLY_LAUNCHES_IN_GRAPHS = 12_030
 
 # Values of the driver's enumerations.
 MULTIPROCESSOR_COUNT, CAPABILITY_MAJOR, CAPABILITY_MINOR = 16, 75, 76

@@ -19,6 +19,7 @@ from .launch import Constants, Launch, Long, Pointer, ceil_div
 from .layers import Tensor
 
 SAMPLE_TYPES = "float32", "float16", "float64", "uint8", "uint16"
+TYPE_NUMBERS = {np.dtype(name): number for number, name in enumerate(SAMPLE_TYPES)}
 RUN_PIXELS = 128
 """Of one row, for each program."""
 MOST_GRID_ROWS = 65_535
@@ -45,6 +46,9 @@ Instruction = tuple[float, ...]
 @dataclass(frozen=True)
 class Menu(Constants):
     programs: tuple[tuple[Instruction, ...], ...]
+
+    def __hash__(self) -> int:
+        return len(self.programs)  # launches are looked up on every frame, and a full hash is slow
 
     def number(self, expr: Expr) -> int:
         return self.programs.index(instructions(expr))
@@ -88,22 +92,38 @@ def instructions(expr: Expr) -> tuple[Instruction, ...]:
 def _view(image: Placed) -> tuple[int, ...]:
     row_bytes, pixel_bytes, channel_bytes = image.strides
     strides = row_bytes, pixel_bytes, channel_bytes * (image.shape[2] > 1)
-    return Long(image.address), SAMPLE_TYPES.index(image.dtype.name), *map(Long, strides)
+    return Long(image.address), TYPE_NUMBERS[image.dtype], *map(Long, strides)
 
 
-def exposure(menus: Menus, choices: Sequence[int], color: Placed, bins: int, scale: int) -> list[Launch]:
+def exposure(menus: Menus, choices: Sequence[int], color: Placed, bins: int, survey: int) -> list[Launch]:
     height, width, _ = color.shape
     grid, bins_pointer = (exposure_bins(width), exposure_bins(height)), Pointer(bins, "fp32")
     return [
         Launch("measure_bins", grid, (_view(color), choices[0], bins_pointer, height, width, menus.meter), warps=1),
-        Launch("reduce_bins", (1, 1), (bins_pointer, Pointer(scale, "fp32"), grid[0] * grid[1]), warps=32),
+        Launch("reduce_bins", (1, 1), (bins_pointer, Pointer(survey, "fp32"), grid[0] * grid[1]), warps=32),
     ]
 
 
-def encode(menus: Menus, choices: Sequence[int], images: Sequence[Placed], scale: int, tensor: Tensor) -> Launch:
+def encode(
+    menus: Menus,
+    choices: Sequence[int],
+    images: Sequence[Placed],
+    scale: int,
+    tensor: Tensor,
+    corner: Sequence[int] = (0, 0),
+    borders: Sequence[int] = (0, 0),
+) -> Launch:
+    """`corner` is where the window starts in the images."""
     views = tuple(map(_view, [*images, images[0], images[0]][:3]))
     output = tensor.pointer, tensor.pitch, tensor.width
-    arguments = views, tuple(choices[1:4]), Pointer(scale, "fp32"), output, *images[0].shape[:2], *menus[1:4]
+    arguments = (
+        views,
+        tuple(choices[1:4]),
+        Pointer(scale, "fp32"),
+        output,
+        *zip(corner, images[0].shape, borders, strict=False),
+        *menus[1:4],
+    )
     return Launch("encode", (ceil_div(tensor.width, RUN_PIXELS), tensor.height), arguments)
 
 

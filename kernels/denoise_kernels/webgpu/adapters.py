@@ -1,8 +1,9 @@
 """Finds the machine's GPUs and opens them."""
 
 import os
-import sys
 import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -52,18 +53,22 @@ def adapters() -> list[Adapter]:
         return _enumerate()
 
 
+@contextmanager
+def _stderr_silenced() -> Iterator[None]:
+    """Drivers for cards and displays that the machine lacks complain straight to the process's stderr."""
+    with ExitStack() as undo:
+        with suppress(OSError), open(os.devnull, "wb") as nowhere:  # noqa: PTH123  # a windowed program has none
+            saved = os.dup(2)
+            undo.callback(os.close, saved)
+            undo.callback(os.dup2, saved, 2)
+            os.dup2(nowhere.fileno(), 2)
+        yield
+
+
 @cache
 def _enumerate() -> list[Adapter]:
-    # Drivers for cards and displays that the machine lacks complain straight to the process's stderr.
-    sys.stderr.flush()
-    saved = os.dup(2)
-    try:
-        with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
-            os.dup2(nowhere.fileno(), 2)
+    with _stderr_silenced():
         found = [Adapter.of(handle) for handle in wgpu.gpu.enumerate_adapters_sync()]
-    finally:
-        os.dup2(saved, 2)
-        os.close(saved)
     first_api: dict[str, str] = {}  # Windows lists a card under both of its APIs
     usable = sorted((it for it in found if it.api in APIS), key=lambda it: APIS.index(it.api))
     distinct = [it for it in usable if first_api.setdefault(it.name, it.api) == it.api]

@@ -61,11 +61,11 @@ class WebGpuBackend:
         self.release()
         return self.memory_bytes >= SMALLEST_MEMORY_BYTES
 
-    def release(self) -> None:
-        """Free the buffers. The device finishes with them first."""
+    def release(self, prefix: str = "") -> None:
+        """Free the buffers whose names begin so. The device finishes with them first."""
         self._bind_groups.clear()
-        while self._buffers:
-            self._buffers.popitem()[1].destroy()
+        for name in [name for name in self._buffers if name.startswith(prefix)]:
+            self._buffers.pop(name).destroy()
 
     def close(self) -> None:
         self.threads.shutdown()
@@ -102,8 +102,8 @@ class WebGpuBackend:
                 self._buffers[name] = self.device.create_buffer(label=name, size=-(-size_bytes // 16) * 16, usage=usage)
         return self._buffers
 
-    def submit(self, dispatches: Sequence[Dispatch], copy: tuple[Any, Any, int] | None = None) -> None:
-        """Run the dispatches, then copy so many bytes from one buffer to another."""
+    def submit(self, dispatches: Sequence[Dispatch], copies: Sequence[tuple[Any, Range]] = ()) -> None:
+        """Run the dispatches, then fill each range from the start of its buffer."""
         encoder = self.device.create_command_encoder()
         compute = encoder.begin_compute_pass()
         for pipeline, bindings, workgroups in dispatches:
@@ -111,8 +111,8 @@ class WebGpuBackend:
             compute.set_bind_group(0, self._bind_group(pipeline, bindings))
             compute.dispatch_workgroups(*workgroups)
         compute.end()
-        if copy:
-            encoder.copy_buffer_to_buffer(copy[0], 0, copy[1], 0, copy[2])
+        for source, target in copies:
+            encoder.copy_buffer_to_buffer(source, 0, *target)
         # `finish` raises on a lost device, whereas `submit` would end the process.
         self.device.queue.submit([encoder.finish()])
 

@@ -7,7 +7,10 @@ struct Step { first: vec2u, stop: vec2u, result: Tensor, source0: Tensor, source
 
 // An image in a buffer. Steps are in samples; a grey image has a channel step of zero.
 struct View { sample_type: u32, row_step: u32, pixel_step: u32, channel_step: u32 }
-struct Images { size: vec2u, bins: vec2u, top: u32, first_bin_row: u32, @align(16) result: View, inputs: array<View, 3> }
+// `corner` is where the window, or a band of the exposure, starts in the images. Beyond them is zero, or a mirror.
+struct Images {
+  size: vec2u, bins: vec2u, corner: vec2i, first_bin_row: u32, mirrored: u32, result: View, inputs: array<View, 3>
+}
 
 const FLOAT32 = 0u;
 const FLOAT16 = 1u;

@@ -59,7 +59,7 @@ def emit_encode(coding: Coding) -> str:
     functions, reads = [fragment("border", word="u32")], []
     for number, expr in enumerate(coding.encode):
         functions += fragment("read", binding=4 + number, number=number), function(f"encode{number}", expr)
-        reads.append(f"    values[{number}] = encode{number}(read_image{number}(pixel));")
+        reads.append(f"    values[{number}] = encode{number}(read_image{number}(shown));")
     channels = [f"values[{number}].{letter}" for number in range(len(reads)) for letter in "xyz"] + ["0.0"]
     stores = [
         f"  result[at + {plane}u * step.result.plane] = pack_pair(vec2f({first}, {second}));"

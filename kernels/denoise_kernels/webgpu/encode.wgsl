@@ -1,4 +1,4 @@
-// Turns the images into the network's input, with zeros where the window overhangs them.
+// Turns the images into the network's input.
 $common
 @group(0) @binding(0) var<uniform> step: Step;
 @group(0) @binding(1) var<storage, read_write> result: array<u32>;
@@ -11,7 +11,10 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   let pixel = step.first + thread.xy;
   if (any(pixel >= step.stop)) { return; }
   var values: array<vec3f, 3>;
-  if (all(pixel < images.size)) {
+  let place = vec2i(pixel) + images.corner;
+  let folded = vec2u(max(place, -1 - place)) % (2u * images.size);
+  let shown = min(folded, 2u * images.size - 1u - folded);
+  if (images.mirrored != 0u || all(place < vec2i(images.size))) {
 $reads
   }
   let at = (pixel.y + 1u) * step.result.pitch + pixel.x + 1u;

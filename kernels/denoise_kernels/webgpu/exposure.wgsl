@@ -2,7 +2,8 @@
 $common
 @group(0) @binding(0) var<uniform> images: Images;
 @group(0) @binding(1) var<storage, read_write> bins: array<f32>;
-@group(0) @binding(2) var<storage, read_write> measured_scale: f32;
+@group(0) @binding(2) var<storage, read_write> survey: vec2f;  // the scale, and the brightest bin
+var<workgroup> peaks: array<f32, 256>;
 var<workgroup> partial: array<vec2f, 256>;
 
 $functions
@@ -26,7 +27,7 @@ fn measure_bins(
   let pixel = bin * images.size / images.bins + local.xy;
   var luminance = vec2f();
   if (all(pixel < (bin + 1u) * images.size / images.bins)) {
-    luminance = vec2f(dot(metered(read_image0(pixel - vec2u(0u, images.top))), vec3f$luminance), 1.0);
+    luminance = vec2f(dot(metered(read_image0(pixel - vec2u(max(images.corner, vec2i())))), vec3f$luminance), 1.0);
   }
   let sum = total(lane, luminance);
   if (lane == 0u) { bins[bin.y * images.bins.x + bin.x] = sum.x / sum.y; }
@@ -35,9 +36,15 @@ fn measure_bins(
 @compute @workgroup_size(256)
 fn reduce_bins(@builtin(local_invocation_index) lane: u32) {
   var logs = vec2f();
+  var peak = 0.0;
   for (var bin = lane; bin < images.bins.x * images.bins.y; bin += 256u) {
     if (bins[bin] > $black) { logs += vec2f(log2(bins[bin]), 1.0); }
+    peak = max(peak, bins[bin]);
   }
+  peaks[lane] = peak;
   let sum = total(lane, logs);
-  if (lane == 0u) { measured_scale = select(1.0, $grey / exp2(sum.x / sum.y), sum.y > 0.0); }
+  if (lane == 0u) {
+    for (var other = 1u; other < 256u; other++) { peak = max(peak, peaks[other]); }
+    survey = vec2f(select(1.0, $grey / exp2(sum.x / sum.y), sum.y > 0.0), peak);
+  }
 }

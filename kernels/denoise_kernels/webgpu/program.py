@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..backend import Advance, BackendError, Coding, Frame, Image, Tile
+from ..backend import Advance, BackendError, Border, Coding, Frame, Image, Survey, Tile
 from ..expressions import Expr
 from ..graph import Conv, Network
 from ..pixels import EXPOSURE_BIN, exposure_bins
@@ -26,6 +26,8 @@ DISCRETE_TILE_WORK = 7e11
 """A 1080p frame of the large model. It is submitted in parts."""
 IMAGE_BYTES_PER_PIXEL = 6 * 12
 """Three inputs, the result and its two read-back buffers, in float32."""
+SURVEY_BYTES = 16
+"""It comes down ahead of each tile's pixels."""
 MAX_WINDOW_SIDE = 16_384
 """Keeps every dispatch within 65,535 workgroups a side."""
 
@@ -37,6 +39,7 @@ class Pending(NamedTuple):
     plan: Plan
     buffer: Any
     mapping: Any
+    first: bool
 
 
 class WebGpuProgram:
@@ -78,30 +81,35 @@ class WebGpuProgram:
             try:
                 self._run(frame, tiles, plans, advance)
             except BaseException:
-                self._backend.release()  # a read-back buffer may still be mapped
+                self._backend.release("download")  # it may still be mapped
                 raise
 
     def _run(self, frame: Frame, tiles: Sequence[Tile], plans: Sequence[Plan], advance: Advance) -> None:
         buffers, queue = self._reserve(frame, tiles, plans), self._backend.device.queue
         if frame.scale is not None:
             queue.write_buffer(buffers["scale"], 0, np.array([frame.scale], np.float32))
-        elif len(tiles) > 1:
+        measuring = frame.scale is None or frame.inspect is not None
+        if measuring and (len(tiles) > 1 or Border.WRAP in frame.borders):
             self._measure_in_bands(frame, buffers)
+            measuring = False
         pending: Pending | None = None
         for number, (tile, plan) in enumerate(zip(tiles, plans, strict=True)):
-            images = [image[tile.window.slices] for image in frame.inputs]
+            index, corner = _uploaded_part(frame, tile)
+            images = [image[index[0]][:, index[1]] for image in frame.inputs]
             result_type, grey = transfers.download_type(frame.output), frame.output.shape[2] == 1
             result = View(transfers.SAMPLE_TYPES[result_type.name], 3 * plan.kept.columns.size, 3, int(not grey))
-            self._upload(buffers, images, images[0].shape, result)
+            self._upload(buffers, images, images[0].shape, result, corner, mirrored=Border.MIRROR in frame.borders)
             queue.write_buffer(buffers["steps"], 0, plan.steps)
-            measuring = frame.scale is None and len(tiles) == 1
             first = self._exposure(frame.coding.meter, buffers, frame.output.shape) if measuring else []
-            download, size_bytes = buffers[f"download{number % 2}"], _result_bytes(frame, plan)
-            *early, last = self._submissions(first, self._network(frame.coding, buffers, plan), tile.window.area)
+            network = self._network(frame.coding, buffers, plan, buffers["survey" if frame.scale is None else "scale"])
+            *early, last = self._submissions(first, network, tile.window.area)
             for dispatches in early:
                 self._backend.submit(dispatches)
-            self._backend.submit(last, (buffers["result"], download, size_bytes))
-            previous, pending = pending, Pending(tile, plan, download, download.map_async("READ_NOSYNC", 0, size_bytes))
+            download, size_bytes = buffers[f"download{number % 2}"], _result_bytes(frame, plan)
+            parts = Range(download, 0, SURVEY_BYTES), Range(download, SURVEY_BYTES, size_bytes)
+            self._backend.submit(last, list(zip((buffers["survey"], buffers["result"]), parts, strict=True)))
+            mapping = download.map_async("READ_NOSYNC", 0, SURVEY_BYTES + size_bytes)
+            previous, pending = pending, Pending(tile, plan, download, mapping, first=number == 0)
             if previous:
                 self._deliver(frame, previous)
                 advance(number / len(tiles), previous.tile.output)
@@ -114,16 +122,17 @@ class WebGpuProgram:
         filled, result_bytes = USAGE.STORAGE | USAGE.COPY_DST, max(_result_bytes(frame, plan) for plan in plans)
         needs = {
             "scale": (4, filled),
+            "survey": (SURVEY_BYTES, USAGE.STORAGE | USAGE.COPY_SRC),
             "bins": (4 * exposure_bins(height) * exposure_bins(width), USAGE.STORAGE),
             "images": (UNIFORM_BYTES, USAGE.UNIFORM | USAGE.COPY_DST),
             "steps": (plans[0].steps.nbytes, USAGE.UNIFORM | USAGE.COPY_DST),
             "result": (result_bytes, USAGE.STORAGE | USAGE.COPY_SRC),
         }
         for number in range(min(2, len(tiles))):
-            needs[f"download{number}"] = result_bytes, USAGE.MAP_READ | USAGE.COPY_DST
+            needs[f"download{number}"] = SURVEY_BYTES + result_bytes, USAGE.MAP_READ | USAGE.COPY_DST
         for number, image in enumerate(frame.inputs):
-            parts = [image[tile.window.slices] for tile in tiles] + [image[:EXPOSURE_BIN]] * (number == 0)
-            needs[f"image{number}"] = max(map(transfers.upload_bytes, parts)), filled
+            most_pixels = max(EXPOSURE_BIN * width * (number == 0), *(tile.window.area for tile in tiles))
+            needs[f"image{number}"] = transfers.upload_bytes(image, most_pixels), filled
         for number, sizes in enumerate(zip(*(plan.buffer_bytes for plan in plans), strict=True)):
             needs[f"tensor{number}"] = max(sizes), USAGE.STORAGE
         return self._backend.reserve(needs)
@@ -134,8 +143,9 @@ class WebGpuProgram:
         images: Sequence[Image],
         shape: Sequence[int],
         result: View,
-        top: int = 0,
+        corner: Sequence[int],
         first_bin_row: int = 0,
+        mirrored: bool = False,
     ) -> None:
         """The images, and the `Images` of common.wgsl that describes them."""
         backend, (height, width, _) = self._backend, shape
@@ -143,11 +153,21 @@ class WebGpuProgram:
             transfers.upload(backend.threads, backend.device.queue, buffers[f"image{number}"], image)
             for number, image in enumerate(images)
         ]
-        fields = [width, height, exposure_bins(width), exposure_bins(height), top, first_bin_row, 0, 0, *result]
+        fields = [
+            width,
+            height,
+            exposure_bins(width),
+            exposure_bins(height),
+            corner[1],
+            corner[0],
+            first_bin_row,
+            mirrored,
+            *result,
+        ]
         for view, copies in started:
             fields += view
             list(copies)
-        backend.device.queue.write_buffer(buffers["images"], 0, np.array(fields, np.uint32))
+        backend.device.queue.write_buffer(buffers["images"], 0, np.array(fields, np.int32))
 
     def _exposure(self, meter: Expr, buffers: dict[str, Any], shape: Sequence[int]) -> list[Dispatch]:
         """Measuring the bins of an image of this shape, and reducing all bins to the scale."""
@@ -158,7 +178,7 @@ class WebGpuProgram:
         common, bins = {0: buffers["images"], 1: buffers["bins"]}, (exposure_bins(shape[1]), exposure_bins(shape[0]))
         return [
             Dispatch(measure, common | {3: buffers["image0"]}, bins),
-            Dispatch(reduce, common | {2: buffers["scale"]}, (1, 1)),
+            Dispatch(reduce, common | {2: buffers["survey"]}, (1, 1)),
         ]
 
     def _measure_in_bands(self, frame: Frame, buffers: dict[str, Any]) -> None:
@@ -166,15 +186,15 @@ class WebGpuProgram:
         color = frame.inputs[0]
         measure, reduce = self._exposure(frame.coding.meter, buffers, color.shape)
         across, down = measure.workgroups
-        step = buffers["image0"].size // transfers.upload_bytes(color[:EXPOSURE_BIN])
+        step = buffers["image0"].size // transfers.upload_bytes(color, EXPOSURE_BIN * color.shape[1])
         for first in range(0, down, step):
             stop = min(first + step, down)
             top, bottom = (row * len(color) // down for row in (first, stop))
-            self._upload(buffers, [color[top:bottom]], color.shape, View(0, 0, 0, 0), top, first)
+            self._upload(buffers, [color[top:bottom]], color.shape, View(0, 0, 0, 0), (top, 0), first)
             self._backend.submit([measure._replace(workgroups=(across, stop - first)), *[reduce] * (stop == down)])
             self._backend.device.queue.on_submitted_work_done_sync()  # or all bands pile up in staging
 
-    def _network(self, coding: Coding, buffers: dict[str, Any], plan: Plan) -> list[Dispatch]:
+    def _network(self, coding: Coding, buffers: dict[str, Any], plan: Plan, scale: Any) -> list[Dispatch]:
         backend, nodes, last = self._backend, self._graph.nodes, self._schedules[self._graph.nodes[-1].name]
         encode = backend.pipeline(coding.encode, "encode", partial(emit_encode, coding))
         decode = backend.pipeline(
@@ -188,12 +208,10 @@ class WebGpuProgram:
                 tensors.get(node.name, buffers["result"]),
             ]
             if pipeline is encode:
-                bound += buffers["images"], buffers["scale"], *(buffers[f"image{n}"] for n in range(len(coding.encode)))
+                bound += buffers["images"], scale, *(buffers[f"image{n}"] for n in range(len(coding.encode)))
             else:
                 bound += *self._parameters[node.name], *(tensors[source.name] for source in node.sources)
-            bindings = dict(enumerate(bound)) | (
-                {6: buffers["images"], 7: buffers["scale"]} if pipeline is decode else {}
-            )
+            bindings = dict(enumerate(bound)) | ({6: buffers["images"], 7: scale} if pipeline is decode else {})
             dispatches.append(Dispatch(pipeline, bindings, plan.workgroups[index]))
         return dispatches
 
@@ -207,13 +225,16 @@ class WebGpuProgram:
         return submissions
 
     def _deliver(self, frame: Frame, pending: Pending) -> None:
-        tile, plan, buffer, mapping = pending
+        tile, plan, buffer, mapping, first = pending
         try:
             mapping.sync_wait()
         except RuntimeError as error:
             raise BackendError(f"{self._backend.adapter.name} was lost ({error}); use another device") from None
+        if first and frame.inspect:
+            frame.inspect(Survey(*np.frombuffer(buffer.read_mapped(0, 8), np.float32).tolist()))
         samples = np.frombuffer(
-            buffer.read_mapped(0, _result_bytes(frame, plan), copy=False), transfers.download_type(frame.output)
+            buffer.read_mapped(SURVEY_BYTES, _result_bytes(frame, plan), copy=False),
+            transfers.download_type(frame.output),
         )
         kept = samples.reshape(plan.kept.rows.size, plan.kept.columns.size, 3)[
             tile.output_in_window.within(plan.kept).slices
@@ -221,6 +242,17 @@ class WebGpuProgram:
         transfers.deliver(self._backend.threads, kept, frame.output[tile.output.slices])
         del samples, kept  # unmapping invalidates them
         buffer.unmap()
+
+
+def _uploaded_part(frame: Frame, tile: Tile) -> tuple[list[Any], list[int]]:
+    """Its index along each axis, and where the window starts in it. The shader mirrors, but wrapping is done here."""
+    index: list[Any] = []
+    corner = []
+    for border, span, size in zip(frame.borders, tile.window, frame.output.shape, strict=False):
+        gathered = border is Border.WRAP and span != span.clipped(size)
+        index.append(border.indices(span, size) if gathered else slice(*span.clipped(size)))
+        corner.append(0 if gathered else min(span.start, 0))
+    return index, corner
 
 
 def _result_bytes(frame: Frame, plan: Plan) -> int:

@@ -33,8 +33,8 @@ def download_type(image: Image) -> np.dtype[Any]:
     return np.dtype(np.uint16) if image.dtype == np.uint8 else upload_type(image)
 
 
-def upload_bytes(image: Image) -> int:
-    return -(-image.size // 4) * 4 * upload_type(image).itemsize
+def upload_bytes(image: Image, pixels: int) -> int:
+    return -(-pixels * int(image.shape[2]) // 4) * 4 * upload_type(image).itemsize
 
 
 def upload(threads: Executor, queue: Any, buffer: Any, image: Image) -> tuple[View, Iterator[None]]:

@@ -3,12 +3,14 @@
 import triton
 import triton.language as tl
 
-from ... import pixels
+from ... import backend, pixels
 from .. import image_plan
 
 BIN = tl.constexpr(pixels.EXPOSURE_BIN)
 BLACK, MIDDLE_GREY = tl.constexpr(pixels.BLACK), tl.constexpr(pixels.MIDDLE_GREY)
 RED, GREEN, BLUE = map(tl.constexpr, pixels.LUMINANCE)
+ZERO, WRAP = tl.constexpr(int(backend.Border.ZERO)), tl.constexpr(int(backend.Border.WRAP))
+FURTHEST_BEFORE = tl.constexpr(backend.FURTHEST_BEFORE)
 RUN = tl.constexpr(image_plan.RUN_PIXELS)
 CODES = {name: number for number, name in enumerate(image_plan.OPERATIONS)}
 TYPE_COUNT = tl.constexpr(len(image_plan.SAMPLE_TYPES))
@@ -101,28 +103,43 @@ def measure_bins(color, choice, bins, height, width, METER: tl.constexpr):
 
 
 @triton.jit
-def reduce_bins(bins, scale, count):
+def reduce_bins(bins, survey, count):
+    """To the scale, and the brightest bin."""
+    peak = tl.zeros([8192], tl.float32)
     logs, lit = tl.zeros([8192], tl.float32), tl.zeros([8192], tl.float32)
     for start in range(0, count, 8192):
         at = start + tl.arange(0, 8192)
         mean = tl.load(bins + at, at < count, 0.0)
         logs += tl.log2(tl.where(mean > BLACK, mean, 1.0))
         lit += mean > BLACK
+        peak = tl.maximum(peak, mean)
     lit_count = tl.sum(lit)
-    tl.store(scale, tl.where(lit_count > 0, MIDDLE_GREY / tl.exp2(tl.sum(logs) / tl.maximum(lit_count, 1.0)), 1.0))
+    tl.store(survey + 1, tl.max(peak))
+    tl.store(survey, tl.where(lit_count > 0, MIDDLE_GREY / tl.exp2(tl.sum(logs) / tl.maximum(lit_count, 1.0)), 1.0))
+
+
+@triton.jit
+def shown(position, axis):
+    """`Border.indices`, and whether there is such a pixel."""
+    start, size, border = axis
+    folded = (position + start + 2 * FURTHEST_BEFORE * size) % (2 * size)
+    index = tl.where(folded < size, folded, tl.where(border == WRAP, folded - size, 2 * size - 1 - folded))
+    return index, (position + start < size) | (border != ZERO)
 
 
 @triton.jit
 def encode(
-    views, choices, scale, output, height, width, COLOR: tl.constexpr, ALBEDO: tl.constexpr, NORMAL: tl.constexpr
+    views, choices, scale, output, down, across, COLOR: tl.constexpr, ALBEDO: tl.constexpr, NORMAL: tl.constexpr
 ):
-    """Up to three images into the 16 channels of the input, with zeros where the window overhangs them."""
+    """Up to three images into the 16 channels of the input. An axis is (window's start, size, border)."""
     tensor, pitch, tensor_width = output
     y, x = tl.program_id(1), tl.program_id(0) * RUN + tl.arange(0, RUN)[:, None]
-    lane, factor, inside = tl.arange(0, 8)[None, :], tl.load(scale), (y < height) & (x < width)
+    source_y, has_row = shown(y, down)
+    source_x, has_column = shown(x, across)
+    lane, factor, inside = tl.arange(0, 8)[None, :], tl.load(scale), has_row & has_column & (x < tensor_width)
     first_eight = tl.zeros([RUN, 8], tl.float32)
     for channel in tl.static_range(9):
-        samples = read(views[channel // 3], y, x, channel % 3, inside & (choices[channel // 3] >= 0))
+        samples = read(views[channel // 3], source_y, source_x, channel % 3, inside & (choices[channel // 3] >= 0))
         if channel < 3:
             values = apply(choices[0], samples, factor, COLOR)
         elif channel < 6:

@@ -1,0 +1,62 @@
+"""Runs a network over images: the one thing that a call, and each of its repairs, asks of a device."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from denoise_kernels.backend import Advance, Border, Frame, Survey
+
+from .images import Array, color_channels, native
+from .models import Step
+from .modes import MODES, Stored, coding
+from .notices import Notice
+from .options import Options
+from .placement import Placement
+
+
+class Operand(NamedTuple):
+    """An image, and how its numbers are to be read."""
+
+    image: Array
+    stored: Stored
+
+    def cut(self, index: object) -> "Operand":
+        return Operand(self.image[index], self.stored)  # type: ignore[call-overload]
+
+
+@dataclass(frozen=True)
+class Passes:
+    options: Options
+    placement: Placement
+    step: Step
+    notices: list[Notice]
+    mirrored: bool = True
+    wrapped: bool = True
+    """Whether the `wrap` option applies."""
+
+    @property
+    def unbounded(self) -> bool:
+        return MODES[self.step.mode].encoding.unbounded
+
+    def note(self, code: str, message: str) -> None:
+        self.notices.append(Notice(code, message))
+
+    def run(
+        self,
+        images: Sequence[Operand],
+        result: Operand,
+        scale: float | None,
+        advance: Advance,
+        inspect: Callable[[Survey], None] | None = None,
+    ) -> None:
+        """With `inspect`, the exposure pass also looks for bad samples, and makes their bins stand out."""
+        options, inputs = self.options, tuple(color_channels(native(image)) for image, _ in images)
+        arithmetic = coding(
+            self.step.mode, tuple(stored for _, stored in images), not options.exact, result.stored, bool(inspect)
+        )
+        wrap = options.wrap if self.wrapped and options.wrap else ""
+        plain = Border.MIRROR if wrap or (self.mirrored and not options.exact) else Border.ZERO
+        borders = Border.WRAP if "y" in wrap else plain, Border.WRAP if wrap else plain
+        scale = 1.0 if scale is None and not self.unbounded else scale
+        frame = Frame(inputs, color_channels(result.image), arithmetic, scale, borders, inspect)
+        self.placement.run(self.step.model, frame, advance, self.notices)

@@ -1,0 +1,87 @@
+"""Denoises soft alpha with the colour's own network, within the range of each pixel's neighbourhood."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from denoise_kernels.backend import Advance
+
+from ..images import Array, on_host
+from ..modes import Stored
+from ..passes import Operand, Passes
+from ..progress import part
+from . import noise
+from . import values as host
+from .color import denoise_color
+from .detection import Noise
+from .values import FLOATS, assign, lattice, local, values_of
+
+RANGE_RADIUS = 2
+CONTEXT = 32
+"""Pixels around the soft ones that the network gets to see."""
+SCALE = 0.5
+LEAST_CHANGE = 0.005
+"""Soft values that would change less than this on average have converged, and are better left."""
+
+
+def alpha_of(color: Operand) -> Operand:
+    return Operand(color.image[..., 3:], Stored(color.stored.dtype))
+
+
+def is_soft(color: Operand) -> bool:
+    """Of an image on a card, only a sample is looked at."""
+    alpha = color.image[..., 3] if on_host(color.image) else lattice(color.image[..., 3], 256)
+    plane, solid = np.ascontiguousarray(alpha), 1 if alpha.dtype.kind == "f" else np.iinfo(alpha.dtype).max
+    if plane.dtype == np.float16:  # compared as bits, which is many times faster
+        plane, solid = plane.view(np.uint16), 0x3C00
+    return bool(((plane > 0) & (plane < solid)).any())
+
+
+def denoise_with_alpha(
+    passes: Passes,
+    color: Operand,
+    guides: Sequence[Operand],
+    result: Operand,
+    mask: Array | None,
+    straight: bool,
+    advance: Advance,
+) -> Noise:
+    noisy = np.nan_to_num(values_of(alpha_of(color)), nan=0, posinf=1, neginf=0)
+    first, second = part(advance, 0, 0.6, regions=False), part(advance, 0.6, 1, regions=False)
+    if straight:  # colour under little alpha counts for little, and under none it may be anything
+        given, guides = values_of(color), list(map(host.on_host, guides))
+        weighted = Operand(np.where(noisy > 0, given, 0) * noisy, FLOATS)
+        clean = Operand(np.empty_like(given), FLOATS)
+        found = denoise_color(passes, weighted, guides, clean, mask, first)
+    else:
+        found = denoise_color(passes, color, guides, result, mask, first)
+    alpha = _denoised(passes, noisy, guides, found, second)
+    if not np.array_equal(alpha, noisy):
+        passes.note("alpha-denoised", "soft alpha was denoised with the colour")
+    if mask is not None:
+        alpha = np.where(mask[..., None], alpha, noisy)
+    assign(alpha_of(result), alpha)
+    if straight:
+        assign(result, np.divide(clean.image, alpha, out=np.nan_to_num(given), where=alpha > 1e-4))
+    return found
+
+
+def _denoised(passes: Passes, noisy: Array, guides: Sequence[Operand], found: Noise, advance: Advance) -> Array:
+    soft = ((noisy > 0) & (noisy < 1))[..., 0]
+    spots = [np.flatnonzero(soft.any(axis=axis)) for axis in (1, 0)]
+    window = tuple(slice(max(at[0] - CONTEXT, 0), at[-1] + CONTEXT + 1) for at in spots)
+    window = np.s_[:, :] if passes.options.wrap else window
+    crop, alpha = noisy[window], noisy.copy()
+    if crop.min() < crop.max():
+        clean = noise.denoised(
+            passes,
+            crop,
+            [host.on_host(guide.cut(window)) for guide in guides],
+            SCALE if passes.unbounded else 1.0,
+            found.sharing,
+            advance,
+        )
+        clean = clean.clip(local(np.minimum, crop, RANGE_RADIUS), local(np.maximum, crop, RANGE_RADIUS))
+        if abs(clean - crop)[soft[window]].mean() >= LEAST_CHANGE:
+            alpha[window] = crop + (clean - crop) * float(passes.options.strength)
+    return alpha

@@ -1,0 +1,53 @@
+"""Between an image's stored numbers and float32 values on the host, for repairs that work in numpy."""
+
+import numpy as np
+
+from denoise_kernels.expressions import SAMPLE, evaluate
+
+from ..images import Array, color_channels
+from ..modes import Stored
+from ..passes import Operand
+
+FLOATS = Stored(np.dtype(np.float32))
+
+
+def values_of(operand: Operand) -> Array:
+    """A new array of one or three channels."""
+    with np.errstate(over="ignore"):
+        return evaluate(operand.stored.value(), np.asarray(color_channels(operand.image)))
+
+
+def numbers_of(values: Array, stored: Stored) -> Array:
+    return evaluate(stored.number(SAMPLE.nan_to_zero(), saturate=True), values).astype(stored.dtype, copy=False)
+
+
+def assign(result: Operand, values: Array) -> None:
+    """One channel fills three."""
+    color_channels(result.image)[...] = numbers_of(values, result.stored)
+
+
+def on_host(operand: Operand) -> Operand:
+    return Operand(np.asarray(operand.image), operand.stored)
+
+
+def lattice(image: Array, per_side: int, offset: int = 0) -> Array:
+    """A view of evenly spread pixels, between `per_side` and twice as many along a side."""
+    height, width = image.shape[:2]
+    return image[:: max(1, height // per_side), offset :: max(1, width // per_side)]
+
+
+def sample_of(operand: Operand, per_side: int = 32) -> Array:
+    return values_of(Operand(lattice(operand.image, per_side), operand.stored))
+
+
+def local(combine: np.ufunc, image: Array, radius: int) -> Array:
+    """The minimum, maximum or sum over each pixel's square neighbourhood, repeating the image's edge."""
+    height, width = image.shape[:2]
+    padded = np.pad(image, [(radius, radius)] * 2 + [(0, 0)] * (image.ndim - 2), "edge")
+    rows = padded[:height].copy()
+    for y in range(1, 2 * radius + 1):
+        combine(rows, padded[y : y + height], out=rows)
+    result = rows[:, :width].copy()
+    for x in range(1, 2 * radius + 1):
+        combine(result, rows[:, x : x + width], out=result)
+    return result

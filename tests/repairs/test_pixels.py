@@ -1,0 +1,191 @@
+"""Inputs that users bring, with the right result for each."""
+
+import io
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import denoise
+from denoise import metrics
+from support import SAMPLES, cycles_render, display_psnr, exr_layer, relative_error
+
+
+def run(*images, **options):
+    notices = []
+    return denoise.denoise(*images, device="cpu", notices=notices, **options), [notice.code for notice in notices]
+
+
+def speckled(level, size=(64, 80), seed=0):
+    return (np.random.default_rng(seed).gamma(8, 1 / 8, (*size, 3)) * level).astype(np.float32)
+
+
+@pytest.fixture(scope="module")
+def reference():
+    return exr_layer(SAMPLES / "still_life.reference.exr")
+
+
+@pytest.mark.parametrize("value", [np.inf, -np.inf, np.nan, 1e30])
+@pytest.mark.parametrize("options", [{}, {"scale": 1.5}, {"mode": "ldr"}, {"tile_size": 48}])
+def test_bad_pixels_are_filled_and_counted(reference, value, options):
+    color, *guides = cycles_render()
+    spoilt, notices = color.copy(), []
+    spoilt[30, 41, 1], spoilt[76:84, 20:28] = value, np.nan
+    result = denoise.denoise(spoilt, *guides, device="cpu", notices=notices, **options)
+    assert np.isfinite(result).all()
+    assert display_psnr(result, reference) > display_psnr(run(color, *guides, **options)[0], reference) - 0.2
+    assert [notice.message.split()[0] for notice in notices if notice.code == "pixels-filled"] == ["65"]
+
+
+def test_an_infinite_pixel_ruins_the_exact_result(reference):
+    color, *guides = cycles_render()
+    spoilt = color.copy()
+    spoilt[30, 41] = np.inf
+    assert (
+        display_psnr(run(spoilt, *guides, exact=True)[0], reference)
+        < display_psnr(run(spoilt, *guides)[0], reference) - 1
+    )
+
+
+def test_a_picture_of_nothing_but_nan_is_black():
+    assert not run(np.full((300, 20, 3), np.nan, np.float32))[0].any()
+
+
+@pytest.mark.parametrize("factor", [1e-10, 1e30])
+def test_extreme_exposures_give_the_same_picture(factor):
+    color, *guides = cycles_render()
+    result, codes = run(color * np.float32(factor), *guides)
+    assert relative_error(result / np.float32(factor), run(color, *guides)[0]) < 1e-3 and not codes
+
+
+def test_a_half_float_lamp_stays_finite():
+    color = speckled(1).astype(np.float16)
+    color[20:40, 20:40] = 65504
+    result = run(color)[0]
+    assert np.isfinite(result).all() and result[30, 30].min() > 50_000
+
+
+@pytest.mark.parametrize("size", [(0, 0), (1, 1), (1, 5000), (40, 50)])
+@pytest.mark.parametrize("flat", [np.float32([0, 0, 0]), np.float32([0.3, 7, 0.01]), np.uint8([0, 200, 31])])
+def test_black_and_flat_stay_so(size, flat):
+    color = np.broadcast_to(flat, (*size, 3))
+    np.testing.assert_array_equal(run(color)[0], color)
+
+
+def test_a_thin_noisy_image_keeps_its_level():
+    np.testing.assert_allclose(run(speckled(0.5, (1, 5000)))[0].mean(), 0.5, rtol=0.03)
+
+
+def test_borders_are_not_darkened():
+    ours, theirs = (run(speckled(1, (70, 90)) * 0.1 + 0.9, exact=exact)[0] for exact in (False, True))
+    assert abs(ours[-1] - 1).mean() < abs(theirs[-1] - 1).mean()
+
+
+def test_grey_noise_gets_no_tint():
+    color, *guides = cycles_render()
+    result = run(color[..., [1, 1, 1]], *guides)[0]
+    np.testing.assert_array_equal(result, result[..., [0, 0, 0]])
+    assert np.diff(result, axis=1).std() < np.diff(color[..., 1], axis=1).std()
+
+
+def test_negative_regions_stay_negative():
+    truth = np.full((64, 80, 3), 0.5, np.float32)
+    truth[:, 40:, 2] = -0.2
+    result, codes = run(truth * speckled(1))
+    np.testing.assert_allclose(result[:, 46:, 2].mean(), -0.2, rtol=0.05)
+    assert abs(result - truth)[:, 46:].mean() < 0.02 and "negative-kept" in codes
+
+
+@pytest.mark.parametrize(("mode", "top"), [("auto", 255), ("srgb", 255), ("ldr", 255), ("ldr", 20)])
+def test_values_beyond_one_give_no_white_picture(mode, top):
+    ramp = np.linspace(0.04, 0.4, 80, dtype=np.float32)
+    color = (speckled(1) * ramp[:, None]).clip(0, 1) * top
+    result, codes = run(color, mode=mode)
+    np.testing.assert_allclose(result.mean(axis=(0, 2))[10:], ramp[10:] * top, rtol=0.2)
+    assert ("range-scaled" in codes) == (mode != "auto")
+
+
+def test_a_jpeg_without_render_noise_says_so(reference):
+    stream = io.BytesIO()
+    picture = Image.fromarray((metrics.display(reference) * 255).round().astype(np.uint8))
+    picture.resize((528, 297), Image.Resampling.BICUBIC).save(stream, "jpeg", quality=90)
+    assert run(np.asarray(Image.open(stream)))[1] == ["little-removed"]
+    assert run(*cycles_render())[1] == []
+
+
+@pytest.mark.parametrize("channels", [(1, 3), (4, 1), (3, 4)])
+def test_guides_of_any_channels_and_a_bright_albedo(reference, channels):
+    color, albedo, normal = cycles_render()
+    picks = {1: [2], 3: [0, 1, 2], 4: [0, 1, 2, 0]}
+    result = run(color, albedo[..., picks[channels[0]]] * 1.5, normal[..., picks[channels[1]]])[0]
+    assert display_psnr(result, reference) > display_psnr(color, reference) + 2
+
+
+def test_strength():
+    color, *guides = cycles_render()
+    odd = color.astype(np.float64) + 1e-12
+    odd[0, 0] = np.nan
+    assert run(odd, *guides, strength=0)[0].tobytes() == odd.tobytes()
+    assert relative_error(run(color, *guides, strength=0.25)[0], 0.75 * color + 0.25 * run(color, *guides)[0]) < 1e-3
+
+
+@pytest.mark.parametrize(("wrap", "shift"), [("x", (0, 32)), ("xy", (16, 48))])
+@pytest.mark.parametrize(
+    "options", [{"noise": "independent"}, {"noise": "independent", "tile_size": 32}, {"noise": "correlated"}]
+)
+def test_wrapped_edges_are_like_any_other_place(wrap, shift, options):
+    images = [image[:96, :160] for image in cycles_render()]
+    shift, options = (2 * shift[0], 2 * shift[1]), options | {"scale": 1.0}
+    tolerance = 1e-3 if options["noise"] == "independent" else 0.3  # the sharing is measured on another crop
+    expected = np.roll(
+        run(*(np.roll(image, shift, (0, 1)) for image in images), wrap=wrap, **options)[0], np.negative(shift), (0, 1)
+    )
+    seam = np.s_[:, [0, -1]]
+    wrapped, plain = (abs(run(*images, wrap=it, **options)[0] - expected)[seam].mean() for it in (wrap, None))
+    assert wrapped < tolerance * plain
+
+
+def charts(right_level):
+    """Two charts, two texels apart."""
+    mask = np.zeros((64, 80), bool)
+    mask[6:58, 5:39] = mask[6:58, 41:75] = True
+    truth = (
+        np.where(np.arange(80)[:, None] < 40, np.float32([0.2, 0.2, 0.1]), right_level).astype(np.float32)
+        * mask[..., None]
+    )
+    return truth * speckled(1), truth, mask
+
+
+@pytest.mark.parametrize("mode", ["lightmap", "hdr"])
+def test_charts_get_no_dark_rim_and_do_not_bleed(mode):
+    color, truth, mask = charts(np.float32([0.3, 0.2, 0.4]))
+    color[~mask] = 7
+    result = run(color, mode=mode, mask=mask)[0]
+    for rim in np.s_[6, 5:39], np.s_[6:58, 38], np.s_[6:58, 41]:
+        np.testing.assert_allclose(result[rim].mean(axis=0), truth[rim][0], rtol=0.08)
+    assert (result[~mask] == 7).all() and abs(result - truth)[mask].mean() < 0.3 * abs(color - truth)[mask].mean()
+    beside_a_lamp = run(charts(np.float32([300, 200, 400]))[0], mode=mode, mask=mask)[0]
+    np.testing.assert_allclose(beside_a_lamp[6:58, 5:39], result[6:58, 5:39], rtol=1e-3)
+
+
+def test_bad_masks_and_contradictions():
+    color = speckled(1)
+    np.testing.assert_array_equal(run(color, mask=np.zeros((64, 80), bool))[0], color)
+    with pytest.raises(denoise.ImageError, match=r"mask is .* \(64, 80\)"):
+        run(color, mask=np.ones((80, 64), bool))
+    for options in {"mask": np.ones((64, 80))}, {"wrap": "x"}, {"strength": 0.5}, {"noise": "correlated"}:
+        with pytest.raises(denoise.OptionError, match="exact allows no"):
+            run(color, exact=True, **options)
+
+
+@pytest.mark.parametrize("source", ["alpha", "file"])
+def test_masks_of_files(tmp_path, source):
+    from denoise.formats.picture import Raster
+    from denoise.formats.registry import encode
+
+    color, _, mask = charts(np.float32([3, 2, 4]))
+    (tmp_path / "light.exr").write_bytes(b"".join(encode("exr", Raster(np.dstack([color, mask]).astype(np.float32)))))
+    Image.fromarray(mask).save(tmp_path / "charts.png")
+    named = "alpha" if source == "alpha" else tmp_path / "charts.png"
+    assert denoise.denoise_files(tmp_path / "light.exr", tmp_path / "out", mode="lightmap", mask=named).ok
+    assert relative_error(exr_layer(tmp_path / "out" / "light.exr"), run(color, mode="lightmap", mask=mask)[0]) < 1e-4
