@@ -16,10 +16,7 @@ import peer
 from denoise.engine import thread_count
 from denoise.formats import pfm
 from denoise_kernels.cpu import planner
-from denoise_kernels.cpu.packing import pack
-from denoise_kernels.cpu.stages import Staging
 from denoise_kernels.cpu.target import host_targets
-from denoise_kernels.regions import Region, Span
 from inputs import MODELS, PASSES, SIZES, render, workspace, write_layered
 from measure import heading, process, race, race_processes, row
 
@@ -55,7 +52,8 @@ def interfaces(_):
         out, halves = np.empty_like(images[0]), [image.astype(np.float16) for image in images]
         joined = np.concatenate([*images, images[0]], axis=2)
         planar = [np.ascontiguousarray(image.transpose(2, 0, 1)).transpose(1, 2, 0) for image in images]
-        in_place = images[0].copy()
+        in_place, spoilt = images[0].copy(), images[0].copy()
+        spoilt[5, 5], soft = np.inf, np.dstack([images[0], images[1][..., 0].clip(0, 1)])
         with denoise.Denoiser(device="cpu") as d, denoise.Denoiser(device="cpu", max_memory_mb=32) as small:
             calls = {
                 "`Denoiser` with `out`": partial(d, *images, out=out),
@@ -64,6 +62,10 @@ def interfaces(_):
                 "float16": partial(d, *halves, out=np.empty_like(halves[0])),
                 "slices of one 12-channel buffer": partial(d, *np.split(joined, 4, axis=2)[:3], out=out),
                 "channels first": partial(d, *planar, out=out),
+                '`noise="independent"`': partial(denoise.denoise, *images, out=out, device="cpu", noise="independent"),
+                '`noise="correlated"`': partial(denoise.denoise, *images, out=out, device="cpu", noise="correlated"),
+                "one infinite pixel": partial(d, spoilt, *images[1:], out=out),
+                "soft alpha everywhere": partial(d, soft, *images[1:]),
                 "`max_memory_mb=32`": partial(small, *images, out=out),
             }
             columns.append(race(list(calls.values())))
@@ -139,16 +141,15 @@ def scaling(_):
 
 def _split_for(denoiser, images, threads):
     """Make a one-thread denoiser run the plan that is meant for `threads`."""
-    network = denoiser.steps(images[0].dtype, 2)[-1].model.network
-    staging, (height, width, _) = Staging(network.graph, False), images[0].shape
-    vectors = host_targets()[0].vectors
-    packed = {n.name: pack(network, n, staging.schemes.get(n.name), vectors) for n in network.graph.nodes[1:]}
-    plan = planner.plan_tile(
-        staging, packed, -(-height // 16) * 16, width, Region(Span(0, height), Span(0, width)), threads
-    )
-    with mock.patch("denoise_kernels.cpu.backend.plan_tile", lambda *_, packed=packed, **__: plan):
+    plans = []
+
+    def split(*arguments, **_):
+        plans.append(planner.plan_tile(*arguments, threads=threads))
+        return plans[-1]
+
+    with mock.patch("denoise_kernels.cpu.backend.plan_tile", split):
         denoiser(*images)
-    return plan
+    return max(plans, key=lambda plan: plan.work_before[-1])
 
 
 def _makespan(plan, threads):

@@ -24,6 +24,10 @@ class Operand(NamedTuple):
         return Operand(self.image[index], self.stored)  # type: ignore[call-overload]
 
 
+class _Surveyed(Exception):
+    pass
+
+
 @dataclass(frozen=True)
 class Passes:
     options: Options
@@ -41,6 +45,18 @@ class Passes:
     def note(self, code: str, message: str) -> None:
         self.notices.append(Notice(code, message))
 
+    def survey(self, images: Sequence[Operand], scratch: Operand) -> Survey:
+        """Only the exposure pass. `scratch` is like a result, and may be written."""
+
+        def stop(survey: Survey) -> None:
+            raise _Surveyed(survey)
+
+        try:
+            self.run(images, scratch, None, lambda *_: None, stop, flagging=False)
+        except _Surveyed as surveyed:
+            return Survey(*surveyed.args[0])
+        raise AssertionError("the back end did not report its survey")
+
     def run(
         self,
         images: Sequence[Operand],
@@ -48,11 +64,16 @@ class Passes:
         scale: float | None,
         advance: Advance,
         inspect: Callable[[Survey], None] | None = None,
+        flagging: bool = True,
     ) -> None:
-        """With `inspect`, the exposure pass also looks for bad samples, and makes their bins stand out."""
+        """With `inspect` and `flagging`, the exposure pass makes the bins of bad samples stand out."""
         options, inputs = self.options, tuple(color_channels(native(image)) for image, _ in images)
         arithmetic = coding(
-            self.step.mode, tuple(stored for _, stored in images), not options.exact, result.stored, bool(inspect)
+            self.step.mode,
+            tuple(stored for _, stored in images),
+            not options.exact,
+            result.stored,
+            flagging and bool(inspect),
         )
         wrap = options.wrap if self.wrapped and options.wrap else ""
         plain = Border.MIRROR if wrap or (self.mirrored and not options.exact) else Border.ZERO

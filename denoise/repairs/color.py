@@ -6,12 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from denoise_kernels import pixels, reference
+from denoise_kernels import pixels
 from denoise_kernels.backend import Advance, Survey
-from denoise_kernels.expressions import SAMPLE
 
 from ..images import Array, color_channels
-from ..modes import MODES
 from ..passes import Operand, Passes
 from ..progress import part
 from . import holes, noise
@@ -111,7 +109,7 @@ def _mend_and_denoise(
 def _denoise_values(
     passes: Passes, values: Array, guides: list[Operand], as_given: bool, advance: Advance
 ) -> tuple[Array, Noise]:
-    scale = (passes.options.scale if as_given else None) or _scale(passes, values)
+    scale = (passes.options.scale if as_given else None) or _scale(passes, values, guides)
     found = assess(passes, [Operand(values, FLOATS), *guides])
 
     def denoised(image: Array, share: Advance) -> Array:
@@ -128,11 +126,12 @@ def _denoise_values(
     return above - below * (local(np.maximum, negative, 2) & (local(np.add, values / 25, 2) < 0)), found
 
 
-def _scale(passes: Passes, values: Array) -> float:
-    if MODES[passes.step.mode].encoding.unbounded:
+def _scale(passes: Passes, values: Array, guides: list[Operand]) -> float:
+    if passes.unbounded:
         peak = float(max(values.max(), -values.min(), 1e-30))
         unit = 1 if DIMMEST_PEAK * 1e2 < peak < holes.ABSURD else peak
-        return min(reference.exposure(values / np.float32(unit), pixels.metered(SAMPLE)) / unit, 1e37)
+        usual = Operand(values if unit == 1 else values / np.float32(unit), FLOATS)
+        return min(passes.survey([usual, *guides], Operand(np.empty_like(values), FLOATS)).scale / unit, 1e37)
     if not _overflows(passes, sample_of(Operand(values, FLOATS), 16)):
         return 1.0
     bytes_like = passes.step.mode == "srgb" and values.max() <= 255

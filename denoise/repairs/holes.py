@@ -19,7 +19,10 @@ def bad_pixels(values: Array) -> Array:
     sizes = abs(lattice(values, 64))
     lit = sizes[(sizes > 0) & (sizes < np.inf)]
     middle = float(np.quantile(lit, 0.5, method="lower")) if lit.size else 1.0
-    sound = abs(values) <= min(ABSURD * max(middle, 1), float(np.finfo(np.float32).max))
+    limit = min(ABSURD * max(middle, 1), float(np.finfo(np.float32).max))
+    if -limit <= values.min() and values.max() <= limit:
+        return np.zeros(values.shape[:2], bool)
+    sound = abs(values) <= limit
     return np.asarray(~(sound[..., 0] & sound[..., values.shape[2] // 2] & sound[..., -1]))
 
 

@@ -13,8 +13,8 @@ FLOATS = Stored(np.dtype(np.float32))
 
 def values_of(operand: Operand) -> Array:
     """A new array of one or three channels."""
-    with np.errstate(over="ignore"):
-        return evaluate(operand.stored.value(), np.asarray(color_channels(operand.image)))
+    image, expr = np.asarray(color_channels(operand.image)), operand.stored.value()
+    return image.copy() if expr is SAMPLE and image.dtype == FLOATS.dtype else evaluate(expr, image)
 
 
 def numbers_of(values: Array, stored: Stored) -> Array:
