@@ -57,7 +57,7 @@ class OnCard:
 
         with card.current():
             self.memory = card.allocate(image.nbytes)
-        self.image = CudaImage.at(card, self.memory.handle, image.shape, image.dtype, None, self.memory)
+        self.image = CudaImage(card, self.memory.handle, image.shape, image.dtype, None, self.memory)
         self.copy("HtoD", self.image.address, image.ctypes.data)
 
     def copy(self, direction, target, source):

@@ -15,16 +15,21 @@ from .errors import (
 )
 
 if TYPE_CHECKING:
+    from denoise_kernels.regions import Region
+
+    from .call import Prefiltered
     from .denoiser import Denoiser, denoise
     from .files.batch import denoise_files
     from .files.report import BatchReport, FileReport, LayerReport
     from .files.single import denoise_file
+    from .kinds import BufferImage
     from .notices import Notice
     from .progress import Progress
 
 __version__ = "0.1.0"
 __all__ = [
     "BatchReport",
+    "BufferImage",
     "Cancelled",
     "DenoiseError",
     "Denoiser",
@@ -35,7 +40,9 @@ __all__ = [
     "LayerReport",
     "Notice",
     "OptionError",
+    "Prefiltered",
     "Progress",
+    "Region",
     "WeightsError",
     "WeightsUnavailable",
     "denoise",
@@ -51,6 +58,9 @@ _MODULES = {
     "BatchReport": "files.report",
     "FileReport": "files.report",
     "LayerReport": "files.report",
+    "BufferImage": "kinds",
+    "Prefiltered": "call",
+    "Region": "progress",
     "Notice": "notices",
     "Progress": "progress",
 }

@@ -1,125 +1,221 @@
-"""One call of a `Denoiser`: screens the guides, prefilters them if asked, and fills the result."""
+"""One call of a `Denoiser`: checks the images, screens and prefilters the guides, and fills the result."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from denoise_kernels.backend import Advance
 from denoise_kernels.regions import Region, Span
 
+from . import kinds
+from .errors import Cancelled, ImageError, OptionError
 from .guides import FAULTS, judge, with_neutral_background
-from .images import Array, empty_beside, may_share_memory, on_host
-from .models import Models
+from .images import Array, check_image, check_out, checked_mask, checked_region, empty_beside, may_share_memory, on_host
+from .models import Models, Step
 from .modes import MODES, stored_as
 from .notices import Notice
-from .options import Options
+from .options import CallArguments, Options
 from .passes import Operand, Passes
 from .placement import Placement
 from .progress import ProgressCallback, part, reporter
 from .repairs import alpha, outcome
-from .repairs.color import denoise_color
+from .repairs.color import CleanPass, denoise_color
 from .repairs.values import sample_of
 
 
 @dataclass(frozen=True)
-class Call:
-    options: Options
-    models: Models
-    placement: Placement
-    progress: ProgressCallback | None
-    notices: list[Notice]
+class Prefiltered:
+    """Guides that have been denoised. Give it in place of the albedo."""
 
-    def fill(
+    images: tuple[Array, ...]
+
+
+class Call:
+    """Constructing it checks the arguments, and uses no network yet."""
+
+    def __init__(
         self,
-        out: Array,
-        color: Array,
-        albedo: Array | None,
-        normal: Array | None,
-        mask: Array | None,
-        straight_alpha: bool,
+        options: Options,
+        models: Models,
+        placement: Placement,
+        images: tuple[Any, Any, Any],
+        extras: CallArguments,
     ) -> None:
-        """The images have been checked."""
-        guides = self._screened(albedo, normal)
-        *prefilters, main = (
-            Passes(self.options, self.placement, step, self.notices)
-            for step in self.models.steps(color.dtype, len(guides))
+        self._options, self._models, self._placement = options, models, placement
+        notices = extras.get("notices")
+        self._notices, self._listening = [] if notices is None else notices, notices is not None
+        self.timings: dict[str, float] | None = None
+        original, albedo, normal = images
+        self._prefiltered = isinstance(albedo, Prefiltered)
+        if self._prefiltered:
+            if normal is not None:
+                raise ImageError("prefiltered guides stand for both the albedo and the normal; give no other normal")
+            albedo, normal = (*albedo.images, None)[:2]
+        self._color = color = self._checked("color", original)
+        self._guides = [
+            None if it is None else self._checked(n, it, color) for n, it in (("albedo", albedo), ("normal", normal))
+        ]
+        mask, out, straight = extras.get("mask"), extras.get("out"), extras.get("straight_alpha")
+        if options.exact and normal is not None and albedo is None:
+            raise ImageError("no model takes a normal without an albedo; give both, or neither")
+        if options.exact and mask is not None:
+            raise OptionError("exact allows no mask; drop one of them")
+        self._mask = None if mask is None else checked_mask(kinds.as_array("mask", mask, options.device), color)
+        self._straight = color.dtype.kind == "u" if straight is None else straight
+        self.whole = Region(Span(0, color.shape[0]), Span(0, color.shape[1]))
+        self.region = checked_region(extras.get("region"), self.whole)
+        self._fresh = out is None
+        self._output = (
+            kinds.new_output(original, color, options.device)
+            if out is None
+            else kinds.given_output(out, options.device)
         )
-        whole, report, ended = Region(*(Span(0, size) for size in color.shape[:2])), reporter(self.progress), False
+        check_out(self._output.array, color)
+
+    def fill(self, progress: ProgressCallback | None) -> Any:
+        """Denoise the region, and return the result."""
+        color, out, region = self._color, self._output.array, self.region
+        report, ended = reporter(progress), False
 
         def advance(fraction: float, finished: Region | None) -> None:
             nonlocal ended
             ended = fraction >= 1
+            if finished:
+                self._publish(finished)
             report(fraction, finished)
 
         advance(0, None)
         # Later tiles read their halos from the inputs, so an output that overlaps one is filled at the end.
-        inputs = color, *(guide.image for guide in guides)
-        direct = out.dtype.isnative and not any(may_share_memory(out, image) for image in inputs)
+        direct = self._direct and self._output.publish is None
         result = out if direct else empty_beside(color, color.shape, color.dtype.newbyteorder("="))
-        if not color.size or self.options.strength == 0:
-            result[...] = color
+        if self._fresh and region != self.whole:
+            out[...] = color
+            self._publish(self.whole)
+        if not region.area or self._options.strength == 0:
+            result[region.slices] = color[region.slices]
         else:
-            share = 1 / (len(prefilters) + 1)
-            for index, passes in enumerate(prefilters):
-                clean = self._operand(
-                    empty_beside(color, (*color.shape[:2], 3), np.dtype(np.float32)), passes.step.mode
-                )
-                passes.run(
-                    [guides[index]], clean, None, part(advance, index * share, (index + 1) * share, regions=False)
-                )
-                guides[index] = clean
-            source, target = (self._operand(image, main.step.mode) for image in (color, result))
+            passes, guides, start = self._prepared(advance)
             self._denoise(
-                main, source, guides, target, mask, straight_alpha, part(advance, 1 - share, 1, regions=direct)
+                passes, guides, self._operand(result, passes.step.mode), part(advance, start, 1, regions=direct)
             )
-        if not direct:
-            out[...] = result
-        if not ended:
-            advance(1, whole)
+        if direct and not ended:
+            advance(1, region)
+        elif not direct:
+            report(1, None)  # the last chance to cancel
+            out[region.slices] = result[region.slices]
+            with suppress(Cancelled):
+                advance(1, region)
+        return self._output.result()
 
-    def _denoise(
-        self,
-        passes: Passes,
-        color: Operand,
-        guides: Sequence[Operand],
-        result: Operand,
-        mask: Array | None,
-        straight_alpha: bool,
-        advance: Advance,
-    ) -> None:
-        options, soft = self.options, False
-        if color.image.shape[2:] == (4,):
-            wanted = options.alpha == "denoise" and not options.exact and MODES[passes.step.mode].guided
-            if not (soft := wanted and alpha.is_soft(color)):
-                result.image[..., 3] = color.image[..., 3]
-        if options.exact:
-            return passes.run([color, *guides], result, options.scale, advance)
-        if soft:
-            found = alpha.denoise_with_alpha(passes, color, guides, result, mask, straight_alpha, advance)
+    def fill_stepwise(self, regions: Iterator[Region]) -> Iterator[Region]:
+        """One region a step. What decides the picture is worked out once; one that needs mending is one step."""
+        if self._fresh or not self._direct:
+            raise ImageError("steps need an `out` that shares no memory with the inputs, which later steps still read")
+        if self.region.area and self._options.strength:
+            passes, guides, _ = self._prepared(lambda *_: None)
+            color, result = (self._operand(image, passes.step.mode) for image in (self._color, self._output.array))
+            if not self._soft_alpha(passes) and (clean := CleanPass.of(passes, color, guides, self._mask)):
+                for region in regions:
+                    if not clean.run(result, region, lambda *_: None):
+                        break
+                    self._keep_alpha(result.image, region)
+                    self._publish(region)
+                    yield region
+                else:
+                    return
+            self._denoise(passes, guides, result, lambda *_: None)
+            self._publish(self.region)
         else:
-            found = denoise_color(passes, color, guides, result, mask, advance)
-        outcome.describe(passes, sample_of(color), sample_of(result), bool(found.sharing))
+            self.fill(None)
+        yield self.region
+
+    def prefiltered(self) -> Prefiltered:
+        """Of a call whose colour stands in only for its size."""
+        steps = (self._models.step(role) for role in ("albedo", "normal"))
+        pairs = zip(steps, self._screened(), strict=False)
+        return Prefiltered(
+            tuple(self._prefilter(self._passes(step), guide, lambda *_: None).image for step, guide in pairs)
+        )
+
+    @property
+    def _direct(self) -> bool:
+        out, inputs = self._output.array, (self._color, *self._guides)
+        return out.dtype.isnative and not any(may_share_memory(out, image) for image in inputs if image is not None)
+
+    def _publish(self, region: Region) -> None:
+        if self._output.publish:
+            self._output.publish(region)
+
+    def _checked(self, name: str, image: Any, like: Array | None = None) -> Array:
+        array = image if self._prefiltered and like is not None else kinds.as_array(name, image, self._options.device)
+        check_image(name, array, image, like)
+        return array
 
     def _operand(self, image: Array, mode: str) -> Operand:
-        return Operand(image, stored_as(mode, image.dtype, self.options.linear_albedo))
+        return Operand(image, stored_as(mode, image.dtype, self._options.linear_albedo))
 
-    def _screened(self, albedo: Array | None, normal: Array | None) -> list[Operand]:
+    def _passes(self, step: Step) -> Passes:
+        region = None if self.region == self.whole else self.region
+        return Passes(self._options, self._placement, step, self._notices, region, self.timings)
+
+    def _prepared(self, advance: Advance) -> tuple[Passes, list[Operand], float]:
+        """The colour's passes, its guides, and the share of the work that prefiltering those took."""
+        guides = self._screened()
+        *prefilters, main = map(self._passes, self._models.steps(self._color.dtype, len(guides), self._prefiltered))
+        share = 1 / (len(prefilters) + 1)
+        for index, passes in enumerate(prefilters):
+            during = part(advance, index * share, (index + 1) * share, regions=False)
+            guides[index] = self._prefilter(replace(passes, region=None), guides[index], during)
+        return main, guides, 1 - share
+
+    def _prefilter(self, passes: Passes, guide: Operand, advance: Advance) -> Operand:
+        clean = self._operand(
+            empty_beside(guide.image, (*guide.image.shape[:2], 3), np.dtype(np.float32)), passes.step.mode
+        )
+        if guide.image.size:
+            passes.run([guide], clean, None, advance)
+        return clean
+
+    def _soft_alpha(self, passes: Passes) -> bool:
+        wanted = self._options.alpha == "denoise" and not self._options.exact and MODES[passes.step.mode].guided
+        return wanted and self._color.shape[2:] == (4,) and alpha.is_soft(self._color)
+
+    def _keep_alpha(self, result: Array, region: Region) -> None:
+        if self._color.shape[2:] == (4,):
+            result[(*region.slices, 3)] = self._color[(*region.slices, 3)]
+
+    def _denoise(self, passes: Passes, guides: list[Operand], result: Operand, advance: Advance) -> None:
+        color = self._operand(self._color, passes.step.mode)
+        if self._soft_alpha(passes):
+            found = alpha.denoise_with_alpha(passes, color, guides, result, self._mask, self._straight, advance)
+        else:
+            self._keep_alpha(result.image, self.region)
+            found = denoise_color(passes, color, guides, result, self._mask, advance)
+        if not self._options.exact and self._listening:
+            before, after = (sample_of(image.cut(self.region.slices)) for image in (color, result))
+            outcome.describe(passes, before, after, bool(found.sharing))
+
+    def _screened(self) -> list[Operand]:
         """The guides that their content shows to be of use. Weights that need them get them anyway."""
-        if albedo is None and normal is not None:
+        if self._guides[0] is None and self._guides[1] is not None:
             # With a flat albedo in its place, every test render came out 0.1 to 0.8 dB worse than unguided.
-            self.notices.append(Notice("guide-skipped", "a normal is of no use without an albedo, so no guide is used"))
+            self._notices.append(
+                Notice("guide-skipped", "a normal is of no use without an albedo, so no guide is used")
+            )
         kept = []
-        for role, image in (("albedo", albedo), ("normal", normal)):
+        for role, image in zip(("albedo", "normal"), self._guides, strict=True):
             if image is None:
                 break
-            judged = image.size and not self.options.exact
+            judged = image.size and not (self._options.exact or self._prefiltered)
             verdict, stored = judge(role, image) if judged else "usable", self._operand(image, role).stored
-            if verdict in FAULTS and self.models.custom is None:
-                self.notices.append(Notice("guide-skipped", f"the {role} {FAULTS[verdict]}, so it is not used"))
+            if verdict in FAULTS and self._models.custom is None:
+                self._notices.append(Notice("guide-skipped", f"the {role} {FAULTS[verdict]}, so it is not used"))
                 break
             if verdict == "unsigned":
-                self.notices.append(Notice("normal-unsigned", "the normal is stored as 0..1, and was read as -1..1"))
+                self._notices.append(Notice("normal-unsigned", "the normal is stored as 0..1, and was read as -1..1"))
                 stored = stored._replace(unsigned_floats=True)
             if judged and role == "normal" and on_host(image) and (verdict == "unsigned" or image.dtype.kind == "u"):
                 image = with_neutral_background(image)

@@ -2,90 +2,107 @@
 
 import os
 import threading
-from contextlib import suppress
-from functools import lru_cache
-from typing import Any, Self, Unpack
+import time
+import weakref
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from functools import lru_cache, partial
+from typing import Any, Self, Unpack, cast
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from .call import Call
+from denoise_kernels.regions import Region
+
+from .call import Call, Prefiltered
 from .engine import device_errors
-from .errors import DenoiseError, ImageError, OptionError
-from .images import checked, checked_mask, checked_out, new_like
+from .errors import DenoiseError, OptionError
+from .futures import DenoiseFuture
 from .models import Models, Step
-from .notices import Notice
-from .options import OptionArguments, Options
+from .options import AllArguments, CallArguments, OptionArguments, Options
 from .placement import Placement
 from .progress import ProgressCallback
+from .viewport import Pacer
 
 WARM_DENOISERS = 3
-_warming = threading.Lock()
 
 
 class Denoiser:
     """Denoises any number of images, of any size, keeping weights, code and scratch memory ready.
 
-    The options are listed in docs/api.md. Calls from several threads take turns.
+    The options are listed in docs/api.md. Calls from several threads take turns. A forked child can go on using
+    it on the CPU. Pickling keeps the options alone.
     """
 
     def __init__(self, **options: Unpack[OptionArguments]) -> None:
         self.options = Options.of(options)
         self._models = Models(self.options)
         self._placement = Placement(self.options)
-        self._lock = threading.RLock()
-        self._running = self._closed = False
+        self._pacer, self._closed = Pacer(), False
+        self._forget_threads()
+        _living.add(self)
 
-    def __call__(
-        self,
-        color: ArrayLike,
-        albedo: ArrayLike | None = None,
-        normal: ArrayLike | None = None,
-        *,
-        out: Any = None,
-        mask: ArrayLike | None = None,
-        straight_alpha: bool | None = None,
-        progress: ProgressCallback | None = None,
-        notices: list[Notice] | None = None,
-    ) -> Any:
+    def __call__(self, color: Any, albedo: Any = None, normal: Any = None, **extras: Unpack[CallArguments]) -> Any:
         """Denoise `color`, and return when the result is complete.
 
-        Images are (height, width) or (height, width, 1 | 3 | 4), of float16, float32, float64, uint8 or
-        uint16, with any strides. Float albedo is linear 0..1 and float normals are -1..1. Inputs are only
-        read, and none is kept. The result has the colour's shape and type. A fourth channel is alpha,
-        which is taken as premultiplied in floats and straight in integers unless `straight_alpha` says.
-        Pixels where `mask`, of shape (height, width), is zero are neither used nor changed.
-        CUDA arrays stay on their card, and the result is one of their kind.
+        Images are (height, width) or (height, width, 1 | 3 | 4), of float16, float32, float64, uint8 or uint16,
+        with any strides: numpy, buffer-protocol, DLPack or Pillow images, or wgpu textures and `BufferImage`s.
+        Float colour is linear light from 0 up, float albedo linear 0..1, and float normals -1..1. Inputs are only
+        read, and none is kept. The result has the colour's shape, type, kind and device.
 
-        `out` receives the result, and may be or overlap an input. `progress` is called on this thread with
-        a `Progress`; returning `False` raises `Cancelled`. What was repaired or guessed is added to `notices`.
+        `out` receives the result, and may be or overlap an input. `region` is a pair of slices, rows and columns,
+        outside which nothing is denoised. Pixels where `mask`, of shape (height, width), is zero are neither used
+        nor changed. A fourth channel is alpha, premultiplied in floats and straight in integers unless
+        `straight_alpha` says. `progress` is called on this thread with a `Progress`; returning `False` raises
+        `Cancelled`. What was repaired or guessed is added to the list `notices`.
         """
-        first = checked("color", color)
-        guides = [
-            None if image is None else checked(name, image, first)
-            for name, image in (("albedo", albedo), ("normal", normal))
-        ]
-        if self.options.exact and normal is not None and albedo is None:
-            raise ImageError("no model takes a normal without an albedo; give both, or neither")
-        if self.options.exact and mask is not None:
-            raise OptionError("exact allows no mask; drop one of them")
-        valid = None if mask is None else checked_mask(mask, first)
-        straight = first.dtype.kind == "u" if straight_alpha is None else straight_alpha
-        result = new_like(color, first) if out is None else out
-        target = checked_out(result, first)
-        with self._lock, device_errors():
-            if self._closed:
-                raise DenoiseError("this Denoiser is closed; make a new one")
-            if self._running:
-                raise DenoiseError("a progress callback called its own Denoiser; use another one there")
-            self._running = True
-            try:
-                call = Call(self.options, self._models, self._placement, progress, [] if notices is None else notices)
-                call.fill(target, first, guides[0], guides[1], valid, straight)
-                return result
-            finally:
-                self._running = False
-                self._placement.expected_frames = max(0, self._placement.expected_frames - 1)
+        return self._fill(self._call(color, albedo, normal, extras), extras.get("progress"))
+
+    def submit(
+        self, color: Any, albedo: Any = None, normal: Any = None, **extras: Unpack[CallArguments]
+    ) -> Future[Any]:
+        """The same on a thread of the denoiser's, returning at once. Leave the images alone until it is done.
+
+        Bad arguments raise here. `cancel()` also stops work that is under way, and returns when it has.
+        """
+        future = DenoiseFuture(partial(self._fill, self._call(color, albedo, normal, extras)), extras.get("progress"))
+        with self._submitting:
+            self._require_open()
+            self._submitted.add(future)
+            self._background.submit(future.run)
+        return future
+
+    def tiles(
+        self,
+        color: Any,
+        albedo: Any = None,
+        normal: Any = None,
+        *,
+        budget_ms: float = 16,
+        **extras: Unpack[CallArguments],
+    ) -> Iterator[Region]:
+        """Fill `out` from the centre outwards. Each step takes about `budget_ms`, and yields what it finished.
+
+        `out` must be separate from the inputs, which must stay as they are between steps. Stop at any time.
+        """
+        if not budget_ms > 0 or extras.get("progress"):
+            raise OptionError("tiles takes a budget_ms above 0, and no progress callback; it yields its progress")
+        call = self._call(color, albedo, normal, extras)
+        return self._paced(call.fill_stepwise(self._pacer.regions(call.region)), budget_ms / 1000)
+
+    def prefilter(self, albedo: Any, normal: Any = None) -> Prefiltered:
+        """Denoise guides once, to be given in place of the albedo while the colour converges. It copies them."""
+        call = self._call(albedo, albedo, normal, {})
+        with self._turn():
+            return call.prefiltered()
+
+    def profile(self, color: Any, albedo: Any = None, normal: Any = None) -> dict[str, float]:
+        """Denoise twice, and return the seconds that each layer took the second time, in their order."""
+        call = self._call(color, albedo, normal, {})
+        self._fill(call, None)
+        call.timings = {}
+        self._fill(call, None)
+        return call.timings
 
     def expect(self, images: int) -> None:
         """Announce how many images of about one size are coming, so that `auto` can start a GPU for the first."""
@@ -96,12 +113,17 @@ class Denoiser:
         return self._models.steps(dtype, guide_count)
 
     def close(self) -> None:
-        """Wait for a running call, then free the threads and the memory."""
+        """Cancel what was submitted, wait for a running call, then free the threads, the memory and the weights."""
+        if self._running is threading.current_thread():
+            raise DenoiseError("a progress callback cannot close its own Denoiser; return False to cancel")
+        with self._submitting:
+            self._closed, unfinished = True, list(self._submitted)
+        for future in sorted(unfinished, key=Future.running):
+            future.cancel()
+        self._background.shutdown(wait=False)
         with self._lock:
-            if self._running:
-                raise DenoiseError("a progress callback cannot close its own Denoiser; return False to cancel")
-            self._closed = True
             self._placement.close()
+            self._models.forget()
 
     def __enter__(self) -> Self:
         return self
@@ -109,23 +131,61 @@ class Denoiser:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        if not isinstance(self.options.device, str):
+            raise OptionError("a Denoiser on your own wgpu device cannot be pickled; make one in each process")
+        return partial(Denoiser, **vars(self.options)), ()
 
-def denoise(
-    color: ArrayLike,
-    albedo: ArrayLike | None = None,
-    normal: ArrayLike | None = None,
-    *,
-    out: Any = None,
-    mask: ArrayLike | None = None,
-    straight_alpha: bool | None = None,
-    progress: ProgressCallback | None = None,
-    notices: list[Notice] | None = None,
-    **options: Unpack[OptionArguments],
-) -> Any:
-    """`Denoiser(**options)(color, albedo, normal, ...)`, reusing the last few denoisers."""
-    return warm_denoiser(options)(
-        color, albedo, normal, out=out, mask=mask, straight_alpha=straight_alpha, progress=progress, notices=notices
-    )
+    def _forget_threads(self) -> None:
+        self._lock, self._submitting = threading.RLock(), threading.Lock()
+        self._running: threading.Thread | None = None
+        self._background = ThreadPoolExecutor(1, thread_name_prefix="denoise-submit")
+        self._submitted: weakref.WeakSet[DenoiseFuture] = weakref.WeakSet()
+
+    def _require_open(self) -> None:
+        if self._closed:
+            raise DenoiseError("this Denoiser is closed; make a new one")
+
+    def _call(self, color: Any, albedo: Any, normal: Any, extras: CallArguments) -> Call:
+        if unknown := extras.keys() - CallArguments.__optional_keys__:
+            raise OptionError(f"a call takes no {min(unknown)!r}; give options when making the Denoiser")
+        with device_errors():
+            return Call(self.options, self._models, self._placement, (color, albedo, normal), extras)
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        with self._lock, device_errors():
+            self._require_open()
+            if self._running:
+                raise DenoiseError("a progress callback called its own Denoiser; use another one there")
+            self._running = threading.current_thread()
+            try:
+                yield
+            finally:
+                self._running = None
+
+    def _fill(self, call: Call, progress: ProgressCallback | None) -> Any:
+        with self._turn():
+            try:
+                return call.fill(progress)
+            finally:
+                self.expect(self._placement.expected_frames)
+
+    def _paced(self, steps: Iterator[Region], budget_s: float) -> Iterator[Region]:
+        while True:
+            with self._turn():
+                start = time.perf_counter()
+                if (region := next(steps, None)) is None:
+                    return
+                self._pacer.record(region, time.perf_counter() - start, budget_s)
+            yield region
+
+
+def denoise(color: Any, albedo: Any = None, normal: Any = None, **arguments: Unpack[AllArguments]) -> Any:
+    """`Denoiser(**options)(color, albedo, normal, **extras)`, reusing the last few denoisers."""
+    options: dict[str, Any] = dict(arguments)
+    extras = {name: options.pop(name) for name in CallArguments.__optional_keys__ & options.keys()}
+    return warm_denoiser(cast(OptionArguments, options))(color, albedo, normal, **extras)
 
 
 def warm_denoiser(arguments: OptionArguments) -> Denoiser:
@@ -134,10 +194,23 @@ def warm_denoiser(arguments: OptionArguments) -> Denoiser:
         with suppress(OSError, ValueError):  # a file that was exported again must be read again
             status = os.stat(options.weights)  # noqa: PTH116
             stamp = status.st_ino, status.st_mtime_ns, status.st_size
-    with _warming:  # or threads that start together would each make one
+    with _warming[0]:  # or threads that start together would each make one
         return _warm(options, stamp)
 
 
 @lru_cache(WARM_DENOISERS)
 def _warm(options: Options, _stamp: object) -> Denoiser:
     return Denoiser(**vars(options))
+
+
+def _after_fork() -> None:
+    """The threads that held locks did not come along."""
+    _warming[0] = threading.Lock()
+    for denoiser in _living:
+        denoiser._forget_threads()
+
+
+_warming = [threading.Lock()]
+_living: weakref.WeakSet[Denoiser] = weakref.WeakSet()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)

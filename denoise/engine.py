@@ -19,7 +19,7 @@ from denoise_kernels.backend import (
 )
 from denoise_kernels.dump import dump
 from denoise_kernels.graph import Graph
-from denoise_kernels.regions import halo
+from denoise_kernels.regions import Region, halo
 from denoise_weights.store import cache_folder
 
 from .errors import DeviceError
@@ -70,10 +70,16 @@ def open_cpu(options: Options) -> "Engine":
 
 
 def _tiles(
-    graph: Graph, program: Program, tile_size: int | None, height: int, width: int, borders: tuple[Border, Border]
+    graph: Graph,
+    program: Program,
+    tile_size: int | None,
+    height: int,
+    width: int,
+    borders: tuple[Border, Border],
+    region: Region | None,
 ) -> list[Tile]:
     return plan_tiles(
-        height, width, halo(graph), graph.alignment, tile_size, program.fits, border_margins(borders, graph)
+        height, width, halo(graph), graph.alignment, tile_size, program.fits, border_margins(borders, graph), region
     )
 
 
@@ -82,7 +88,7 @@ class Engine:
         self._backend, self._precision = backend, precision(options)
         self._tile_size = options.tile_size and int(options.tile_size)
         self._programs: dict[str, Program] = {}
-        self._tilings: dict[str, Callable[[int, int, tuple[Border, Border]], list[Tile]]] = {}
+        self._tilings: dict[str, Callable[..., list[Tile]]] = {}
 
     def run(self, model: Model, frame: Frame, advance: Advance) -> None:
         if model.name not in self._programs:
@@ -90,10 +96,10 @@ class Engine:
         program = self._programs[model.name]
         while True:
             if model.name not in self._tilings:
-                self._tilings[model.name] = lru_cache(16)(
+                self._tilings[model.name] = lru_cache(256)(
                     partial(_tiles, model.network.graph, program, self._tile_size)
                 )
-            tiles = self._tilings[model.name](frame.output.shape[0], frame.output.shape[1], frame.borders)
+            tiles = self._tilings[model.name](*frame.output.shape[:2], frame.borders, frame.region)
             dump("tiles.txt", tiles)
             try:
                 return program.run(frame, tiles, advance)

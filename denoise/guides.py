@@ -49,7 +49,11 @@ def judge_normal(image: Array) -> Verdict:
         if not color_channels(image).any():
             return "empty"
         vectors = _foreground(color_channels(image))
-    if vectors.shape[1] != 3 or not vectors.size or (floats and (color_channels(image) < NEGATIVE).any()):
+    if (
+        vectors.shape[1] != 3
+        or not vectors.size
+        or (floats and np.fmin.reduce(color_channels(image), axis=None) < NEGATIVE)
+    ):
         return "usable"
     with np.errstate(all="ignore"):
         signed, unsigned = (np.linalg.norm(reading, axis=1) for reading in (vectors, vectors * 2 - 1))
@@ -70,7 +74,9 @@ def with_neutral_background(normal: Array) -> Array:
     Any other normal is returned as it is.
     """
     floats = normal.dtype.kind == "f"
-    if normal.shape[2:] not in ((3,), (4,)) or judge_normal(normal) != ("unsigned" if floats else "usable"):
+    if normal.shape[2:] not in ((3,), (4,)) or _spread(normal, 4 * SAMPLES_PER_SIDE).any(axis=2).all():
+        return normal
+    if judge_normal(normal) != ("unsigned" if floats else "usable"):
         return normal
     black = (normal[..., 0] == 0) & (normal[..., 1] == 0) & (normal[..., 2] == 0)
     if not black.any():

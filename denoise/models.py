@@ -84,18 +84,26 @@ class Models:
                 f"({', '.join(MODES)})"
             )
 
-    def steps(self, dtype: np.dtype[np.generic], guide_count: int) -> list[Step]:
+    def steps(self, dtype: np.dtype[np.generic], guide_count: int, prefiltered: bool = False) -> list[Step]:
         options = self._options
         mode = options.mode if options.mode != "auto" else "hdr" if dtype.kind == "f" else "srgb"
         if guide_count and not MODES[mode].guided:
             raise ImageError(f"mode {mode!r} takes no guides; give the one image that is to be denoised")
-        guides = options.guides
+        guides = "clean" if prefiltered else options.guides
         if guides == "auto":
             pays = options.quality == "high" and guide_count == 2 and self.custom is None
             guides = "prefilter" if pays and not options.exact else "noisy"
-        prefiltered = ("albedo", "normal")[:guide_count] if guides == "prefilter" else ()
+        roles = ("albedo", "normal")[:guide_count] if guides == "prefilter" else ()
         main = Step(mode, self.main(mode, guide_count, guides != "noisy"))
-        return [*(Step(name, self.official(name)) for name in prefiltered), main]
+        return [*map(self.step, roles), main]
+
+    def step(self, role: str) -> Step:
+        """The prefilter for a guide."""
+        return Step(role, self.official(role))
+
+    def forget(self) -> None:
+        self._official.clear()
+        self.custom = None
 
     def main(self, mode: str, guide_count: int, clean_guides: bool) -> Model:
         if self.custom is None:

@@ -68,6 +68,7 @@ class Stored(NamedTuple):
         return (pixels.SRGB.forward(unit) if self.srgb else unit) * np.iinfo(self.dtype).max + 0.5
 
 
+@cache
 def stored_as(role: str, dtype: np.dtype[Any], linear_albedo: bool = False) -> Stored:
     """`role` is a mode, of which two also name the guides."""
     return Stored(dtype.newbyteorder("="), MODES[role].encoding.signed, role == "albedo" and not linear_albedo)

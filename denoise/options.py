@@ -13,6 +13,11 @@ from .errors import OptionError
 if TYPE_CHECKING:
     import wgpu
 
+    from denoise_kernels.regions import Region
+
+    from .notices import Notice
+    from .progress import ProgressCallback
+
 Quality = Literal["balanced", "high", "fast"]
 Guides = Literal["auto", "noisy", "clean", "prefilter"]
 Mode = Literal["auto", "hdr", "ldr", "srgb", "albedo", "normal", "lightmap", "directional"]
@@ -46,6 +51,21 @@ class OptionArguments(TypedDict, total=False):
     max_memory_mb: float | None
     tile_size: int | None
     download_progress: Callable[[str, int, int], None] | None
+
+
+class CallArguments(TypedDict, total=False):
+    """The keywords of a call."""
+
+    out: Any
+    region: "tuple[slice, slice] | Region | None"
+    mask: Any
+    straight_alpha: bool | None
+    progress: "ProgressCallback | None"
+    notices: "list[Notice] | None"
+
+
+class AllArguments(OptionArguments, CallArguments, total=False):
+    """The keywords of `denoise`."""
 
 
 @dataclass(frozen=True)

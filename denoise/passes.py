@@ -1,10 +1,11 @@
 """Runs a network over images: the one thing that a call, and each of its repairs, asks of a device."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from denoise_kernels.backend import Advance, Border, Frame, Survey
+from denoise_kernels.regions import Region, Span
 
 from .images import Array, color_channels, native
 from .models import Step
@@ -34,6 +35,9 @@ class Passes:
     placement: Placement
     step: Step
     notices: list[Notice]
+    region: Region | None = None
+    """The only part of the result that is wanted."""
+    timings: dict[str, float] | None = None
     mirrored: bool = True
     wrapped: bool = True
     """Whether the `wrap` option applies."""
@@ -41,6 +45,18 @@ class Passes:
     @property
     def unbounded(self) -> bool:
         return MODES[self.step.mode].encoding.unbounded
+
+    @property
+    def wanted(self) -> tuple[slice, slice]:
+        return self.region.slices if self.region else (slice(None), slice(None))
+
+    def grown(self, pixels: int) -> "Passes":
+        """For a pass whose result is read this far around the region. Wrapping reads the far side too."""
+        if self.region is None or self.options.wrap:
+            return replace(self, region=None)
+        return replace(
+            self, region=Region(*(Span(max(start - pixels, 0), stop + pixels) for start, stop in self.region))
+        )
 
     def note(self, code: str, message: str) -> None:
         self.notices.append(Notice(code, message))
@@ -79,5 +95,8 @@ class Passes:
         plain = Border.MIRROR if wrap or (self.mirrored and not options.exact) else Border.ZERO
         borders = Border.WRAP if "y" in wrap else plain, Border.WRAP if wrap else plain
         scale = 1.0 if scale is None and not self.unbounded else scale
-        frame = Frame(inputs, color_channels(result.image), arithmetic, scale, borders, inspect)
+        region = self.region and Region(*map(Span.clipped, self.region, inputs[0].shape))
+        if region and min(span.size for span in region) <= 0:
+            return
+        frame = Frame(inputs, color_channels(result.image), arithmetic, scale, borders, inspect, region, self.timings)
         self.placement.run(self.step.model, frame, advance, self.notices)

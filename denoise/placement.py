@@ -43,8 +43,8 @@ class Placement:
         """The models that CUDA has no kernels for."""
 
     def run(self, model: Model, frame: Frame, advance: Advance, notices: list[Notice]) -> None:
-        if not on_host(frame.output):
-            ordinal: int = frame.output.card.ordinal  # type: ignore[attr-defined]
+        if not on_host(frame.output) and hasattr(frame.output, "card"):
+            ordinal: int = frame.output.card.ordinal
             if self._kind not in ("auto", "cuda") or (self._kind == "cuda" and self._ordinal not in (None, ordinal)):
                 raise ImageError(
                     f"the images lie on cuda:{ordinal}, but the device is {self._options.device!r}; use 'auto'"
@@ -110,7 +110,7 @@ class Placement:
         self._run_named("gpu", model, frame, advance)
 
     def _run_automatically(self, model: Model, frame: Frame, advance: Advance, notices: list[Notice]) -> None:
-        work = model.network.graph.work(*frame.output.shape[:2])
+        work = model.network.graph.work(*frame.output[frame.region.slices if frame.region else ...].shape[:2])
         horizon, self._work_done = self._work_done + work * (1 + self.expected_frames), self._work_done + work
         cpu_s = horizon / cpu_work_per_s(self._options.threads)
 

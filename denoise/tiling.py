@@ -17,12 +17,15 @@ def plan_tiles(
     tile_size: int | None,
     fits: Callable[[int, int], bool],
     margins: Sequence[int] = (0, 0),
+    region: Region | None = None,
 ) -> list[Tile]:
     """The grid that computes the fewest pixels, among those whose windows fit.
 
-    Cuts lie at multiples of `step`, and no tile's output is longer than `tile_size` on a side. Windows reach
-    `margins` beyond the image, down and across.
+    The outputs cover `region`, or the image, and none is longer than `tile_size` on a side. Windows lie at
+    multiples of `step`, and reach `margins` beyond the image, down and across.
     """
+
+    wanted = region or Region(Span(0, height), Span(0, width))
 
     @cache
     def pieces(axis: int, count: int) -> list[tuple[Span, Span]]:
@@ -30,7 +33,7 @@ def plan_tiles(
         size, margin = (height, width)[axis], margins[axis]
         return [
             (Span(max(output.start - halo, -margin), min(output.stop + halo, size + margin)).rounded(step), output)
-            for output in Span(0, size).split(count, step)
+            for output in wanted[axis].split(count, step)
         ]
 
     def longest(axis: int, count: int) -> int:
@@ -41,14 +44,14 @@ def plan_tiles(
         return range(-(-most // (tile_size // step)) if tile_size else 1, most + 1)
 
     grids: list[tuple[int, int, int]] = []
-    for columns in counts(width):
-        across, options = longest(1, columns), counts(height)
+    for columns in counts(wanted.columns.size):
+        across, options = longest(1, columns), counts(wanted.rows.size)
         index = 0 if fits(longest(0, options[0]), across) else None
         if index is None:
             index = bisect_left(options, True, key=lambda rows: fits(longest(0, rows), across))
         if index < len(options):
             rows = options[index]
-            area = (height + 2 * halo * (rows - 1)) * (width + 2 * halo * (columns - 1))
+            area = (wanted.rows.size + 2 * halo * (rows - 1)) * (wanted.columns.size + 2 * halo * (columns - 1))
             grids.append((area, rows, columns))
             if index == 0 or 2 * across < longest(0, rows):  # narrower ones only add halo
                 break

@@ -1,6 +1,7 @@
 """Denoises soft alpha with the colour's own network, within the range of each pixel's neighbourhood."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from .values import FLOATS, assign, lattice, local, values_of
 RANGE_RADIUS = 2
 CONTEXT = 32
 """Pixels around the soft ones that the network gets to see."""
+BAND_PIXELS = 1 << 15
 SCALE = 0.5
 LEAST_CHANGE = 0.005
 """Soft values that would change less than this on average have converged, and are better left."""
@@ -28,13 +30,15 @@ def alpha_of(color: Operand) -> Operand:
     return Operand(color.image[..., 3:], Stored(color.stored.dtype))
 
 
-def is_soft(color: Operand) -> bool:
-    """Of an image on a card, only a sample is looked at."""
-    alpha = color.image[..., 3] if on_host(color.image) else lattice(color.image[..., 3], 256)
-    plane, solid = np.ascontiguousarray(alpha), 1 if alpha.dtype.kind == "f" else np.iinfo(alpha.dtype).max
-    if plane.dtype == np.float16:  # compared as bits, which is many times faster
-        plane, solid = plane.view(np.uint16), 0x3C00
-    return bool(((plane > 0) & (plane < solid)).any())
+def is_soft(color: Array) -> bool:
+    """Of an image on a GPU, only a sample is looked at."""
+    alpha = color[..., 3] if on_host(color) else np.asarray(lattice(color[..., 3], 256))
+    solid = 1 if alpha.dtype.kind == "f" else np.iinfo(alpha.dtype).max
+    if alpha.dtype == np.float16:  # compared as bits, which is many times faster
+        alpha, solid = alpha.view(np.uint16), 0x3C00
+    rows = max(1, BAND_PIXELS // alpha.shape[1])
+    bands = (np.ascontiguousarray(alpha[top : top + rows]) for top in range(0, len(alpha), rows))
+    return any(((band > 0) & (band < solid)).any() for band in bands)
 
 
 def denoise_with_alpha(
@@ -51,18 +55,19 @@ def denoise_with_alpha(
     if straight:  # colour under little alpha counts for little, and under none it may be anything
         given, guides = values_of(color), list(map(host.on_host, guides))
         weighted = Operand(np.where(noisy > 0, given, 0) * noisy, FLOATS)
-        clean = Operand(np.empty_like(given), FLOATS)
+        clean = Operand(np.zeros_like(given), FLOATS)
         found = denoise_color(passes, weighted, guides, clean, mask, first)
     else:
         found = denoise_color(passes, color, guides, result, mask, first)
-    alpha = _denoised(passes, noisy, guides, found, second)
+    alpha = _denoised(replace(passes, region=None), noisy, guides, found, second)
     if not np.array_equal(alpha, noisy):
         passes.note("alpha-denoised", "soft alpha was denoised with the colour")
     if mask is not None:
         alpha = np.where(mask[..., None], alpha, noisy)
-    assign(alpha_of(result), alpha)
+    wanted = passes.wanted
+    assign(alpha_of(result).cut(wanted), alpha[wanted])
     if straight:
-        assign(result, np.divide(clean.image, alpha, out=np.nan_to_num(given), where=alpha > 1e-4))
+        assign(result.cut(wanted), np.divide(clean.image, alpha, out=np.nan_to_num(given), where=alpha > 1e-4)[wanted])
     return found
 
 

@@ -1,20 +1,20 @@
 """Denoises the colour. A clean image with independent noise goes straight to the device; others are mended first."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from denoise_kernels import pixels
 from denoise_kernels.backend import Advance, Survey
+from denoise_kernels.regions import Region
 
 from ..images import Array, color_channels
 from ..passes import Operand, Passes
 from ..progress import part
 from . import holes, noise
 from .detection import Noise, assess
-from .values import FLOATS, assign, local, numbers_of, on_host, sample_of, values_of
+from .values import FLOATS, local, numbers_of, on_host, sample_of, values_of
 
 DIMMEST_PEAK = 1e-4
 """Below this brightest bin, the exposure's fixed idea of black would leave out much of the picture."""
@@ -25,35 +25,69 @@ NEGATIVE_SHARE = 0.02
 """Of middle grey, how far below zero a neighbourhood's mean must lie to be really negative."""
 
 
-class Unclean(Exception):
+class _Unclean(Exception):
     """The exposure pass found something that needs mending."""
+
+
+@dataclass
+class CleanPass:
+    """The one pass over an image in which samples showed nothing to mend. It may be run region by region."""
+
+    passes: Passes
+    images: list[Operand]
+    found: Noise
+    scale: float | None
+    surveyed: bool
+
+    @classmethod
+    def of(cls, passes: Passes, color: Operand, guides: Sequence[Operand], mask: Array | None) -> "CleanPass | None":
+        options, images, found = passes.options, [color, *guides], Noise()
+        if not options.exact:
+            if mask is not None or options.strength != 1:
+                return None
+            sample = sample_of(color, 8)
+            if (
+                _is_grey(sample)
+                or _is_flat(sample)
+                or _overflows(passes, color)
+                or (found := assess(passes, images)).sharing
+            ):
+                return None
+        needless = not passes.unbounded and color.stored.dtype.kind == "u"
+        return cls(_suited(passes, found), images, found, options.scale, needless)
+
+    def run(self, result: Operand, region: Region | None, advance: Advance) -> bool:
+        """False if the image needs mending after all, which only the first run can find."""
+        passes, exact = (
+            self.passes if region is None else replace(self.passes, region=region),
+            self.passes.options.exact,
+        )
+        asked = not self.surveyed and (region is not None or not exact)
+        try:
+            passes.run(self.images, result, self.scale, advance, self._inspect if asked else None, flagging=not exact)
+        except _Unclean:
+            return False
+        return True
+
+    def _inspect(self, survey: Survey) -> None:
+        unbounded = self.passes.unbounded
+        if not (self.passes.options.exact or (DIMMEST_PEAK if unbounded else 0) <= survey.peak <= BRIGHTEST_PEAK):
+            raise _Unclean
+        self.scale, self.surveyed = survey.scale if self.scale is None and unbounded else self.scale, True
 
 
 def denoise_color(
     passes: Passes, color: Operand, guides: Sequence[Operand], result: Operand, mask: Array | None, advance: Advance
 ) -> Noise:
-    options, sample = passes.options, sample_of(color, 16)
-
-    def inspect(survey: Survey) -> None:
-        if not (DIMMEST_PEAK if passes.unbounded else 0) <= survey.peak <= BRIGHTEST_PEAK:
-            raise Unclean
-
-    special = _is_grey(sample) or _is_flat(sample) or _overflows(passes, sample)
-    if mask is None and options.strength == 1 and not special:
-        found = assess(passes, [color, *guides])
-        if not found.sharing:
-            with suppress(Unclean):
-                looks = inspect if color.stored.dtype.kind == "f" or passes.unbounded else None
-                _suited(passes, found).run([color, *guides], result, options.scale, advance, looks)
-                return found
-    advance = part(advance, 0, 1, regions=False)
+    if (clean := CleanPass.of(passes, color, guides, mask)) and clean.run(result, None, advance):
+        return clean.found
+    advance, wanted = part(advance, 0, 1, regions=False), passes.wanted
     with np.errstate(all="ignore"):  # sums of the largest floats overflow, and storing saturates them
         values, found = _mend_and_denoise(passes, values_of(color), list(map(on_host, guides)), mask, advance)
-    if mask is None:
-        assign(result, values)
-    else:
-        kept = np.asarray(color_channels(color.image))
-        color_channels(result.image)[...] = np.where(mask[..., None], numbers_of(values, result.stored), kept)
+    numbers = numbers_of(values[wanted], result.stored)
+    if mask is not None:
+        numbers = np.where(mask[wanted][..., None], numbers, np.asarray(color_channels(color.image[wanted])))
+    color_channels(result.image[wanted])[...] = numbers.astype(result.stored.dtype, copy=False)
     return found
 
 
@@ -63,17 +97,21 @@ def _suited(passes: Passes, found: Noise) -> Passes:
 
 
 def _is_grey(values: Array) -> bool:
-    return values.shape[2] == 3 and all(np.array_equal(values[..., 0], values[..., c], equal_nan=True) for c in (1, 2))
+    if values[0, 0, 0] < values[0, 0, -1] or values[0, 0, 0] > values[0, 0, -1]:  # which settles most pictures
+        return False
+    return values.shape[2] == 3 and not (values[..., :2] != values[..., 1:])[~np.isnan(values[..., 0])].any()
 
 
 def _is_flat(values: Array) -> bool:
-    return bool((values == values[0, 0]).all())
+    return bool(values[0, 0, 0] == values[-1, -1, 0] and (values == values[0, 0]).all())
 
 
-def _overflows(passes: Passes, values: Array) -> bool:
+def _overflows(passes: Passes, color: Operand) -> bool:
     """Whether a mode for 0..1 was given a picture that would come out largely white."""
     applies = passes.step.mode in ("ldr", "srgb") and passes.options.scale is None
-    return applies and bool(np.mean(values > 1.05) > OUT_OF_RANGE_SHARE)
+    return (
+        applies and color.stored.dtype.kind == "f" and bool(np.mean(sample_of(color, 16) > 1.05) > OUT_OF_RANGE_SHARE)
+    )
 
 
 def _mend_and_denoise(
@@ -132,7 +170,7 @@ def _scale(passes: Passes, values: Array, guides: list[Operand]) -> float:
         unit = 1 if DIMMEST_PEAK * 1e2 < peak < holes.ABSURD else peak
         usual = Operand(values if unit == 1 else values / np.float32(unit), FLOATS)
         return min(passes.survey([usual, *guides], Operand(np.empty_like(values), FLOATS)).scale / unit, 1e37)
-    if not _overflows(passes, sample_of(Operand(values, FLOATS), 16)):
+    if not _overflows(passes, Operand(values, FLOATS)):
         return 1.0
     bytes_like = passes.step.mode == "srgb" and values.max() <= 255
     top = 255.0 if bytes_like else float(np.quantile(sample_of(Operand(values, FLOATS), 256), 0.995))

@@ -121,7 +121,9 @@ def _left_in(passes: Passes, crops: Sequence[Array]) -> bool:
     down, across = (np.r_[0:size:2, size - 1 : 0 : -2] for size in (height, width))
     pairs = [Operand(np.concatenate([crop, crop[down][:, across]], axis=1), FLOATS) for crop in crops]
     result = np.empty_like(pairs[0].image)
-    replace(passes, mirrored=False, wrapped=False).run(pairs, Operand(result, FLOATS), scale, lambda *_: None)
+    replace(passes, region=None, timings=None, mirrored=False, wrapped=False).run(
+        pairs, Operand(result, FLOATS), scale, lambda *_: None
+    )
     before, after = (evaluate(encoding.encode(SAMPLE * SCALE), image, scale) for image in (pairs[0].image, result))
     change = abs(after - before)
     return bool(change[:, :width].mean() < LEFT_IN * change[:, width:].mean())

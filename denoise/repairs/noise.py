@@ -6,11 +6,13 @@ independent, and a plain pass over that gives the result.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
 
 from denoise_kernels.backend import Advance
+from denoise_kernels.regions import Region, Span
 
 from ..images import Array
 from ..passes import Operand, Passes
@@ -21,6 +23,8 @@ SUBGRIDS = [np.s_[y::2, x::2] for y, x in product((0, 1), repeat=2)]
 PUT_BACK = 0.45
 GUIDE_DETAIL = 1.0
 """Where the guides differ this much from their surroundings, half of what was taken goes back as it was."""
+REACH = 104
+"""How far the last pass reads the sub-grids' result: the widest halo, and the sharpening."""
 BLUR = 0.25, 0.5, 0.25
 
 
@@ -28,11 +32,16 @@ def denoised(
     passes: Passes, values: Array, guides: Sequence[Operand], scale: float, sharing: float, advance: Advance
 ) -> Array:
     """Float32 values on the host, with `sharing` as `detection` found it."""
-    source, result = Operand(values, FLOATS), Operand(np.empty_like(values), FLOATS)
+    source, result = (
+        Operand(values, FLOATS),
+        Operand((np.zeros_like if passes.region else np.empty_like)(values), FLOATS),
+    )
     if sharing:
+        around = passes.grown(REACH).region
+        halved = replace(passes, region=around and Region(*(Span(start // 2, stop // 2 + 1) for start, stop in around)))
         for number, grid in enumerate(SUBGRIDS):
             quarter = part(advance, number / 10, (number + 1) / 10)
-            passes.run([image.cut(grid) for image in (source, *guides)], result.cut(grid), scale, quarter)
+            halved.run([image.cut(grid) for image in (source, *guides)], result.cut(grid), scale, quarter)
         edges = ["wrap" if axis in (passes.options.wrap or "") else "reflect" for axis in "yx"]
         taken = values.clip(0 if passes.unbounded else -1, None if passes.unbounded else 1 / scale) - result.image
         back = _filtered(taken, _sharpening(sharing), edges) * PUT_BACK

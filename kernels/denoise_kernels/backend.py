@@ -88,6 +88,10 @@ class Frame(NamedTuple):
     inspect: Callable[[Survey], None] | None = None
     """If given, the exposure pass runs whatever the scale, and this hears of it before any region is reported.
     An exception stops the frame."""
+    region: Region | None = None
+    """The part of the output that the tiles are to cover, if not all."""
+    timings: dict[str, float] | None = None
+    """If given, the seconds that each node takes are added to it, at some cost."""
 
 
 class Tile(NamedTuple):

@@ -232,3 +232,12 @@ def test_cuda_arrays_are_repaired(foreign):
     color[3, 4] = np.inf
     result = denoise.Denoiser(quality="fast", wrap="x")(Foreign(color))
     assert display_psnr(result.values, on_cpu(color, wrap="x")) > 55
+
+
+def test_a_region_and_a_profile(simulate):
+    library, color, region = simulate(), crop()[0], np.s_[2:7, 3:12]
+    with denoise.Denoiser(device="cuda", quality="fast") as cuda:
+        assert display_psnr(cuda(color, region=region), on_cpu(color, region=region)) > 60
+        library.execute = False
+    with denoise.Denoiser(device="cuda", quality="fast", exact=True) as cuda:
+        assert len(cuda.profile(color)) == 16

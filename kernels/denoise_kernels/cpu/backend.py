@@ -1,7 +1,9 @@
 """Runs frames on the CPU: binds the caller's images to compiled kernels and planned tasks."""
 
+import time
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -130,6 +132,7 @@ class CpuProgram:
         for tile, plan in zip(tiles, plans, strict=True):
             top, left = (span.start for span in tile.window)
             views = table([backend.view(image, expr, top, left) for image, expr in images])
+            ticks, start = np.zeros(len(plan.layers), np.int64), time.perf_counter()
             job = Job(
                 backend.function("run_stage_task"),
                 address(plan.tasks),
@@ -139,12 +142,18 @@ class CpuProgram:
                 left=left,
                 border_down=frame.borders[0],
                 border_across=frame.borders[1],
+                ticks=address(ticks),
+                profiled=frame.timings is not None,
                 scale_bits=int(np.float32(scale).view(np.uint32)),
                 linearize=backend.function("map", coding.linearize),
                 layers=address(plan.layers),
                 cursors=address(plan.cursors),
                 arena=arena,
             )
-            backend.workers.run(job, scratches, (self, backend.memory, frame, plan, views), report)
+            backend.workers.run(job, scratches, (self, backend.memory, frame, plan, views, ticks), report)
+            if frame.timings is not None:  # layers interleave, so they share out the time that passed
+                seconds = ticks * ((time.perf_counter() - start) / max(ticks.sum(), 1))
+                for node, share in zip(chain(*self._staging.stages), seconds.tolist(), strict=True):
+                    frame.timings[node.name] = frame.timings.get(node.name, 0) + share
             finished += int(plan.work_before[-1])
             advance(finished / total, tile.output)

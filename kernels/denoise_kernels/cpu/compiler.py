@@ -1,6 +1,7 @@
 """Turns emitted IR into machine code in this process, through a cache on disk."""
 
 import hashlib
+import os
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -16,10 +17,15 @@ from .target import Target
 
 _lock = threading.Lock()  # LLVM's global context is not thread-safe
 _loaded: dict[tuple[Target, Expr | None], Any] = {}
+_addresses: dict[tuple[str, Expr | None, str], Address] = {}
+if hasattr(os, "register_at_fork"):  # a child must not inherit LLVM in the middle of something
+    os.register_at_fork(before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release)
 
 
 def function_address(target: Target, expr: Expr | None, name: str, folder: Path | None) -> Address:
     """A function of the core module, or of an expression's. Code stays loaded until the process ends."""
+    if known := _addresses.get((target.vectors.name, expr, name)):
+        return known
     with _lock:
         if (target, expr) not in _loaded:
             engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine(target))
@@ -28,7 +34,7 @@ def function_address(target: Target, expr: Expr | None, name: str, folder: Path 
             _loaded[target, expr] = engine
         found = _loaded[target, expr].get_function_address(name)
     assert found, f"no kernel is called {name}"
-    return Address(found)
+    return _addresses.setdefault((target.vectors.name, expr, name), Address(found))
 
 
 def generate(target: Target, expr: Expr | None) -> str:

@@ -25,7 +25,7 @@ def emit_core(module: ir.Module, vectors: VectorSet) -> None:
         Kind.WINOGRAD: emit_convolve(module, vectors),
         Kind.LAST: emit_last_layer(module, vectors),
     }
-    _emit_stage_task(module, _emit_produce(module, makers))
+    _emit_stage_task(module, _emit_produce(module, vectors, makers))
     _emit_work(module, vectors)
 
 
@@ -34,7 +34,7 @@ def _read(job: Record, name: str) -> Value:
     return job.field(name).apply("load_atomic", "acquire", 8, typ=INT)
 
 
-def _emit_produce(module: ir.Module, makers: dict[Kind, Kernel]) -> Kernel:
+def _emit_produce(module: ir.Module, vectors: VectorSet, makers: dict[Kind, Kernel]) -> Kernel:
     """Advance a layer until its rows above `stop` exist, first advancing its sources as far as that takes."""
     k = Kernel(module, "produce", **LAYER_PARAMETERS, layer=INT, stop=INT)
     job, scratch, index, stop = k.arguments
@@ -48,11 +48,20 @@ def _emit_produce(module: ir.Module, makers: dict[Kind, Kernel]) -> Kernel:
             with k.when(source >= 0), k.when(Tensor(k, source).layer.shared.equals(0)):
                 k.call(k, job, scratch, source, (bottom << layer.pooled >> halved) + 1)
         whole = _read(tensor.job, "stopped").equals(0)  # or the sources may have given up
+        _count_ticks(k, vectors, tensor.job, index, "sub")
         for kind, make in makers.items():
             with k.when(whole & layer.kind.equals(int(kind))):
                 k.call(make, job, scratch, index, top, bottom)
+        _count_ticks(k, vectors, tensor.job, index, "add")
         cursor.field("top").store(bottom)
     return k.finish()
+
+
+def _count_ticks(k: Kernel, vectors: VectorSet, job: Record, layer: Value, operation: str) -> None:
+    """Subtracting the clock before and adding it after leaves the time between."""
+    with k.when(job.profiled > 0):
+        clock = k.intrinsic("llvm.readsteadycounter" if vectors is NEON else "llvm.readcyclecounter", INT)
+        k.builder.atomic_rmw(operation, (job.ticks + layer * 8).raw, clock.raw, "monotonic")
 
 
 def _emit_stage_task(module: ir.Module, produce: Kernel) -> None:

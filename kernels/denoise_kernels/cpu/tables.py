@@ -136,6 +136,9 @@ class Job(NamedTuple):
     """Of the window in the image. The views' addresses are those of this corner."""
     border_down: int = 0
     border_across: int = 0
+    ticks: Address = Address(0)
+    profiled: int = 0
+    """Whether to add each layer's clock ticks to `ticks`."""
     scale_bits: int = 0
     linearize: Address = Address(0)
     layers: Address = Address(0)
@@ -149,7 +152,7 @@ def table(records: Sequence[Sequence[int]]) -> NDArray[np.int64]:
 
 
 def address(array: NDArray[np.generic]) -> Address:
-    return Address(array.ctypes.data)
+    return Address(array.__array_interface__["data"][0])
 
 
 def groups(channels: int) -> int:

@@ -3,13 +3,13 @@
 import ctypes
 import math
 from ctypes import POINTER, c_char_p, c_int32, c_int64, c_uint8, c_uint16, c_uint64, c_void_p, py_object
-from types import SimpleNamespace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..backend import BackendError
+from ..resident import ResidentImage
 from . import image_plan
 from .card import Card, cards
 
@@ -34,29 +34,14 @@ class DLTensor(ctypes.Structure):
 _capsule_pointer = ctypes.PYFUNCTYPE(POINTER(DLTensor), py_object, c_char_p)(("PyCapsule_GetPointer", ctypes.pythonapi))
 
 
-class CudaImage:
-    """It can be sliced, assigned to and converted like a numpy array. It keeps its memory's owner alive."""
+class CudaImage(ResidentImage):
+    """It keeps its memory's owner alive."""
 
-    def __init__(self, card: Card, layout: NDArray[Any], owner: object) -> None:
-        """`layout` is an array at the device's address. It does the index arithmetic, and must never be read."""
-        self.card, self._layout, self._owner = card, layout, owner
-        self.shape, self.strides, self.dtype = layout.shape, layout.strides, layout.dtype
-        self.ndim, self.size, self.itemsize = layout.ndim, layout.size, layout.itemsize
-        self.address: int = layout.ctypes.data
-
-    @classmethod
-    def at(
-        cls, card: Card, address: int, shape: tuple[int, ...], dtype: np.dtype[Any], strides: object, owner: object
-    ) -> "CudaImage":
-        """Strides are in bytes, or None for C order."""
-        interface = {
-            "version": 3,
-            "data": (address or 8, False),
-            "shape": shape,
-            "typestr": dtype.str,
-            "strides": strides,
-        }
-        return cls(card, np.asarray(SimpleNamespace(__array_interface__=interface)), owner)
+    def __init__(
+        self, card: Card, address: int, shape: tuple[int, ...], dtype: np.dtype[Any], strides: object, owner: object
+    ) -> None:
+        super().__init__(address or 8, shape, dtype, strides)  # an empty array may have no address
+        self.card, self.place, self._owner = card, f"cuda:{card.ordinal}", owner
 
     @classmethod
     def borrowed(cls, array: Any) -> "CudaImage":
@@ -73,25 +58,15 @@ class CudaImage:
         address = (tensor.data or 0) + tensor.byte_offset
         if address % dtype.itemsize:
             raise TypeError("its samples are not aligned")
-        return cls.at(card, address, tuple(tensor.shape[: tensor.ndim]), dtype, strides, (capsule, array))
+        return cls(card, address, tuple(tensor.shape[: tensor.ndim]), dtype, strides, (capsule, array))
 
-    def empty(self, shape: tuple[int, ...], dtype: np.dtype[Any]) -> "CudaImage":
-        """Another on the same card."""
+    def empty(self, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Self:
         with self.card.current():
             memory = self.card.allocate(math.prod(shape) * dtype.itemsize)
-        return self.at(self.card, memory.handle, shape, dtype, None, memory)
+        return type(self)(self.card, memory.handle, shape, dtype, None, memory)
 
-    def may_share_memory(self, other: "CudaImage") -> bool:
-        return np.may_share_memory(self._layout, other._layout)  # it compares bounds alone
-
-    def __getitem__(self, index: Any) -> "CudaImage":
-        parts = index if isinstance(index, tuple) else (index,)
-        assert any(isinstance(part, slice) or part is ... for part in parts), "this index would read the memory"
-        assert all(part is None or part is ... or isinstance(part, slice | int) for part in parts), index
-        return CudaImage(self.card, self._layout[index], self._owner)
-
-    def __setitem__(self, index: Any, source: "CudaImage | NDArray[Any]") -> None:
-        """From the card or the host, in the same type. Returns when the copy is complete."""
+    def __setitem__(self, index: Any, source: Self | NDArray[Any]) -> None:
+        """Returns when the copy is complete."""
         target, card = self[index], self.card
         assert source.dtype == target.dtype, (source.dtype, target.dtype)
         with card.current():
@@ -101,14 +76,14 @@ class CudaImage:
             host = np.ascontiguousarray(np.broadcast_to(source, target.shape))
             with card.borrow(host.nbytes) as memory:
                 card.driver.MemcpyHtoDAsync_v2(memory.handle, host.ctypes.data, host.nbytes, card.stream)
-                target._copy_from(self.at(card, memory.handle, host.shape, host.dtype, None, memory))
+                target._copy_from(type(self)(card, memory.handle, host.shape, host.dtype, None, memory))
                 card.wait()
 
     def __array__(self, dtype: object = None, copy: object = None) -> NDArray[Any]:
         """A copy on the host."""
         host, card = np.empty(self.shape, self.dtype), self.card
         with card.current(), card.borrow(host.nbytes) as memory:
-            self.at(card, memory.handle, self.shape, self.dtype, None, memory)._copy_from(self)
+            type(self)(card, memory.handle, self.shape, self.dtype, None, memory)._copy_from(self)
             card.driver.MemcpyDtoHAsync_v2(host.ctypes.data, memory.handle, host.nbytes, card.stream)
             card.wait()
         return host

@@ -1,5 +1,6 @@
 """Runs frames on an NVIDIA card. The network replays as a graph; the kernels around it see the caller's images."""
 
+import time
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ import numpy as np
 from ..backend import Advance, Coding, Frame, Precision, Survey, Tile, UnsupportedNetwork
 from ..graph import Network
 from ..pixels import exposure_bins
+from ..regions import Region, Span
 from . import archive, image_plan, planner
 from .arrays import CudaImage
 from .card import Card, Resource
@@ -35,6 +37,7 @@ class Recorded(NamedTuple):
     input: Tensor
     output: Tensor
     size_bytes: int
+    launches: list[Launch]
 
 
 class CudaBackend:
@@ -104,23 +107,25 @@ class CudaProgram:
 
     def run(self, frame: Frame, tiles: Sequence[Tile], advance: Advance) -> None:
         """The images are all on the host, or all `CudaImage`s of this card."""
-        backend, host_images = self._backend, (*frame.inputs, frame.output)
+        backend, region = self._backend, frame.region or Region(*(Span(0, size) for size in frame.output.shape[:2]))
+        host_images = *frame.inputs, frame.output[region.slices]
         with backend.card.current():
             if isinstance(frame.output, CudaImage):
-                return self._run_resident(frame, tiles, advance)
+                return self._run_resident(frame._replace(output=host_images[-1]), tiles, region, advance)
             memories = (backend.reserve(f"image{n}", image.nbytes) for n, image in enumerate(host_images))
             *inputs, output = twins = list(map(backend.staging.twin, host_images, memories))
             *uploads, download = zip(host_images, twins, strict=True)
             backend.staging.move(uploads, upload=True)
             resident = frame._replace(inputs=tuple(inputs), output=output)  # type: ignore[arg-type]
-            self._run_resident(resident, tiles, lambda fraction, _: advance(0.9 * fraction, None))
+            self._run_resident(resident, tiles, region, lambda fraction, _: advance(0.9 * fraction, None))
             backend.staging.move([download], upload=False)
         for number, tile in enumerate(tiles, 1):
             advance(0.9 + 0.1 * number / len(tiles), tile.output)
 
-    def _run_resident(self, frame: Any, tiles: Sequence[Tile], advance: Advance) -> None:
+    def _run_resident(self, frame: Any, tiles: Sequence[Tile], region: Region, advance: Advance) -> None:
+        """The frame's output is just `region`."""
         backend, card, menus = self._backend, self._backend.card, self._menus
-        (height, width, _), choices = frame.output.shape, self._choices(frame.coding)
+        (height, width, _), choices = frame.inputs[0].shape, self._choices(frame.coding)
         windows = [(tile.window.rows.size, tile.window.columns.size) for tile in tiles]
         size_bytes = max(self._sizes(*window)[1] for window in windows)
         arena_name = "small arena" if size_bytes < SMALL_ARENA_BYTES else "arena"
@@ -143,8 +148,11 @@ class CudaProgram:
                 backend.launch(
                     image_plan.encode(menus, choices, frame.inputs, scale, network.input, corner, frame.borders)
                 )
-                card.driver.GraphLaunch(network.graph.handle, card.stream)
-                result = frame.output[tile.output.slices]
+                if frame.timings is None:
+                    card.driver.GraphLaunch(network.graph.handle, card.stream)
+                else:
+                    self._run_timed(network, frame.timings)
+                result = frame.output[tile.output.within(region).slices]
                 backend.launch(image_plan.decode(menus, choices, network.output, tile.output_in_window, scale, result))
                 if number == 1 and frame.inspect:
                     card.driver.MemcpyDtoHAsync_v2(found.ctypes.data, survey, found.nbytes, card.stream)
@@ -153,6 +161,17 @@ class CudaProgram:
             if number == 1 and frame.inspect:
                 frame.inspect(Survey(*found.tolist()))
             advance(number / len(tiles), tile.output)
+
+    def _run_timed(self, network: Recorded, timings: dict[str, float]) -> None:
+        """Each layer as a graph of its own, so the times include a launch and a wait."""
+        card = self._backend.card
+        for node, launch in zip(self._graph.nodes[1:], network.launches, strict=True):
+            graph = card.record([launch], self._backend.family)
+            card.wait()
+            start = time.perf_counter()
+            card.driver.GraphLaunch(graph.handle, card.stream)
+            card.wait()
+            timings[node.name] = timings.get(node.name, 0) + time.perf_counter() - start
 
     def _network(self, height: int, width: int, arena: int) -> Recorded:
         if (height, width, arena) not in self._recorded:
@@ -164,6 +183,6 @@ class CudaProgram:
             launches = planner.network_launches(graph, self._prepared, arrays, tensors, card.multiprocessors)
             ends = tensors[graph.nodes[0].name], tensors[graph.nodes[-1].name]
             self._recorded[height, width, arena] = Recorded(
-                card.record(launches, self._backend.family), *ends, size_bytes
+                card.record(launches, self._backend.family), *ends, size_bytes, launches
             )
         return self._recorded[height, width, arena]

@@ -36,7 +36,7 @@ class Staging:
         height, width, channels = image.shape
         steps = (width * channels, 1, width) if planar else (width * channels, channels, 1)
         strides = tuple(step * rows.itemsize for step in steps)
-        return CudaImage.at(self._card, memory.handle, (height, width, channels), image.dtype, strides, memory)
+        return CudaImage(self._card, memory.handle, (height, width, channels), image.dtype, strides, memory)
 
     def move(self, pairs: Sequence[tuple[Image, CudaImage]], upload: bool) -> None:
         """Copy between images and their twins, and return when it is done."""

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import wgpu
 
-from ..backend import BackendError
+from ..backend import BackendError, OutOfDeviceMemory
 
 PREFERENCE = "DiscreteGPU", "IntegratedGPU", "VirtualGPU", "Unknown", "CPU"
 APIS = "Vulkan", "Metal", "D3D12"
@@ -45,6 +45,17 @@ class Adapter(NamedTuple):
 def summary(error: Exception) -> str:
     """wgpu's messages give the cause on their last line."""
     return str(error).strip().rpartition("\n")[2].strip()
+
+
+@contextmanager
+def gpu_errors(device: Any) -> Iterator[None]:
+    try:
+        yield
+    except wgpu.GPUError as error:
+        name = device.adapter.info["device"]
+        if isinstance(error, wgpu.GPUOutOfMemoryError) or "not enough memory" in str(error).lower():
+            raise OutOfDeviceMemory(f"{name} is out of memory; free some, or use the CPU") from None
+        raise BackendError(f"{name} failed ({summary(error)}); use another device") from error
 
 
 def adapters() -> list[Adapter]:

@@ -1,15 +1,14 @@
 """A wgpu device with the buffers and pipelines that all its networks share."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import wgpu
 
-from ..backend import BackendError, OutOfDeviceMemory, Precision
+from ..backend import Precision
 from ..graph import Network
-from .adapters import Adapter, summary
+from .adapters import Adapter, gpu_errors
 from .shaders import compile_pipeline
 
 if TYPE_CHECKING:
@@ -46,6 +45,8 @@ class WebGpuBackend:
         )
         self.threads = ThreadPoolExecutor(COPY_THREADS, thread_name_prefix="denoise-copy")
         self._checked, self._asked_bytes = checked, 0
+        self.copier: object = None
+        """Held so that it outlives the images of one call."""
         self._pipelines: dict[Hashable, Any] = {}
         self._buffers: dict[str, Any] = {}
         self._bind_groups: dict[Hashable, Any] = {}
@@ -53,7 +54,7 @@ class WebGpuBackend:
     def load(self, network: Network, precision: Precision) -> "WebGpuProgram":
         from .program import WebGpuProgram
 
-        with self.errors():
+        with gpu_errors(self.device):
             return WebGpuProgram(self, network, precision == "fast" and "shader-f16" in self.device.features)
 
     def shrink(self) -> bool:
@@ -71,15 +72,7 @@ class WebGpuBackend:
         self.threads.shutdown()
         self.release()
         self._pipelines.clear()
-
-    @contextmanager
-    def errors(self) -> Iterator[None]:
-        try:
-            yield
-        except wgpu.GPUError as error:
-            if isinstance(error, wgpu.GPUOutOfMemoryError) or "not enough memory" in str(error).lower():
-                raise OutOfDeviceMemory(f"{self.adapter.name} is out of memory; free some, or use the CPU") from None
-            raise BackendError(f"{self.adapter.name} failed ({summary(error)}); use another device") from error
+        self.copier = None
 
     def pipeline(self, key: Hashable, name: str, emit: Callable[[], str], entry_point: str = "main") -> Any:
         if key not in self._pipelines:

@@ -1,5 +1,6 @@
 """Runs frames through one network on a wgpu device. While a tile computes, the last comes down and the next goes up."""
 
+import time
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
@@ -12,6 +13,8 @@ from ..graph import Conv, Network
 from ..pixels import EXPOSURE_BIN, exposure_bins
 from ..regions import Region
 from . import planner, transfers
+from .adapters import gpu_errors
+from .arrays import WgpuImage
 from .backend import USAGE, Dispatch, Range, WebGpuBackend
 from .emit_convolution import emit_convolution
 from .emit_images import emit_decode, emit_encode, emit_exposure
@@ -39,6 +42,7 @@ class Pending(NamedTuple):
     plan: Plan
     buffer: Any
     mapping: Any
+    """None for an output on the device, which needs nothing but the survey."""
     first: bool
 
 
@@ -77,7 +81,7 @@ class WebGpuProgram:
 
     def run(self, frame: Frame, tiles: Sequence[Tile], advance: Advance) -> None:
         plans = [self._plan(tile.window.rows.size, tile.window.columns.size, tile.output_in_window) for tile in tiles]
-        with self._backend.errors():
+        with gpu_errors(self._backend.device):
             try:
                 self._run(frame, tiles, plans, advance)
             except BaseException:
@@ -93,22 +97,34 @@ class WebGpuProgram:
             self._measure_in_bands(frame, buffers)
             measuring = False
         pending: Pending | None = None
+        if resident := isinstance(frame.output, WgpuImage):
+            self._backend.copier = frame.output.copier
         for number, (tile, plan) in enumerate(zip(tiles, plans, strict=True)):
             index, corner = _uploaded_part(frame, tile)
-            images = [image[index[0]][:, index[1]] for image in frame.inputs]
+            images = [transfers.gathered(image, *index) for image in frame.inputs]
             result_type, grey = transfers.download_type(frame.output), frame.output.shape[2] == 1
             result = View(transfers.SAMPLE_TYPES[result_type.name], 3 * plan.kept.columns.size, 3, int(not grey))
             self._upload(buffers, images, images[0].shape, result, corner, mirrored=Border.MIRROR in frame.borders)
             queue.write_buffer(buffers["steps"], 0, plan.steps)
             first = self._exposure(frame.coding.meter, buffers, frame.output.shape) if measuring else []
             network = self._network(frame.coding, buffers, plan, buffers["survey" if frame.scale is None else "scale"])
+            if frame.timings is not None:
+                self._time(first, network, frame.timings)
             *early, last = self._submissions(first, network, tile.window.area)
             for dispatches in early:
                 self._backend.submit(dispatches)
-            download, size_bytes = buffers[f"download{number % 2}"], _result_bytes(frame, plan)
-            parts = Range(download, 0, SURVEY_BYTES), Range(download, SURVEY_BYTES, size_bytes)
-            self._backend.submit(last, list(zip((buffers["survey"], buffers["result"]), parts, strict=True)))
-            mapping = download.map_async("READ_NOSYNC", 0, SURVEY_BYTES + size_bytes)
+            download, size_bytes = buffers[f"download{number % 2}"], 0 if resident else _result_bytes(frame, plan)
+            copies = [
+                (buffers["survey"], Range(download, 0, SURVEY_BYTES)),
+                (buffers["result"], Range(download, SURVEY_BYTES, size_bytes)),
+            ]
+            self._backend.submit(last, copies[: 1 if resident else 2])
+            if resident:
+                transfers.deliver_resident(
+                    buffers["result"], plan.kept, tile.output_in_window, frame.output[tile.output.slices]
+                )
+            needed = not resident or (number == 0 and frame.inspect)
+            mapping = download.map_async("READ_NOSYNC", 0, SURVEY_BYTES + size_bytes) if needed else None
             previous, pending = pending, Pending(tile, plan, download, mapping, first=number == 0)
             if previous:
                 self._deliver(frame, previous)
@@ -189,10 +205,11 @@ class WebGpuProgram:
         step = buffers["image0"].size // transfers.upload_bytes(color, EXPOSURE_BIN * color.shape[1])
         for first in range(0, down, step):
             stop = min(first + step, down)
-            top, bottom = (row * len(color) // down for row in (first, stop))
+            top, bottom = (row * color.shape[0] // down for row in (first, stop))
             self._upload(buffers, [color[top:bottom]], color.shape, View(0, 0, 0, 0), (top, 0), first)
             self._backend.submit([measure._replace(workgroups=(across, stop - first)), *[reduce] * (stop == down)])
-            self._backend.device.queue.on_submitted_work_done_sync()  # or all bands pile up in staging
+            if isinstance(color, np.ndarray):
+                self._backend.device.queue.on_submitted_work_done_sync()  # or all bands pile up in staging
 
     def _network(self, coding: Coding, buffers: dict[str, Any], plan: Plan, scale: Any) -> list[Dispatch]:
         backend, nodes, last = self._backend, self._graph.nodes, self._schedules[self._graph.nodes[-1].name]
@@ -215,6 +232,17 @@ class WebGpuProgram:
             dispatches.append(Dispatch(pipeline, bindings, plan.workgroups[index]))
         return dispatches
 
+    def _time(self, first: list[Dispatch], network: list[Dispatch], timings: dict[str, float]) -> None:
+        """An extra run with each layer submitted alone, so the times include a submission and a wait."""
+        wait = self._backend.device.queue.on_submitted_work_done_sync
+        self._backend.submit(first)
+        wait()
+        for node, dispatch in zip(self._graph.nodes, network, strict=True):
+            start = time.perf_counter()
+            self._backend.submit([dispatch])
+            wait()
+            timings[node.name] = timings.get(node.name, 0) + time.perf_counter() - start
+
     def _submissions(self, first: list[Dispatch], network: list[Dispatch], pixels: int) -> list[list[Dispatch]]:
         submissions, work = [first], 0.0
         for dispatch, per_pixel in zip(network, self._graph.work_per_pixel.values(), strict=True):
@@ -226,21 +254,23 @@ class WebGpuProgram:
 
     def _deliver(self, frame: Frame, pending: Pending) -> None:
         tile, plan, buffer, mapping, first = pending
+        if mapping is None:
+            return
         try:
             mapping.sync_wait()
         except RuntimeError as error:
             raise BackendError(f"{self._backend.adapter.name} was lost ({error}); use another device") from None
         if first and frame.inspect:
             frame.inspect(Survey(*np.frombuffer(buffer.read_mapped(0, 8), np.float32).tolist()))
-        samples = np.frombuffer(
-            buffer.read_mapped(SURVEY_BYTES, _result_bytes(frame, plan), copy=False),
-            transfers.download_type(frame.output),
-        )
-        kept = samples.reshape(plan.kept.rows.size, plan.kept.columns.size, 3)[
-            tile.output_in_window.within(plan.kept).slices
-        ]
-        transfers.deliver(self._backend.threads, kept, frame.output[tile.output.slices])
-        del samples, kept  # unmapping invalidates them
+        if not isinstance(frame.output, WgpuImage):
+            mapped = buffer.read_mapped(SURVEY_BYTES, _result_bytes(frame, plan), copy=False)
+            samples = np.frombuffer(mapped, transfers.download_type(frame.output)).reshape(plan.kept.rows.size, -1, 3)
+            transfers.deliver(
+                self._backend.threads,
+                samples[tile.output_in_window.within(plan.kept).slices],
+                frame.output[tile.output.slices],
+            )
+            del samples  # unmapping invalidates it
         buffer.unmap()
 
 

@@ -1,0 +1,33 @@
+"""The examples, and the Python in the docs, run as they stand."""
+
+import re
+import subprocess
+import sys
+from importlib.util import find_spec
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from denoise import devices
+from support import ROOT
+
+
+@pytest.mark.parametrize(
+    ("name", "needs"), [("mitsuba_render", "mitsuba"), ("wgpu_path_tracer", "wgpu"), ("blender_render", "bpy")]
+)
+def test_an_example_gives_a_clean_picture(tmp_path, name, needs):
+    if not find_spec(needs) or (needs == "wgpu" and not devices.wgpu_gpus()):
+        pytest.skip(f"it needs {needs}")
+    subprocess.run([sys.executable, ROOT / "examples" / f"{name}.py", tmp_path / "out.png"], check=True, timeout=150)
+    picture = np.asarray(Image.open(tmp_path / "out.png").convert("L"), float)
+    assert picture.std() > 10 and np.median(abs(np.diff(picture, 2))) <= 1
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/renderers.md"])
+def test_the_python_in_a_page(page, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.S)
+    names = {}
+    exec("\n".join(blocks), names)
+    assert np.isfinite(names["clean"]).all()
