@@ -26,10 +26,14 @@ SMOOTH_GUIDE = 0.1
 FEWEST_PIXELS = 100
 SHARED_RATIO = 0.72
 """Independent noise gives 0.85 to 1, tent and Mitchell filters about 0.6, and Mitsuba's Gaussian under 0.5."""
+ENLARGED_RATIO = 0.42
+"""A wide filter calms noise, so violent roughness is shared only in an enlarged render, which gives about 0.33."""
 FAINT, VIOLENT = 0.06, 1.4
 """Of the roughness: too little to be worth it, and mostly fireflies."""
+TEXTURE_SHARE, FAINT_ON_TEXTURE = 0.1, 0.3
+"""Where the albedo has this share of the colour's roughness, faint roughness may be texture and not noise."""
 UNGUIDED_RATIO, UNGUIDED_FAINT = 0.56, 0.5
-"""Without guides, fur and fine texture look much the same, so only a plain case counts."""
+"""Without both guides, clean fur measures just like shared noise, so even a plain case only gets a notice."""
 LEFT_IN = 0.9
 """The change that a plain pass makes, over that which it makes to the sub-grids."""
 
@@ -61,10 +65,20 @@ def assess(passes: Passes, images: Sequence[Operand]) -> Noise:
             counted &= abs(_differences(guide, 2)).sum(axis=2) < SMOOTH_GUIDE
         enough = np.count_nonzero(counted) >= FEWEST_PIXELS
         ratio, roughness = (_middle(it[counted]) for it in (near / far, far / level)) if enough else (0.5, 0)
-    most, least = (SHARED_RATIO, FAINT) if guides else (UNGUIDED_RATIO, UNGUIDED_FAINT)
-    suspect = ratio < most and roughness > least
+        guided = len(guides) == 2
+        suspect = guided and roughness > FAINT and ratio < (SHARED_RATIO if roughness < VIOLENT else ENLARGED_RATIO)
+        if suspect and roughness < FAINT_ON_TEXTURE:
+            surface = np.sqrt(np.maximum(guides[0].mean(axis=2), 0))
+            texture = abs(_differences(surface, 2)) / (surface[2:-2, 2:-2] + 1e-3)
+            suspect = _middle(texture[counted]) < TEXTURE_SHARE * roughness
     if wanted == "correlated" or (suspect and _left_in(passes, crops)):
         return Noise(sharing_of(ratio))
+    if not guided and ratio < UNGUIDED_RATIO and roughness > UNGUIDED_FAINT:
+        passes.note(
+            "correlated-suspected",
+            "neighbouring pixels may share their noise, which without both guides cannot be told from fine detail; "
+            "if noise remains, set noise to 'correlated'",
+        )
     return Noise(violent=violent)
 
 

@@ -58,6 +58,24 @@ def test_independent_noise_is_not_mistaken(name, count):
     assert gain > -0.11 and not codes
 
 
+@pytest.mark.parametrize("prefiltered", [False, True])
+def test_texture_is_not_mistaken_in_any_crop(prefiltered):
+    color, *guides = cycles_render()
+    guides, notices = denoise.Denoiser().prefilter(*guides).images if prefiltered else guides, []
+    for top, left in np.ndindex(3, 6):
+        denoise.denoise(*(image[18 * top :, 20 * left :][:60, :70] for image in (color, *guides)), notices=notices)
+    denoise.denoise(color, *guides, notices=notices)
+    assert "correlated-noise" not in [notice.code for notice in notices]
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_without_both_guides_it_is_only_suspected(count):
+    images, reference = mitsuba("mitsuba_balls", "nn")[:count], exr_layer(SAMPLES / "mitsuba_balls.reference.exr")
+    gain, codes = gain_db(images, reference)
+    assert gain < 0.5 and codes[0] == "correlated-suspected"
+    assert gain_db(images, reference, noise="correlated")[0] > 1.5
+
+
 def test_one_image_does_not_affect_the_next():
     with denoise.Denoiser(device="cpu") as denoiser:
         before = denoiser(*cycles_render())

@@ -22,8 +22,8 @@ from .tables import BLOCK_OFFSET, SAMPLE_TYPES, Address, Job, Task, View, addres
 from .target import Target, host_targets
 from .workers import Workers
 
-DEFAULT_ARENA_BYTES = 340 << 20
-"""Every official model takes a 1080p frame as one tile."""
+DEFAULT_ARENA_BYTES = 285 << 20
+"""Just enough for the large model to take a 1080p frame as one tile."""
 PAGE_BYTES = 4096
 METER_PIXELS_PER_THREAD = 1 << 17
 """Measuring fewer takes less time than waking a thread."""
