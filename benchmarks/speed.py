@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+import time
 from functools import partial
 from pathlib import Path
 from unittest import mock
@@ -17,6 +18,7 @@ from denoise.engine import thread_count
 from denoise.formats import pfm
 from denoise_kernels.cpu import planner
 from denoise_kernels.cpu.target import host_targets
+from denoise_kernels.cpu.workers import Workers
 from inputs import MODELS, PASSES, SIZES, render, workspace, write_layered
 from measure import heading, process, race, race_processes, row
 
@@ -71,6 +73,38 @@ def interfaces(_):
             columns.append(race(list(calls.values())))
     for name, *times in zip(calls, *columns, strict=True):
         row(name, *(f"{seconds * 1e3:.0f}" for seconds in times))
+
+
+def latency(_):
+    heading("Python around the kernels, 64x64 with guides, one thread", "Options", "µs a call")
+    images, native = render((64, 64)), []
+
+    def timed(*arguments, run=Workers.run):
+        start = time.perf_counter()
+        run(*arguments)
+        native.append(time.perf_counter() - start)
+
+    for options in {}, {"noise": "independent"}, {"exact": True}:
+        with denoise.Denoiser(device="cpu", threads=1, **options) as d, mock.patch.object(Workers, "run", timed):
+            out, spent = d(*images), []
+            for _ in range(500):
+                native.clear()
+                start = time.perf_counter()
+                d(*images, out=out)
+                spent.append(time.perf_counter() - start - sum(native))
+        row(f"`{options}`", f"{np.median(spent) * 1e6:.0f}")
+    heading("Cancelling a 1080p future at 30 moments", "Model", "Longest wait ms")
+    images = render(SIZES["1080p"])
+    for model, options in MODELS.items():
+        with denoise.Denoiser(device="cpu", **options) as d:
+            out, waits = d(*images), []
+            for moment in np.linspace(0.005, 0.15, 30):
+                future = d.submit(*images, out=out)
+                time.sleep(moment)
+                start = time.perf_counter()
+                future.cancel()
+                waits.append(time.perf_counter() - start)
+        row(model, f"{max(waits) * 1e3:.0f}")
 
 
 def command(folder):
@@ -203,7 +237,7 @@ def plain_loop(shots, clean):
         file.write(str(Path(clean, path.name)))
 
 
-SECTIONS = {section.__name__: section for section in (arrays, command, memory, scaling, interfaces, folders)}
+SECTIONS = {section.__name__: section for section in (arrays, command, memory, scaling, interfaces, latency, folders)}
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--child"]:

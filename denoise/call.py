@@ -21,7 +21,7 @@ from .options import CallArguments, Options
 from .passes import Operand, Passes
 from .placement import Placement
 from .progress import ProgressCallback, part, reporter
-from .repairs import alpha, outcome
+from .repairs import alpha, holes, outcome
 from .repairs.color import CleanPass, denoise_color
 from .repairs.values import sample_of
 
@@ -53,7 +53,7 @@ class Call:
         if self._prefiltered:
             if normal is not None:
                 raise ImageError("prefiltered guides stand for both the albedo and the normal; give no other normal")
-            albedo, normal = (*albedo.images, None)[:2]
+            albedo, normal = (*albedo.images, None, None)[:2]
         self._color = color = self._checked("color", original)
         self._guides = [
             None if it is None else self._checked(n, it, color) for n, it in (("albedo", albedo), ("normal", normal))
@@ -113,11 +113,14 @@ class Call:
     def fill_stepwise(self, regions: Iterator[Region]) -> Iterator[Region]:
         """One region a step. What decides the picture is worked out once; one that needs mending is one step."""
         if self._fresh or not self._direct:
-            raise ImageError("steps need an `out` that shares no memory with the inputs, which later steps still read")
+            raise ImageError("steps need an `out` in native byte order that shares no memory with the inputs")
+        return self._steps(regions)
+
+    def _steps(self, regions: Iterator[Region]) -> Iterator[Region]:
         if self.region.area and self._options.strength:
             passes, guides, _ = self._prepared(lambda *_: None)
             color, result = (self._operand(image, passes.step.mode) for image in (self._color, self._output.array))
-            if not self._soft_alpha(passes) and (clean := CleanPass.of(passes, color, guides, self._mask)):
+            if not self._alpha_matters(passes) and (clean := CleanPass.of(passes, color, guides, self._mask)):
                 for region in regions:
                     if not clean.run(result, region, lambda *_: None):
                         break
@@ -164,6 +167,9 @@ class Call:
     def _prepared(self, advance: Advance) -> tuple[Passes, list[Operand], float]:
         """The colour's passes, its guides, and the share of the work that prefiltering those took."""
         guides = self._screened()
+        if self._mask is not None and guides:
+            guides = [Operand(np.array(guide.image), guide.stored) for guide in guides]
+            holes.fill([guide.image for guide in guides], ~self._mask)
         *prefilters, main = map(self._passes, self._models.steps(self._color.dtype, len(guides), self._prefiltered))
         share = 1 / (len(prefilters) + 1)
         for index, passes in enumerate(prefilters):
@@ -179,9 +185,9 @@ class Call:
             passes.run([guide], clean, None, advance)
         return clean
 
-    def _soft_alpha(self, passes: Passes) -> bool:
+    def _alpha_matters(self, passes: Passes) -> bool:
         wanted = self._options.alpha == "denoise" and not self._options.exact and MODES[passes.step.mode].guided
-        return wanted and self._color.shape[2:] == (4,) and alpha.is_soft(self._color)
+        return wanted and self._color.shape[2:] == (4,) and alpha.matters(self._color, self._straight)
 
     def _keep_alpha(self, result: Array, region: Region) -> None:
         if self._color.shape[2:] == (4,):
@@ -189,11 +195,15 @@ class Call:
 
     def _denoise(self, passes: Passes, guides: list[Operand], result: Operand, advance: Advance) -> None:
         color = self._operand(self._color, passes.step.mode)
-        if self._soft_alpha(passes):
+        if self._alpha_matters(passes):
             found = alpha.denoise_with_alpha(passes, color, guides, result, self._mask, self._straight, advance)
         else:
             self._keep_alpha(result.image, self.region)
             found = denoise_color(passes, color, guides, result, self._mask, advance)
+        if self._mask is not None:
+            at = self.region.slices
+            inside = self._mask[at].reshape(self._mask[at].shape + (1,) * (self._color.ndim - 2))
+            result.image[at] = np.where(inside, np.asarray(result.image[at]), np.asarray(self._color[at]))
         if not self._options.exact and self._listening:
             before, after = (sample_of(image.cut(self.region.slices)) for image in (color, result))
             outcome.describe(passes, before, after, bool(found.sharing))

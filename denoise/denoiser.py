@@ -19,6 +19,7 @@ from .engine import device_errors
 from .errors import DenoiseError, OptionError
 from .futures import DenoiseFuture
 from .models import Models, Step
+from .notices import Notice
 from .options import AllArguments, CallArguments, OptionArguments, Options
 from .placement import Placement
 from .progress import ProgressCallback
@@ -69,7 +70,7 @@ class Denoiser:
         with self._submitting:
             self._require_open()
             self._submitted.add(future)
-            self._background.submit(future.run)
+            self._background.submit(future.run, self._lock)
         return future
 
     def tiles(
@@ -90,9 +91,9 @@ class Denoiser:
         call = self._call(color, albedo, normal, extras)
         return self._paced(call.fill_stepwise(self._pacer.regions(call.region)), budget_ms / 1000)
 
-    def prefilter(self, albedo: Any, normal: Any = None) -> Prefiltered:
+    def prefilter(self, albedo: Any, normal: Any = None, *, notices: list[Notice] | None = None) -> Prefiltered:
         """Denoise guides once, to be given in place of the albedo while the colour converges. It copies them."""
-        call = self._call(albedo, albedo, normal, {})
+        call = self._call(albedo, albedo, normal, {"notices": notices})
         with self._turn():
             return call.prefiltered()
 
@@ -118,7 +119,7 @@ class Denoiser:
             raise DenoiseError("a progress callback cannot close its own Denoiser; return False to cancel")
         with self._submitting:
             self._closed, unfinished = True, list(self._submitted)
-        for future in sorted(unfinished, key=Future.running):
+        for future in sorted(unfinished, key=DenoiseFuture.running):
             future.cancel()
         self._background.shutdown(wait=False)
         with self._lock:
@@ -149,6 +150,9 @@ class Denoiser:
     def _call(self, color: Any, albedo: Any, normal: Any, extras: CallArguments) -> Call:
         if unknown := extras.keys() - CallArguments.__optional_keys__:
             raise OptionError(f"a call takes no {min(unknown)!r}; give options when making the Denoiser")
+        progress, notices = extras.get("progress"), extras.get("notices")
+        if not (progress is None or callable(progress)) or not (notices is None or hasattr(notices, "append")):
+            raise OptionError("progress must be a function and notices a list; give such, or leave them out")
         with device_errors():
             return Call(self.options, self._models, self._placement, (color, albedo, normal), extras)
 

@@ -3,10 +3,11 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import AbstractContextManager, ExitStack
 from typing import Any
 
 from .errors import Cancelled
-from .progress import Progress, ProgressCallback
+from .progress import ProgressCallback, refuses
 
 
 class DenoiseFuture(Future[Any]):
@@ -30,18 +31,17 @@ class DenoiseFuture(Future[Any]):
                     self._end_cancelled()
         return self.cancelled()
 
-    def run(self) -> None:
-        with self._at_work:
-            task, self._task = self._task, None
-            if task is None or self.done():
-                return
-            self._worker, (work, progress) = threading.current_thread(), task
-
-            def proceed(at: Progress) -> bool:
-                return (progress is None or progress(at) is not False) and not self._stop
-
+    def run(self, turn: AbstractContextManager[Any]) -> None:
+        """It can be cancelled at once while it waits for its `turn`, which it gives up before any callback."""
+        with ExitStack() as at_work:
             try:
-                result = work(proceed)
+                with turn:
+                    at_work.enter_context(self._at_work)
+                    task, self._task = self._task, None
+                    if task is None or self.done():
+                        return
+                    self._worker, (work, progress) = threading.current_thread(), task
+                    result = work(lambda at: not (refuses(progress, at) or self._stop))
             except Cancelled:
                 self._end_cancelled()
             except BaseException as error:

@@ -17,7 +17,6 @@ from .images import Array
 
 DLPACK_CUDA_DEVICES = 2, 13
 """Device memory and managed memory."""
-PILLOW_MODES = "L", "RGB", "RGBA", "F", "I;16", "I;16B"
 
 
 @dataclass(frozen=True)
@@ -64,8 +63,7 @@ def as_array(name: str, image: Any, device: object) -> Array:
         return np.asarray(image)
     with _reading(name):
         if _is_a(image, "PIL.Image", "Image"):
-            usual = "RGBA" if image.has_transparency_data else "L" if image.mode == "1" else "RGB"
-            return np.asarray(image if image.mode in PILLOW_MODES else image.convert(usual))
+            return _pillow_pixels(image)
         if _is_cuda_array(image):
             from denoise_kernels.cuda.arrays import CudaImage
 
@@ -75,6 +73,17 @@ def as_array(name: str, image: Any, device: object) -> Array:
         if _is_a(image, "wgpu", "GPUBuffer"):
             raise TypeError("a buffer has no shape; give denoise.BufferImage(buffer, shape)")
         return _host_view(image) if hasattr(image, "__dlpack__") else np.asarray(image)
+
+
+def _pillow_pixels(image: Any) -> Array:
+    if image.mode == "I":  # as Pillow opens a 16-bit PGM
+        if not np.array_equal(pixels := np.asarray(image).astype(np.uint16), image):
+            raise ValueError("its integers lie outside 0..65535; convert it to mode 'F'")
+        return pixels
+    if image.mode.startswith(("I;16", "F")):
+        return np.asarray(image)
+    mode = "RGBA" if image.has_transparency_data else "L" if image.mode in ("1", "L") else "RGB"
+    return np.asarray(image if image.mode == mode else image.convert(mode))
 
 
 def _host_view(image: Any) -> Array:
@@ -145,9 +154,9 @@ def _adopted(original: Any, array: Array) -> Any:
         return array
     if _is_a(original, "PIL.Image", "Image"):
         picture = sys.modules["PIL.Image"].fromarray(array)
-        picture.info.update(
-            {key: value for key, value in original.info.items() if key in ("icc_profile", "exif", "dpi")}
-        )
+        other_space = original.mode in ("CMYK", "LAB") or original.getbands()[0] == "L" != picture.mode
+        kept = ("exif", "dpi") if other_space else ("exif", "dpi", "icc_profile")
+        picture.info.update({key: value for key, value in original.info.items() if key in kept})
         return picture
     if _is_a(original, "drjit", "ArrayBase"):
         return type(original)(array)

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
+
 from denoise_kernels.backend import Advance
 from denoise_kernels.regions import Region
 
@@ -21,6 +23,11 @@ ProgressCallback = Callable[[Progress], object]
 """Returning `False` cancels the call."""
 
 
+def refuses(callback: ProgressCallback | None, at: Progress) -> bool:
+    answer = callback(at) if callback else None
+    return answer is False or answer is np.False_
+
+
 def reporter(callback: ProgressCallback | None) -> Advance:
     """The fraction never falls, even where work is begun again."""
     reached = 0.0
@@ -28,7 +35,7 @@ def reporter(callback: ProgressCallback | None) -> Advance:
     def advance(fraction: float, finished: Region | None) -> None:
         nonlocal reached
         reached = max(reached, fraction)
-        if callback and callback(Progress(reached, finished)) is False:
+        if refuses(callback, Progress(reached, finished)):
             raise Cancelled("the progress callback cancelled the call")
 
     return advance

@@ -11,13 +11,13 @@ from ..images import Array, on_host
 from ..modes import Stored
 from ..passes import Operand, Passes
 from ..progress import part
-from . import noise
+from . import holes, noise
 from . import values as host
 from .color import denoise_color
 from .detection import Noise
 from .values import FLOATS, assign, lattice, local, values_of
 
-RANGE_RADIUS = 2
+RANGE_RADIUS, COLOR_RADIUS = 2, 4
 CONTEXT = 32
 """Pixels around the soft ones that the network gets to see."""
 BAND_PIXELS = 1 << 15
@@ -30,15 +30,22 @@ def alpha_of(color: Operand) -> Operand:
     return Operand(color.image[..., 3:], Stored(color.stored.dtype))
 
 
-def is_soft(color: Array) -> bool:
-    """Of an image on a GPU, only a sample is looked at."""
+def matters(color: Array, straight: bool) -> bool:
+    """Whether alpha is soft or broken, or hides straight colour. On a GPU, only a sample is looked at."""
     alpha = color[..., 3] if on_host(color) else np.asarray(lattice(color[..., 3], 256))
-    solid = 1 if alpha.dtype.kind == "f" else np.iinfo(alpha.dtype).max
-    if alpha.dtype == np.float16:  # compared as bits, which is many times faster
-        alpha, solid = alpha.view(np.uint16), 0x3C00
-    rows = max(1, BAND_PIXELS // alpha.shape[1])
-    bands = (np.ascontiguousarray(alpha[top : top + rows]) for top in range(0, len(alpha), rows))
-    return any(((band > 0) & (band < solid)).any() for band in bands)
+    floats, rows = alpha.dtype.kind == "f", max(1, BAND_PIXELS // alpha.shape[1])
+    solid, clear, covered = 1 if floats else np.iinfo(alpha.dtype).max, False, False
+    for top in range(0, len(alpha), rows):
+        band = np.ascontiguousarray(alpha[top : top + rows])
+        if floats and not np.isfinite(band).all():
+            return True
+        if band.dtype == np.float16:  # compared as bits, which is many times faster
+            band, solid = band.view(np.int16), 0x3C00
+        seen = band > 0
+        if (seen & (band < solid)).any():
+            return True
+        clear, covered = clear or not seen.all(), covered or bool(seen.any())
+    return straight and clear and covered  # a fourth channel of zeros alone is padding
 
 
 def denoise_with_alpha(
@@ -50,7 +57,9 @@ def denoise_with_alpha(
     straight: bool,
     advance: Advance,
 ) -> Noise:
-    noisy = np.nan_to_num(values_of(alpha_of(color)), nan=0, posinf=1, neginf=0)
+    noisy = values_of(alpha_of(color))
+    if (unknown := ~np.isfinite(noisy[..., 0]) | (False if mask is None else ~mask)).any():
+        holes.fill([noisy], unknown)
     first, second = part(advance, 0, 0.6, regions=False), part(advance, 0.6, 1, regions=False)
     if straight:  # colour under little alpha counts for little, and under none it may be anything
         given, guides = values_of(color), list(map(host.on_host, guides))
@@ -62,17 +71,26 @@ def denoise_with_alpha(
     alpha = _denoised(replace(passes, region=None), noisy, guides, found, second)
     if not np.array_equal(alpha, noisy):
         passes.note("alpha-denoised", "soft alpha was denoised with the colour")
-    if mask is not None:
-        alpha = np.where(mask[..., None], alpha, noisy)
     wanted = passes.wanted
     assign(alpha_of(result).cut(wanted), alpha[wanted])
     if straight:
-        assign(result.cut(wanted), np.divide(clean.image, alpha, out=np.nan_to_num(given), where=alpha > 1e-4)[wanted])
+        visible = (noisy > 0) & (True if mask is None else mask[..., None])
+        assign(result.cut(wanted), _straightened(clean.image, alpha, given, visible)[wanted])
     return found
+
+
+def _straightened(weighted: Array, alpha: Array, given: Array, visible: Array) -> Array:
+    """Dividing by a small alpha magnifies the errors of both, so the colours seen nearby bound the quotient."""
+    color = np.divide(weighted, alpha, out=np.nan_to_num(given), where=alpha > 1e-4)
+    seen = np.where(visible & np.isfinite(given), given, np.nan)
+    bounded = np.fmin(np.fmax(color, local(np.fmin, seen, COLOR_RADIUS)), local(np.fmax, seen, COLOR_RADIUS))
+    return np.asarray(np.where((alpha > 1e-4) & (alpha < 1), bounded, color))
 
 
 def _denoised(passes: Passes, noisy: Array, guides: Sequence[Operand], found: Noise, advance: Advance) -> Array:
     soft = ((noisy > 0) & (noisy < 1))[..., 0]
+    if not soft.any():
+        return noisy
     spots = [np.flatnonzero(soft.any(axis=axis)) for axis in (1, 0)]
     window = tuple(slice(max(at[0] - CONTEXT, 0), at[-1] + CONTEXT + 1) for at in spots)
     window = np.s_[:, :] if passes.options.wrap else window

@@ -9,12 +9,12 @@ from denoise_kernels import pixels
 from denoise_kernels.backend import Advance, Survey
 from denoise_kernels.regions import Region
 
-from ..images import Array, color_channels
+from ..images import Array
 from ..passes import Operand, Passes
 from ..progress import part
 from . import holes, noise
 from .detection import Noise, assess
-from .values import FLOATS, local, numbers_of, on_host, sample_of, values_of
+from .values import FLOATS, assign, local, on_host, sample_of, values_of
 
 DIMMEST_PEAK = 1e-4
 """Below this brightest bin, the exposure's fixed idea of black would leave out much of the picture."""
@@ -79,15 +79,13 @@ class CleanPass:
 def denoise_color(
     passes: Passes, color: Operand, guides: Sequence[Operand], result: Operand, mask: Array | None, advance: Advance
 ) -> Noise:
+    """With a `mask`, the guides come filled outside it, and what `result` gets there is of no use."""
     if (clean := CleanPass.of(passes, color, guides, mask)) and clean.run(result, None, advance):
         return clean.found
     advance, wanted = part(advance, 0, 1, regions=False), passes.wanted
     with np.errstate(all="ignore"):  # sums of the largest floats overflow, and storing saturates them
         values, found = _mend_and_denoise(passes, values_of(color), list(map(on_host, guides)), mask, advance)
-    numbers = numbers_of(values[wanted], result.stored)
-    if mask is not None:
-        numbers = np.where(mask[wanted][..., None], numbers, np.asarray(color_channels(color.image[wanted])))
-    color_channels(result.image[wanted])[...] = numbers.astype(result.stored.dtype, copy=False)
+    assign(result.cut(wanted), values[wanted])
     return found
 
 
@@ -132,8 +130,7 @@ def _mend_and_denoise(
         if passes.unbounded:
             levels = holes.chart_levels(values, mask)
             np.divide(values, levels, out=values, where=levels > 0)
-        guides = [Operand(guide.image.copy(), guide.stored) for guide in guides]
-        holes.fill([values, *(guide.image for guide in guides)], ~mask)
+        holes.fill([values], ~mask)
     if _is_grey(values):
         values = values[..., :1]
     clean, found = (

@@ -137,3 +137,27 @@ def test_memory_is_flat_over_ten_thousand_calls():
             gc.collect()
             resident.append(psutil.Process().memory_info().rss)
     assert resident[1] - resident[0] < 5e6
+
+
+def test_a_future_that_waits_for_its_turn_is_cancelled_at_once(denoiser):
+    images, answers = noise(20, 30), []
+
+    def submit_and_cancel(at):
+        if not answers:
+            future = denoiser.submit(*images)
+            wait([future], 0.1)
+            answers.append(future.cancel())
+
+    denoiser(*images, progress=submit_and_cancel)
+    assert answers == [True]
+
+
+def test_a_numpy_false_cancels_and_odd_arguments_are_refused(denoiser):
+    images = noise(20, 30)
+    with pytest.raises(denoise.Cancelled):
+        denoiser(*images, progress=lambda at: np.float32(at.fraction) < 0.5)
+    for extras in {"progress": 3}, {"notices": ()}:
+        with pytest.raises(denoise.OptionError):
+            denoiser(*images, **extras)
+    with pytest.raises(denoise.ImageError, match="out"):
+        denoiser.tiles(*images)

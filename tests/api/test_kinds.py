@@ -86,3 +86,21 @@ def test_a_separate_out_takes_no_image_sized_allocation(dtype):
         assert tracemalloc.get_traced_memory()[1] < color[..., 0].size  # a byte for each pixel
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize("mode", ["I", "I;16", "I;16L", "I;16B"])
+def test_16_bit_pillow_images(mode):
+    pixels = np.random.default_rng(0).integers(30000, 32000, (20, 30), np.uint16)
+    picture = Image.fromarray(pixels.astype(np.int32)).convert(mode)
+    np.testing.assert_array_equal(np.asarray(run(picture)), run(pixels))
+    with pytest.raises(denoise.ImageError, match="outside 0"):
+        run(Image.new("I", (4, 4), 70000))
+
+
+def test_a_pillow_colour_key_becomes_alpha_and_a_profile_stays_only_where_it_fits():
+    keyed, inked = Image.new("RGB", (20, 20), (9, 9, 9)), Image.new("CMYK", (20, 20))
+    keyed.putpixel((3, 3), (1, 2, 3))
+    keyed.info, inked.info = {"transparency": (1, 2, 3), "icc_profile": b"rgb"}, {"icc_profile": b"cmyk"}
+    result = run(keyed)
+    assert (result.getpixel((3, 3))[3], result.getpixel((4, 3))[3]) == (0, 255)
+    assert result.info == {"icc_profile": b"rgb"} and not run(inked).info

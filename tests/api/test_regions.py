@@ -141,3 +141,11 @@ def test_a_profile_names_each_layer(images):
         profile = denoiser.profile(*images)
         assert list(profile) == [node.name for node in denoiser.steps(images[0].dtype, 2)[0].model.network.graph.nodes]
     assert min(profile.values()) > 0
+
+
+def test_prefiltering_an_empty_albedo_leaves_no_guide():
+    (color, albedo, normal), notices = cycles_render(), []
+    with denoise.Denoiser(device="cpu", quality="fast") as denoiser:
+        kept = denoiser.prefilter(albedo * 0, normal, notices=notices)
+        np.testing.assert_array_equal(denoiser(color, kept), denoiser(color))
+    assert [notice.code for notice in notices] == ["guide-skipped"]

@@ -27,6 +27,7 @@ def load(monkeypatch):
     def load(folder, expr=SAMPLE * 3, target=None):
         compiled.clear()
         monkeypatch.setattr(compiler, "_loaded", {})
+        monkeypatch.setattr(compiler, "_addresses", {})
         compiler.function_address(target or host_targets()[0], expr, "map", folder)
         return bool(compiled)
 

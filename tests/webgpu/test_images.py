@@ -7,6 +7,7 @@ import psutil
 import pytest
 
 import denoise
+from core.networks import tiny_weights
 from denoise_kernels.webgpu import backend, program, transfers
 from support import backend_of, cycles_render, display_psnr
 
@@ -102,13 +103,14 @@ def test_memory_limit_is_kept(plain_device):
         assert 4e6 < sum(buffer.size for buffer in backend_of(limited)._buffers.values()) <= 8e6
 
 
-def test_a_thousand_frames_of_changing_sizes_compile_and_leak_nothing(gpu, monkeypatch):
+def test_a_thousand_frames_of_changing_sizes_compile_and_leak_nothing(plain_device, monkeypatch):
     import wgpu
 
     def live_objects():
         gc.collect()
         return wgpu.diagnostics.object_counts.get_dict()["total"]["count"]
 
+    gpu = denoise.Denoiser(device=plain_device, weights=tiny_weights(inputs=3, widths=(4,)))
     random, color = np.random.default_rng(0), crop(16, 32)[0]
     for _ in range(50):
         gpu(color)
