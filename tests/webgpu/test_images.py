@@ -110,7 +110,7 @@ def test_a_thousand_frames_of_changing_sizes_compile_and_leak_nothing(plain_devi
         gc.collect()
         return wgpu.diagnostics.object_counts.get_dict()["total"]["count"]
 
-    gpu = denoise.Denoiser(device=plain_device, weights=tiny_weights(inputs=3, widths=(4,)))
+    gpu = denoise.Denoiser(device=plain_device, mode="hdr", weights=tiny_weights(inputs=3, widths=(4,)))
     random, color = np.random.default_rng(0), crop(16, 32)[0]
     for _ in range(50):
         gpu(color)
