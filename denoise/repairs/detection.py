@@ -26,8 +26,8 @@ SMOOTH_GUIDE = 0.1
 FEWEST_PIXELS = 100
 SHARED_RATIO = 0.72
 """Independent noise gives 0.85 to 1, tent and Mitchell filters about 0.6, and Mitsuba's Gaussian under 0.5."""
-ENLARGED_RATIO = 0.42
-"""A wide filter calms noise, so violent roughness is shared only in an enlarged render, which gives about 0.33."""
+WIDE_RATIOS = 0.42, 0.56
+"""A filter this wide calms noise, so violent roughness here is detail. An enlarged render gives about 0.33."""
 FAINT, VIOLENT = 0.06, 1.4
 """Of the roughness: too little to be worth it, and mostly fireflies."""
 TEXTURE_SHARE, FAINT_ON_TEXTURE = 0.1, 0.3
@@ -66,7 +66,8 @@ def assess(passes: Passes, images: Sequence[Operand]) -> Noise:
         enough = np.count_nonzero(counted) >= FEWEST_PIXELS
         ratio, roughness = (_middle(it[counted]) for it in (near / far, far / level)) if enough else (0.5, 0)
         guided = len(guides) == 2
-        suspect = guided and roughness > FAINT and ratio < (SHARED_RATIO if roughness < VIOLENT else ENLARGED_RATIO)
+        suspect = guided and roughness > FAINT and ratio < SHARED_RATIO
+        suspect = suspect and not (roughness > VIOLENT and WIDE_RATIOS[0] < ratio < WIDE_RATIOS[1])
         if suspect and roughness < FAINT_ON_TEXTURE:
             surface = np.sqrt(np.maximum(guides[0].mean(axis=2), 0))
             texture = abs(_differences(surface, 2)) / (surface[2:-2, 2:-2] + 1e-3)
