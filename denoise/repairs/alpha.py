@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from denoise_kernels import pixels
 from denoise_kernels.backend import Advance
+from denoise_kernels.expressions import SAMPLE, evaluate
 
 from ..images import Array, on_host
 from ..modes import Stored
@@ -22,6 +24,8 @@ CONTEXT = 32
 """Pixels around the soft ones that the network gets to see."""
 BAND_PIXELS = 1 << 15
 SCALE = 0.5
+"""Below 1, which the weights for 0..1 take for a clipped highlight, and spread."""
+CLEAR = 1e-4
 LEAST_CHANGE = 0.005
 """Soft values that would change less than this on average have converged, and are better left."""
 
@@ -63,7 +67,10 @@ def denoise_with_alpha(
     first, second = part(advance, 0, 0.6, regions=False), part(advance, 0.6, 1, regions=False)
     if straight:  # colour under little alpha counts for little, and under none it may be anything
         given, guides = values_of(color), list(map(host.on_host, guides))
-        weighted = Operand(np.where(noisy > 0, given, 0) * noisy, FLOATS)
+        curve = pixels.SRGB if passes.step.mode == "srgb" else pixels.LINEAR
+        if curve is pixels.SRGB:  # coverage averages as light does; read as sRGB, noisy alpha would come out too solid
+            passes = replace(passes, step=passes.step._replace(mode="ldr"))
+        weighted = Operand(np.where(noisy > 0, evaluate(curve.inverse(SAMPLE), given), 0) * noisy, FLOATS)
         clean = Operand(np.zeros_like(given), FLOATS)
         found = denoise_color(passes, weighted, guides, clean, mask, first)
     else:
@@ -75,16 +82,16 @@ def denoise_with_alpha(
     assign(alpha_of(result).cut(wanted), alpha[wanted])
     if straight:
         visible = (noisy > 0) & (True if mask is None else mask[..., None])
-        assign(result.cut(wanted), _straightened(clean.image, alpha, given, visible)[wanted])
+        assign(result.cut(wanted), _straightened(clean.image, alpha, curve, given, visible)[wanted])
     return found
 
 
-def _straightened(weighted: Array, alpha: Array, given: Array, visible: Array) -> Array:
+def _straightened(weighted: Array, alpha: Array, curve: pixels.Curve, given: Array, visible: Array) -> Array:
     """Dividing by a small alpha magnifies the errors of both, so the colours seen nearby bound the quotient."""
-    color = np.divide(weighted, alpha, out=np.nan_to_num(given), where=alpha > 1e-4)
+    color = evaluate(curve.forward(SAMPLE), weighted / np.maximum(alpha, CLEAR))
     seen = np.where(visible & np.isfinite(given), given, np.nan)
     bounded = np.fmin(np.fmax(color, local(np.fmin, seen, COLOR_RADIUS)), local(np.fmax, seen, COLOR_RADIUS))
-    return np.asarray(np.where((alpha > 1e-4) & (alpha < 1), bounded, color))
+    return np.select([alpha >= 1, alpha > CLEAR], [color, bounded], np.nan_to_num(given))
 
 
 def _denoised(passes: Passes, noisy: Array, guides: Sequence[Operand], found: Noise, advance: Advance) -> Array:
@@ -100,7 +107,7 @@ def _denoised(passes: Passes, noisy: Array, guides: Sequence[Operand], found: No
             passes,
             crop,
             [host.on_host(guide.cut(window)) for guide in guides],
-            SCALE if passes.unbounded else 1.0,
+            SCALE,
             found.sharing,
             advance,
         )

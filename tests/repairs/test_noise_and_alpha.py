@@ -178,3 +178,9 @@ def test_nothing_outside_a_mask_is_used_or_changed(fur, straight):
     expected = denoise.denoise(*images, **options)
     images[0][~mask], images[1][~mask], images[2][~mask] = (np.nan, 0.1, 0.2, np.nan), 0, 0
     np.testing.assert_array_equal(denoise.denoise(*images, **options), np.where(mask[..., None], expected, images[0]))
+
+
+def test_an_srgb_cut_out_keeps_its_coverage(fur):
+    color, alpha = fur[0][..., :3], fur[0][..., 3:].clip(0, 1)
+    image = (np.dstack([metrics.display(color / np.maximum(alpha, 1e-4)), alpha]) * 255 + 0.5).astype(np.uint8)
+    assert denoise.denoise(image)[..., 3].mean() == pytest.approx(image[..., 3].mean(), rel=0.02)
