@@ -104,12 +104,7 @@ def _denoised(passes: Passes, noisy: Array, guides: Sequence[Operand], found: No
     crop, alpha = noisy[window], noisy.copy()
     if crop.min() < crop.max():
         clean = noise.denoised(
-            passes,
-            crop,
-            [host.on_host(guide.cut(window)) for guide in guides],
-            SCALE,
-            found.sharing,
-            advance,
+            passes, crop, [host.on_host(guide.cut(window)) for guide in guides], SCALE, found.sharing, advance
         )
         clean = clean.clip(local(np.minimum, crop, RANGE_RADIUS), local(np.maximum, crop, RANGE_RADIUS))
         if abs(clean - crop)[soft[window]].mean() >= LEAST_CHANGE:
