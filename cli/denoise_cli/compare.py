@@ -32,11 +32,12 @@ def compare(
 ) -> None:
     """PSNR and SSIM between two pictures as they are displayed: sRGB, clipped, over black."""
     from denoise.files.job import write_errors
+    from denoise.files.records import same_file
     from denoise.formats.picture import read_errors
 
     if page:
         with write_errors(page):
-            if page.exists() and (not overwrite or any(it.exists() and page.samefile(it) for it in (a, b))):
+            if page.exists() and (not overwrite or any(same_file(page, it) for it in (a, b))):
                 raise FileError(
                     f"{page} exists; choose another page, or give --overwrite if it is none of the pictures"
                 )

@@ -22,6 +22,7 @@ from ..images import Array
 from ..modes import MODES, Stored
 from ..notices import Notice
 from ..progress import Progress, ProgressCallback
+from .records import same_file
 from .report import FileReport, LayerReport
 from .selection import Guide, Request, Selector, Target
 from .siblings import GuideFiles
@@ -111,7 +112,7 @@ class FileJob:
             if self._format == picture.format:
                 self._notices += picture.side_effects(target.destination)
         if guide_file := next(
-            (path for path in selector.guide_files if _same_file(path, output) and not _same_file(path, source)), None
+            (path for path in selector.guide_files if same_file(path, output) and not same_file(path, source)), None
         ):
             raise FileError(f"the output would replace the guide {guide_file}; choose another output")
 
@@ -197,7 +198,7 @@ class FileJob:
             *(("A", "a", "alpha", "Alpha") if registry.FORMATS[self._format].capacity.alpha else ()),
         }
         dropped += [channel for channel in kept.channels if channel not in storable]
-        if dropped and _same_file(picture.path, output):
+        if dropped and same_file(picture.path, output):
             raise FileError(f"replacing {output} would lose {', '.join(dropped)}; choose another output")
         if dropped:
             self._note("layers-dropped", f"{output.name} holds only {kept.label}, and not {', '.join(dropped)}")
@@ -207,13 +208,6 @@ def _linear_if_stated(albedo: Guide) -> Array:
     """Integers would be taken for sRGB."""
     linear = albedo.pixels.dtype.kind == "u" and not albedo.picture.srgb
     return evaluate(Stored(albedo.pixels.dtype).value(), albedo.pixels) if linear else albedo.pixels
-
-
-def _same_file(a: Path, b: Path) -> bool:
-    try:
-        return a.samefile(b)
-    except OSError:
-        return False
 
 
 def _empty_like(image: Array) -> Array:
