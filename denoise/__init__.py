@@ -23,10 +23,12 @@ if TYPE_CHECKING:
     from .files.report import BatchReport, FileReport, LayerReport
     from .files.single import denoise_file
     from .kinds import BufferImage
+    from .lights.api import denoise_passes
     from .notices import Notice
     from .progress import Progress
+    from .sequences.stream import Stream, denoise_sequence
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "BatchReport",
     "BufferImage",
@@ -43,11 +45,14 @@ __all__ = [
     "Prefiltered",
     "Progress",
     "Region",
+    "Stream",
     "WeightsError",
     "WeightsUnavailable",
     "denoise",
     "denoise_file",
     "denoise_files",
+    "denoise_passes",
+    "denoise_sequence",
 ]
 
 _MODULES = {
@@ -55,6 +60,9 @@ _MODULES = {
     "denoise": "denoiser",
     "denoise_file": "files.single",
     "denoise_files": "files.batch",
+    "denoise_passes": "lights.api",
+    "denoise_sequence": "sequences.stream",
+    "Stream": "sequences.stream",
     "BatchReport": "files.report",
     "FileReport": "files.report",
     "LayerReport": "files.report",

@@ -28,6 +28,11 @@ def refuses(callback: ProgressCallback | None, at: Progress) -> bool:
     return answer is False or answer is np.False_
 
 
+def within(callback: ProgressCallback | None, start: float, stop: float) -> ProgressCallback | None:
+    """For a call that takes the whole from `start` to `stop`."""
+    return callback and (lambda at: callback(Progress(start + at.fraction * (stop - start))))
+
+
 def reporter(callback: ProgressCallback | None) -> Advance:
     """The fraction never falls, even where work is begun again."""
     reached = 0.0

@@ -135,7 +135,9 @@ def app(arguments: list[str], prog_name: str) -> None:
     signed = mode in ("normal", "directional")
     if flags.output:
         atexit.register(remove_leftovers, [Path(os.path.realpath(flags.output))])  # should we stop while writing
-        check_output(flags.output.with_suffix(".pfm") if _is_ppm(flags.output) else flags.output, overwrite=True)
+        if not _is_ppm(flags.output):
+            registry.output_format(flags.output)
+        check_output(flags.output, overwrite=True)
     image = _read(flags.color or flags.albedo or flags.normal, dtype, signed, decode=not flags.srgb)
     guided = mode in ("hdr", "ldr", "srgb")  # the lightmap filter ignores guides, which Godot passes all the same
     albedo = _read(flags.albedo, dtype) if guided and flags.albedo else None

@@ -29,6 +29,7 @@ Other commands, each with its own --help:
   denoise compare A B    PSNR, SSIM and a before-and-after page
   denoise devices        list the devices that can denoise
   denoise weights ...    list, fetch, import or show weight files
+  denoise train FOLDER   train a model, or tune one to your renders
   denoise oidn FLAGS     take oidnDenoise's command line
 """
 GUIDE_HELP = "A layer, a file or a frame pattern. Found by name if not given."
@@ -50,7 +51,10 @@ def run(
     normal: Annotated[str | None, Option(help=GUIDE_HELP)] = None,
     layer: Annotated[str | None, Option(help="The layer to denoise, if not every beauty.")] = None,
     no_guides: Annotated[bool, Option("--no-guides", help="Use no albedo or normal.")] = False,
-    quality: Annotated[Quality, Option(help="Trades time for detail.")] = "balanced",
+    passes: Annotated[bool, Option("--passes", help="Denoise light passes too, so that they add up.")] = False,
+    temporal: Annotated[bool, Option("--temporal", help="Steady an animation with its neighbouring frames.")] = False,
+    motion: Annotated[str | None, Option(help="For --temporal: a layer, a frame pattern or 'estimate'.")] = None,
+    quality: Annotated[Quality, Option(help="Trades time for detail; draft needs no download.")] = "balanced",
     guides: Annotated[Guides, Option(help="Whether the guides hold noise; auto prefilters at high quality.")] = "auto",
     mode: Annotated[Mode, Option(help="What the image holds; auto is hdr for floats, srgb for integers.")] = "auto",
     exact: Annotated[bool, Option("--exact", help="Compute just what Open Image Denoise does.")] = False,
@@ -83,6 +87,7 @@ def run(
         "quality": quality, "guides": guides, "mode": mode, "exact": exact, "weights": weights, "scale": scale,
         "linear_albedo": linear_albedo, "device": device, "threads": threads, "max_memory_mb": max_memory_mb,
         "tile_size": tile_size, "strength": strength, "noise": noise, "alpha": alpha, "wrap": wrap, "mask": mask,
+        "passes": passes, "temporal": temporal, "motion": motion,
     }  # fmt: skip
     batch = {"recursive": recursive, "frames": frames, "watch": watch, "scheduler": scheduler, "dry_run": dry_run}
     alone = _is_one_file(inputs, output) and not (recursive or watch) and frames is None and scheduler is None

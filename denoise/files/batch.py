@@ -12,7 +12,7 @@ from ..options import OptionArguments, PathLike
 from ..progress import ProgressCallback, reporter
 from . import farm, records
 from .frames import parse_frames
-from .job import Item
+from .items import Item
 from .plan import Batch, Destination, plan_batch
 from .report import BatchReport, FileReport
 from .runners import Emit, Runner, run_here
@@ -32,6 +32,9 @@ def denoise_files(
     layer: str | None = None,
     no_guides: bool = False,
     mask: PathLike | None = None,
+    passes: bool = False,
+    temporal: bool = False,
+    motion: PathLike | None = None,
     overwrite: bool = False,
     dry_run: bool = False,
     watch: bool = False,
@@ -53,8 +56,8 @@ def denoise_files(
     sources = [Path(source) for source in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)]
     wanted = None if frames is None else frozenset(parse_frames(frames) if isinstance(frames, str) else frames)
     warm_denoiser(options)  # so that bad options or weights fail once, here
-    task = Task.of(Request(layer, albedo, normal, no_guides, mask), options, overwrite)
-    batch = Batch(sources, Destination.of(output, sources), recursive, wanted, task.named_guides)
+    task = Task.of(Request(layer, albedo, normal, no_guides, mask, passes, temporal, motion), options, overwrite)
+    batch = Batch(sources, Destination.of(output, sources), recursive, wanted, task.named_guides, temporal)
     ledger = Ledger(progress, on_file)
     with nullcontext(run_here) if scheduler is None or dry_run else farm.connected(scheduler) as runner:
         if watch:

@@ -14,15 +14,17 @@ from typing import TYPE_CHECKING, Any
 from ..errors import DenoiseError, DeviceError
 from . import records
 from .frames import is_pattern
-from .job import Item
+from .items import Item
 from .report import FileReport
 from .runners import TICK_S, Emit, Runner, Tick
-from .task import Task
+from .task import NAMED_FILES, Task
 
 if TYPE_CHECKING:
     from distributed import Client, Future
 
 CONNECT_TIMEOUT_S = 15.0
+LONGEST_CHUNK = 24
+"""Blended frames go out in runs, since a worker must also prepare the neighbours beyond each end."""
 
 
 @contextmanager
@@ -54,32 +56,41 @@ def _run(client: "Client", address: str, task: Task, items: Sequence[Item], emit
     from distributed import as_completed
 
     with _farm_errors(address):
-        futures = client.map(_portable(task).run, [item.absolute() for item in items], pure=False)
-    waiting = dict(zip(futures, items, strict=True))
+        threads = max(1, sum(client.nthreads().values())) if task.request.temporal else len(items)
+        size = min(-(-len(items) // threads), LONGEST_CHUNK)
+        chunks = [items[at : at + size] for at in range(0, len(items), size)]
+        portable = [[item.absolute() for item in chunk] for chunk in chunks]
+        futures = client.map(_portable(task).run_chunk, portable, pure=False)
+    waiting = dict(zip(futures, chunks, strict=True))
     completed = as_completed(futures, loop=client.loop)
     while waiting:
         time.sleep(TICK_S)
         for future in completed.next_batch(block=False):
             with _farm_errors(address):
-                report = _report(future, waiting.pop(future))
-            emit(report)
+                reports = _reports(future, waiting.pop(future))
+            for report in reports:
+                emit(report)
         tick(0)
     records.clear_leftovers(item.output for item in items)  # of workers that died while writing
 
 
-def _report(future: "Future[FileReport]", item: Item) -> FileReport:
+def _reports(future: "Future[list[FileReport]]", chunk: Sequence[Item]) -> list[FileReport]:
     from distributed import KilledWorker
 
     try:
-        report: FileReport = future.result()
+        reports: list[FileReport] = future.result()
     except KilledWorker:
-        reason = f"{item.source}: several workers died while on it; check their memory limits"
-        return FileReport(item.source, item.output, "failed", reason)
+        reason = "several workers died while on it; check their memory limits"
+        return [FileReport(item.source, item.output, "failed", f"{item.source}: {reason}") for item in chunk]
     finally:
         future.release()  # or Dask would run it again when its worker dies
-    if report.status == "skipped":  # a worker wrote it, and died before it could say so
-        return FileReport(item.source, item.output)
-    return replace(report, input=item.source, output=item.output)
+    return [
+        # One that was skipped was written by a worker that died before it could say so.
+        FileReport(item.source, item.output)
+        if report.status == "skipped"
+        else replace(report, input=item.source, output=item.output)
+        for report, item in zip(reports, chunk, strict=True)
+    ]
 
 
 @contextmanager
@@ -109,5 +120,5 @@ def _portable(task: Task) -> Task:
     weights = weights if weights is None or isinstance(weights, bytes) else Path(weights).absolute()
     options = task.options.copy()
     options.update({"weights": weights, "download_progress": None})
-    request = replace(task.request, albedo=guide(task.request.albedo), normal=guide(task.request.normal))
+    request = replace(task.request, **{name: guide(getattr(task.request, name)) for name in NAMED_FILES})
     return replace(task, options=options, request=request)

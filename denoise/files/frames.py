@@ -21,6 +21,18 @@ def frame_of(path: Path) -> int | None:
     return int(numbers[-1]) if numbers else None
 
 
+def renumbered(path: Path, frame: int) -> list[Path]:
+    """What another frame of its sequence may be called: with as many digits, or with no padding."""
+    number = list(NUMBER.finditer(path.stem))[-1]
+    digits = len(number[0].lstrip("-"))
+    texts = (
+        f"{frame:0{len(number[0])}d}",
+        f"{frame:0{digits + (frame < 0)}d}",
+        *[str(frame)] * (digits == len(str(abs(int(number[0]))))),
+    )
+    return [path.with_name(path.name[: number.start()] + text + path.name[number.end() :]) for text in texts]
+
+
 def is_pattern(path: Path) -> bool:
     """A real file's name is taken as it is."""
     return bool(path.suffix and PATTERN.fullmatch(path.name)) and not os.path.lexists(path)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -14,20 +14,41 @@ from denoise_kernels.expressions import SAMPLE, evaluate
 from denoise_weights.atomic import replacing
 
 from ..denoiser import Denoiser
-from ..errors import FileError, ImageError
+from ..errors import FileError, OptionError
 from ..formats import registry
 from ..formats.convert import keeps_profile
 from ..formats.picture import Layer, Pieces, aligned, memory_errors, read_errors
 from ..images import Array
+from ..lights import split
 from ..modes import MODES, Stored
 from ..notices import Notice
-from ..progress import Progress, ProgressCallback
+from ..options import Options
+from ..progress import ProgressCallback, within
+from .items import Item
+from .reading import Reading, Work
 from .records import same_file
 from .report import FileReport, LayerReport
-from .selection import Guide, Request, Selector, Target
-from .siblings import GuideFiles
+from .selection import Guide, Request, Target
+
+if TYPE_CHECKING:
+    from .window import Window
 
 OUTPUT_MARK = ".denoised"
+
+
+def check_request(request: Request, options: Options) -> None:
+    if request.passes:
+        split.check_options(options)
+    if request.temporal and options.exact:
+        raise OptionError("exact allows no blending of frames; drop it, or temporal")
+
+
+def open_window(request: Request, lanes: int = 1) -> "Window | None":
+    if not request.temporal:
+        return None
+    from .window import Window
+
+    return Window(request, lanes)
 
 
 def default_output(source: Path) -> Path:
@@ -46,7 +67,6 @@ def write_errors(output: Path) -> Iterator[None]:
 
 def check_output(output: Path, overwrite: bool) -> None:
     """Refuse before the work what would fail after it."""
-    registry.output_format(output)
     with write_errors(output):
         if blocking := next((folder for folder in output.parents if folder.is_file()), None):
             raise FileError(f"cannot write {output}: {blocking} is a file, not a folder. Choose another output")
@@ -58,96 +78,79 @@ def check_output(output: Path, overwrite: bool) -> None:
         tempfile.TemporaryFile(dir=Path(os.path.realpath(output)).parent).close()
 
 
-class Item(NamedTuple):
-    source: Path
-    output: Path
-    guide_files: GuideFiles
-    frame: int | None
-
-    @property
-    def nearby_inputs(self) -> list[Path]:
-        return [self.source, *(path for candidates in self.guide_files.values() for _, path in candidates)]
-
-    def absolute(self) -> "Item":
-        guides = {role: [(rank, path.absolute()) for rank, path in found] for role, found in self.guide_files.items()}
-        return Item(self.source.absolute(), self.output.absolute(), guides, self.frame)
-
-
-class Work(NamedTuple):
-    target: Target
-    color: Array
-    albedo: Guide | None
-    normal: Guide | None
-    mask: Array | None
-
-
 class FileJob:
-    """Constructing it reads the file and its guides."""
+    """Constructing it reads the file and its guides. Jobs that share a `window` share their neighbours."""
 
-    def __init__(self, item: Item, request: Request, denoiser: Denoiser) -> None:
-        with read_errors(item.source):
-            self._read(item, request, denoiser)
-
-    def _read(self, item: Item, request: Request, denoiser: Denoiser) -> None:
-        source, output = item.source, item.output
-        self.output, self._denoiser = output, denoiser
-        self._picture = picture = registry.open_picture(source)
-        self._selector = selector = Selector(picture, request, item.guide_files, item.frame)
-        self._notices = selector.notices
+    def __init__(self, item: Item, request: Request, denoiser: Denoiser, window: "Window | None" = None) -> None:
+        self.output, self._item, self._request, self._denoiser = item.output, item, request, denoiser
+        self._window = window or open_window(request)
         self._results: dict[Layer, Array] = {}
         self._layers: list[LayerReport] = []
+        with read_errors(item.source):
+            self._read(item.source, item.output)
+
+    def _read(self, source: Path, output: Path) -> None:
+        self._reading = reading = Reading(self._item, self._request, self._denoiser.options)
+        self._picture, self._notices = reading.picture, reading.selector.notices
         self._format = registry.output_format(output)
-        targets = selector.targets()
-        self._spec = MODES.get(denoiser.options.mode)
-        guided = self._spec is None or self._spec.guided
-        if not guided and (request.albedo or request.normal):
-            raise ImageError(f"mode {denoiser.options.mode!r} takes no guides; drop --albedo and --normal")
-        self._check_conversion(targets)
-        self._work = []
-        for target in targets:
-            picture.check_rewritable(target.destination)
-            color = picture.read(target.source)
-            albedo, normal = selector.guides(target.source, not denoiser.options.exact) if guided else (None, None)
-            self._work.append(Work(target, color, albedo, normal, selector.mask(target.source, color)))
-            if self._format == picture.format:
-                self._notices += picture.side_effects(target.destination)
-        if guide_file := next(
-            (path for path in selector.guide_files if same_file(path, output) and not same_file(path, source)), None
-        ):
-            raise FileError(f"the output would replace the guide {guide_file}; choose another output")
+        self._spec = MODES.get(self._denoiser.options.mode)
+        self._check_conversion(reading.targets)
+        self._work = [reading.work(target) for target in reading.targets]
+        files = reading.selector.guide_files
+        if guide := next((path for path in files if same_file(path, output) and not same_file(path, source)), None):
+            raise FileError(f"the output would replace the guide {guide}; choose another output")
+        for other in self._item.window[1:]:
+            if needed := next((path for path in (source, *other.nearby_inputs) if same_file(path, output)), None):
+                raise FileError(f"the output would replace {needed}, which other frames need; choose another output")
 
     def denoise(self, progress: ProgressCallback | None = None) -> None:
-        with memory_errors(self._picture.path):
-            self._denoise(progress)
-
-    def _denoise(self, progress: ProgressCallback | None) -> None:
         count = len(self._work)
-        for index in range(count):
-            (source, destination), color, albedo, normal, mask = self._work.pop(0)
-            guides = albedo and _linear_if_stated(albedo), normal and normal.pixels
+        with memory_errors(self._picture.path):
+            for index in range(count):
+                self._denoise(self._work.pop(0), within(progress, index / count, (index + 1) / count))
 
-            def report(at: Progress, index: int = index) -> object:
-                return progress(Progress((index + at.fraction) / count)) if progress else None
+    def _denoise(self, work: Work, progress: ProgressCallback | None) -> None:
+        (source, destination), (color, *guides) = work.target, work.images
+        passes = self._reading.passes(work) if self._request.passes else {}
+        share = 1 / (1 + len(passes) / 2)
 
-            stored_type = color.dtype
-            if color.dtype.kind == "u" and not self._picture.srgb and self._spec is None:  # a linear PNG
-                color = evaluate(Stored(stored_type).value(), color)
-            result = self._denoiser(
-                color,
-                *guides,
-                out=_empty_like(color),
-                mask=mask,
-                straight_alpha=self._picture.straight_alpha,
-                progress=report,
-                notices=self._notices,
+        def run(image: Array, share: ProgressCallback | None, notices: list[Notice] | None) -> Array:
+            extras: Any = {"mask": work.mask, "straight_alpha": self._picture.straight_alpha, "notices": notices}
+            result: Array = self._denoiser(image, *guides, out=_empty_like(image), progress=share, **extras)
+            return result
+
+        if self._window:
+            result = self._window.steadied(
+                self._item, work.target, self._denoiser, self._notices, within(progress, 0, share)
             )
-            if result.dtype != stored_type:
-                result = evaluate(Stored(stored_type).number(SAMPLE, True), result).astype(stored_type)
-            self._results[destination] = aligned(result, source.window, destination.window)
-            used = (albedo, normal if albedo else None)
-            model = self._denoiser.steps(color.dtype, sum(map(bool, used)))[-1].model.name
-            albedo_name, normal_name = (self._describe(guide) if guide else None for guide in used)
-            self._layers.append(LayerReport(source.label, destination.label, albedo_name, normal_name, model))
+        else:
+            result = run(color, within(progress, 0, share), self._notices)
+        lights: dict[str, Array] = {}
+        if self._request.passes:
+            images = {name: aligned(self._picture.read(it), it.window, source.window) for name, it in passes.items()}
+            rest = within(progress, share, 1)
+            result, lights = split.denoise_split(
+                color,
+                result,
+                images,
+                lambda image, *span: run(image, within(rest, *span), None),
+                self._notices,
+                bool(self._window),
+            )
+        if result.dtype != work.color.dtype:
+            result = evaluate(Stored(work.color.dtype).number(SAMPLE, True), result).astype(work.color.dtype)
+        model = self._denoiser.steps(color.dtype, sum(guide is not None for guide in guides) if work.albedo else 0)[
+            -1
+        ].model.name
+        used = [self._describe(guide) if guide and work.albedo else None for guide in (work.albedo, work.normal)]
+        for origin, layer, image in [
+            (source, destination, result),
+            *((passes[n], passes[n], it) for n, it in lights.items()),
+        ]:
+            self._results[layer] = aligned(image, source.window, layer.window)
+            self._layers.append(LayerReport(origin.label, layer.label, used[0], used[1], model))
+            if self._format == self._picture.format:
+                self._notices += self._picture.side_effects(layer)
 
     def encode(self) -> Pieces:
         with write_errors(self.output), memory_errors(self._picture.path):
@@ -179,12 +182,14 @@ class FileJob:
         self._notices.append(Notice(code, message))
 
     def _describe(self, guide: Guide) -> str:
-        return self._selector.describe(guide.picture, guide.layer)
+        return self._reading.selector.describe(guide.picture, guide.layer)
 
     def _check_conversion(self, targets: list[Target]) -> None:
         picture, output = self._picture, self.output
         if self._format == picture.format:
             return
+        if self._request.passes:
+            raise FileError(f"{output} cannot hold the light passes of {picture.path}; write an EXR, or drop --passes")
         if len(targets) > 1:
             labels = ", ".join(target.destination.label for target in targets)
             raise FileError(f"{output} can hold only one of {labels}; name it with --layer, or write an EXR")
@@ -202,12 +207,6 @@ class FileJob:
             raise FileError(f"replacing {output} would lose {', '.join(dropped)}; choose another output")
         if dropped:
             self._note("layers-dropped", f"{output.name} holds only {kept.label}, and not {', '.join(dropped)}")
-
-
-def _linear_if_stated(albedo: Guide) -> Array:
-    """Integers would be taken for sRGB."""
-    linear = albedo.pixels.dtype.kind == "u" and not albedo.picture.srgb
-    return evaluate(Stored(albedo.pixels.dtype).value(), albedo.pixels) if linear else albedo.pixels
 
 
 def _empty_like(image: Array) -> Array:

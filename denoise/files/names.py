@@ -7,7 +7,7 @@ alike, so a file that has two of them is ambiguous.
 import re
 from typing import Literal
 
-Role = Literal["color", "albedo", "normal", "data", "mask"]
+Role = Literal["color", "albedo", "normal", "motion", "data", "mask"]
 
 Ranking = list[tuple[str, ...]]
 
@@ -46,9 +46,15 @@ NORMAL: Ranking = [
     ("worldNormals", "WorldNormal", "FinalImageMovieRenderQueue_WorldNormal", "FinalImageWorldNormal"),
     ("CGeometry_NormalsGeometry",),  # Corona
 ]
+MOTION: Ranking = [
+    ("Vector",),  # Cycles
+    ("MotionVector", "MotionVectors", "FinalImageMovieRenderQueue_MotionVectors"),  # Arnold, Karma, Redshift, Unreal
+    ("backward",),  # RenderMan
+    ("velocity", "VRayVelocity"),
+]
 DATA: Ranking = [
     ("Depth", "Z", "ZDepth", "VRayZDepth", "CGeometry_ZDepth", "Denoising Depth", "Mist", "WorldDepth"),
-    ("Vector", "MotionVector", "MotionVectors", "velocity", "Position", "WorldPosition", "P", "UV", "Alpha"),
+    ("Position", "WorldPosition", "P", "UV", "Alpha"),
     ("Cryptomatte", "CryptoObject", "CryptoMaterial", "CryptoAsset", "ObjectID", "MATERIAL_ID", "PuzzleMatte"),
     ("IndexOB", "IndexMA", "VRayObjectID", "VRayMtlID", "VRayRenderID", "VRayWireColor", "CMasking_WireColor"),
     ("Denoising Specular Albedo", "specular_albedo", "transmission_albedo", "CShading_Albedo"),
@@ -75,7 +81,7 @@ def plain(name: str) -> str:
     return re.sub(r"[\s_-]", "", name).lower()
 
 
-ROLES: dict[Role, Ranking] = {"color": COLOR, "albedo": ALBEDO, "normal": NORMAL, "data": DATA}
+ROLES: dict[Role, Ranking] = {"color": COLOR, "albedo": ALBEDO, "normal": NORMAL, "motion": MOTION, "data": DATA}
 KNOWN: dict[str, tuple[Role, int]] = {
     plain(name): (role, rank) for role, ranks in ROLES.items() for rank, names in enumerate(ranks) for name in names
 }

@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -11,7 +12,8 @@ from ..errors import OptionError
 from ..formats.registry import EXTENSIONS, output_format
 from ..options import PathLike
 from . import frames, records
-from .job import OUTPUT_MARK, Item, default_output
+from .items import Item, frames_in_order, item_of
+from .job import OUTPUT_MARK, default_output
 from .report import FileReport, unreadable
 from .siblings import Siblings, is_image
 
@@ -23,6 +25,7 @@ class Found(NamedTuple):
     frame: int | None
     named: bool
     """Whether the user named this very file."""
+    pattern: Path | None = None
 
 
 class Destination(NamedTuple):
@@ -62,6 +65,7 @@ class Batch(NamedTuple):
     frames: frozenset[int] | None
     named_guides: Sequence[Path]
     """Files and patterns that the user gave as guides, whatever they are called."""
+    temporal: bool = False
 
 
 @dataclass
@@ -98,7 +102,7 @@ def plan_batch(batch: Batch) -> Plan:
             reason = f"{it.path} has no frame number to put into {batch.destination.path}; give a folder as the output"
             plan.settled.append(FileReport(it.path, None, "failed", reason))
         else:
-            plan.items.append(Item(it.path, output, siblings.guides(it.path), it.frame))
+            plan.items.append(item_of(it.path, output, it.frame, siblings, batch.temporal, it.pattern))
     if batch.destination.kind == "file" and len(plan.items) > 1:
         count, path = len(plan.items), batch.destination.path
         raise OptionError(f"{count} inputs cannot all go to {path}; give a folder or a frame pattern")
@@ -106,6 +110,8 @@ def plan_batch(batch: Batch) -> Plan:
     if batch.frames is not None:
         present = ({it.frame for it in listing if _absolute(it.path) not in ignored} for listing in listings)
         plan.complete = all(batch.frames <= numbers for numbers in present)
+    if batch.temporal:
+        plan.items.sort(key=frames_in_order)
     clashes = _clashes(plan.items, batch.named_guides)
     plan.items = [item for item in plan.items if item.source not in clashes]
     plan.settled += clashes.values()
@@ -139,7 +145,7 @@ def _listing(source: Path, batch: Batch, absent: list[FileReport]) -> list[Found
 
 def _expand(source: Path, batch: Batch, on_unreadable_folder: Callable[[OSError], None]) -> Iterator[Found]:
     if frames.is_pattern(source):
-        yield from (Found(path, Path(path.name), n, False) for n, path in frames.matches(source).items())
+        yield from (Found(path, Path(path.name), n, False, source) for n, path in frames.matches(source).items())
     elif source.is_dir():
         output = os.path.realpath(batch.destination.path) if batch.destination.kind == "folder" else None
         for folder, subfolders, names in os.walk(source, onerror=on_unreadable_folder):
@@ -157,7 +163,7 @@ def _other_pass(it: Found, batch: Collection[Path], siblings: Siblings) -> str |
     """A file that the user named is taken, unless a shell's wildcard has brought it along with its frame."""
     role = siblings.pass_role(it.path)
     if role and (not it.named or any(_absolute(owner) in batch for owner in siblings.owners(it.path))):
-        return f"its name says that it holds {'no light' if role == 'data' else f'the {role}'}"
+        return f"its name says that it holds {'no light' if role in ('data', 'motion') else f'the {role}'}"
     return None
 
 
@@ -176,11 +182,13 @@ def _earlier_output(it: Found, batch: Collection[Path], output: Path | None) -> 
 def _clashes(items: Sequence[Item], named_guides: Sequence[Path]) -> dict[Path, FileReport]:
     """By source, the failures of items whose output is another's output, or any input but their own source."""
     outputs = {item.source: os.path.realpath(item.output) for item in items}
+    real_path = cache(os.path.realpath)
     writers, readers = defaultdict[str, list[Path]](list), defaultdict[str, list[Path]](list)
     for item in items:
         writers[outputs[item.source].casefold()].append(item.source)
-        for path in (*item.nearby_inputs, *frames.resolved(named_guides, item.frame)):
-            readers[os.path.realpath(path)].append(item.source)
+        for part in item.window:
+            for path in (*part.nearby_inputs, *frames.resolved(named_guides, part.frame)):
+                readers[real_path(path)].append(item.source)
 
     def collide(a: Path, b: Path) -> bool:
         """Names that differ only in case are one file on many disks, unless two neighbours show otherwise."""

@@ -98,6 +98,6 @@ def staleness(output: Path, inputs: Sequence[Path], settings: Mapping[str, objec
     if changed := sorted(name for name in {*before, *settings} if before.get(name) != settings.get(name)):
         return f"it was made with another {' and '.join(changed)} setting"
     if len(inputs) != len(record["inputs"]):
-        return "its guide files are no longer the same"
+        return "its guide files or neighbouring frames are no longer the same"
     altered = (path for path, known in zip(inputs, record["inputs"], strict=True) if not unchanged(path, known))
     return next((f"{path} has changed since" for path in altered), None)

@@ -11,12 +11,15 @@ from ..denoiser import Denoiser, warm_denoiser
 from ..devices import spread
 from ..engine import thread_count
 from . import records
-from .job import Item
+from .items import Item
+from .job import open_window
 from .report import FileReport
 from .task import Task
 
 TICK_S = 0.1
 STOP_WAIT_S = 0.15
+MOST_TEMPORAL_LANES = 4
+"""Blending holds much more of each file in memory."""
 WRITING_SHARE = 0.1
 """Of an item's progress, what is yet to come once it is denoised."""
 
@@ -40,6 +43,8 @@ def run_here(task: Task, items: Sequence[Item], emit: Emit, tick: Tick) -> None:
         else [warm_denoiser(task.options)]
     )
     lanes = max(lane_count(task.options.get("threads")), 2 * len(denoisers))
+    lanes = min(lanes, MOST_TEMPORAL_LANES) if task.request.temporal else lanes
+    window = open_window(task.request, lanes)
     stop, waiting = threading.Event(), iter(items)
     turns: queue.SimpleQueue[Denoiser] = queue.SimpleQueue()  # each denoiser stands here for its share of the lanes
     for denoiser in islice(cycle(denoisers), lanes):
@@ -55,7 +60,7 @@ def run_here(task: Task, items: Sequence[Item], emit: Emit, tick: Tick) -> None:
 
         denoiser = turns.get()
         try:
-            return task.run(item, proceed, denoiser)
+            return task.run(item, proceed, denoiser, window)
         finally:
             turns.put(denoiser)
 

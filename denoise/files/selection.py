@@ -22,6 +22,7 @@ from .siblings import GuideFiles
 Candidate = TypeVar("Candidate", Layer, Path)
 
 OWN_ALPHA = "alpha"
+ESTIMATE = "estimate"
 
 
 @dataclass(frozen=True)
@@ -34,8 +35,16 @@ class Request:
     no_guides: bool = False
     mask: PathLike | None = None
     """Or "alpha", for the colour's own."""
+    passes: bool = False
+    temporal: bool = False
+    motion: PathLike | None = None
+    """Or "estimate", to use no pass."""
 
     def __post_init__(self) -> None:
+        if self.motion and not self.temporal:
+            raise OptionError("motion is used only between frames; add temporal, or drop it")
+        if self.temporal and self.mask:
+            raise OptionError("temporal allows no mask; drop one of them")
         if self.no_guides and (self.albedo or self.normal):
             raise OptionError("no_guides contradicts naming an albedo or a normal; drop one of them")
 
@@ -137,6 +146,32 @@ class Selector:
         image = self._lined_up(*self._requested_guide(named, color, "mask"), color)
         return image[..., 3 if image.shape[2] == 4 and not image[..., 3].all() else 0]
 
+    def motion(self, color: Layer) -> Array | None:
+        """Every channel of the motion pass, if there is one that lines up."""
+        named = self._request.motion
+        if named == ESTIMATE:
+            return None
+        for picture, layer in (
+            [self._requested_guide(named, color, "motion")] if named else self._found(color, "motion")
+        ):
+            try:
+                pixels = self._lined_up(picture, layer, color, vectors=True)
+                if pixels.dtype.kind != "f" or pixels.shape[2] < 2:
+                    raise _Unfit(f"{picture.path}: {layer.label} is no motion pass; give one of two or more floats")
+                return pixels
+            except _Unfit:
+                if named:
+                    raise
+        return None
+
+    def passes(self, color: Layer, taken: Sequence[Layer]) -> dict[str, Layer]:
+        """The RGB layers beside a colour that could be replaced, by their own names."""
+        return {
+            _pass(layer): layer
+            for layer in next(self._near(color))
+            if layer not in taken and layer.colors[0].lower() in ("r", "red") and not self.picture.obstacle(layer)
+        }
+
     def describe(self, picture: Picture, layer: Layer) -> str:
         if picture is self.picture:
             return layer.label
@@ -181,16 +216,16 @@ class Selector:
         for _, group in groupby(sorted(ranks, key=ranks.__getitem__), ranks.__getitem__):
             yield _only(list(group), picture.path, role, option)
 
-    def _near(self, color: Layer) -> Iterator[list[Layer]]:
+    def _near(self, color: Layer, role: Role = "color") -> Iterator[list[Layer]]:
         """The layers that may guide a colour, nearest first: of its view layer, then of none."""
-        others = [layer for layer in self._images if layer != color]
+        others = [layer for layer in _candidates(self.picture, role) if layer != color]
         for scope in dict.fromkeys((_scope(color), "")):
             for view in dict.fromkeys((color.view, "")):
                 yield [layer for layer in others if (_scope(layer), layer.view) == (scope, view)]
 
     def _found(self, color: Layer, role: Role) -> Iterator[tuple[Picture, Layer]]:
         picture = self.picture
-        for layers in self._near(color):
+        for layers in self._near(color, role):
             yield from ((picture, layer) for layer in self._ranked(picture, layers, role, role))
         for _, group in groupby(self._siblings.get(role, []), lambda found: found[0]):
             path = _only([path for _, path in group], picture.path, role, role)
@@ -211,7 +246,7 @@ class Selector:
 
     def _requested_guide(self, named: PathLike, color: Layer, role: Role) -> tuple[Picture, Layer]:
         if isinstance(named, str):
-            for layers in (*self._near(color), self._images):
+            for layers in (*self._near(color, role), _candidates(self.picture, role)):
                 if found := _called(layers, named):
                     return self.picture, _only(found, self.picture.path, role, role)
         path = Path(named)
@@ -233,19 +268,20 @@ class Selector:
         return self.guide_files[path]
 
     def _in_file(self, picture: Picture, color: Layer, role: Role) -> Layer | None:
-        layers = [layer for layer in picture.layers if layer.colors and layer.view in (color.view, "")]
+        layers = [layer for layer in _candidates(picture, role) if layer.view in (color.view, "")]
         layers = [layer for layer in layers if _scope(layer) == _scope(color)] or layers
         unnamed = (layer for layer in layers if len(layers) == 1 or not layer.name)
         return self._best(picture, layers, role, role) or next(unnamed, None)
 
-    def _lined_up(self, picture: Picture, layer: Layer, color: Layer) -> Array:
+    def _lined_up(self, picture: Picture, layer: Layer, color: Layer, vectors: bool = False) -> Array:
         """EXR files of one display window line up by pixel coordinates. Otherwise pixels or frames must agree."""
         if obstacle := picture.obstacle(layer):
             raise _Unfit(f"{picture.path}: {layer.label} is {obstacle}, so it cannot be a guide")
+        read = picture.read_vectors if vectors else picture.read
         if picture is self.picture or (picture.display is not None and picture.display == self.picture.display):
-            return aligned(picture.read(layer), layer.window, color.window)
+            return aligned(read(layer), layer.window, color.window)
         if _size(layer.window) == _size(color.window):
-            return picture.read(layer)
+            return read(layer)
         own, wanted = picture.display or layer.window, self.picture.display or color.window
         if _size(own) != _size(wanted):
             raise _Unfit(
@@ -254,11 +290,16 @@ class Selector:
         window = Region(
             *(span.moved(to.start - at.start) for span, at, to in zip(layer.window, own, wanted, strict=True))
         )
-        return aligned(picture.read(layer), window, color.window)
+        return aligned(read(layer), window, color.window)
 
 
 class _Unfit(FileError):
     """A guide that cannot be used. It fails the file only if the user named it."""
+
+
+def _candidates(picture: Picture, role: Role) -> list[Layer]:
+    """Motion may have just two channels."""
+    return [layer for layer in picture.layers if layer.colors or role == "motion"]
 
 
 def _size(region: Region) -> str:

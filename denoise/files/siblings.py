@@ -62,11 +62,11 @@ class Siblings:
     def __init__(self) -> None:
         self._listings: dict[Path, Listing] = {}
 
-    def guides(self, color: Path) -> GuideFiles:
+    def guides(self, color: Path, motion: bool = False) -> GuideFiles:
         """One in the colour's own format outranks its twins."""
         found: GuideFiles = {}
         for name, path in self._frame(color) if not self.pass_role(color) else ():
-            if name.role in ("albedo", "normal") and path != color:
+            if name.role in ("albedo", "normal", *["motion"] * motion) and path != color:
                 rank = 2 * name.rank + (path.suffix.lower() != color.suffix.lower())
                 found.setdefault(name.role, []).append((rank, path))
         return {role: sorted(candidates) for role, candidates in sorted(found.items())}

@@ -7,7 +7,8 @@ from ..denoiser import warm_denoiser
 from ..options import OptionArguments, PathLike
 from ..progress import ProgressCallback
 from .frames import frame_of
-from .job import FileJob, Item, check_output, default_output
+from .items import item_of
+from .job import FileJob, check_output, check_request, default_output
 from .report import FileReport
 from .selection import Request
 from .siblings import Siblings
@@ -22,6 +23,9 @@ def denoise_file(
     layer: str | None = None,
     no_guides: bool = False,
     mask: PathLike | None = None,
+    passes: bool = False,
+    temporal: bool = False,
+    motion: PathLike | None = None,
     overwrite: bool = False,
     progress: ProgressCallback | None = None,
     **options: Unpack[OptionArguments],
@@ -30,12 +34,14 @@ def denoise_file(
 
     `output` defaults to NAME.denoised.EXT, and its extension sets the format. It is written whole or not at
     all. `albedo` and `normal` each name a layer, a file or a frame pattern; `layer` names what to denoise.
-    `mask` names a file, a frame pattern or "alpha". The other keywords are `Denoiser`'s.
+    `mask` names a file, a frame pattern or "alpha". `passes` denoises the light passes too. `temporal` blends in the
+    frames beside it, with `motion` named as a guide is, or "estimate". The other keywords are `Denoiser`'s.
     """
     source, denoiser = Path(input), warm_denoiser(options)
     destination = default_output(source) if output is None else Path(output)
-    item = Item(source, destination, Siblings().guides(source), frame_of(source))
-    job = FileJob(item, Request(layer, albedo, normal, no_guides, mask), denoiser)
+    request = Request(layer, albedo, normal, no_guides, mask, passes, temporal, motion)
+    check_request(request, denoiser.options)
+    job = FileJob(item_of(source, destination, frame_of(source), Siblings(), temporal), request, denoiser)
     check_output(destination, overwrite)
     job.denoise(progress)
     return job.write(job.encode(), overwrite)

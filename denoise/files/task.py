@@ -1,21 +1,27 @@
 """One item of a batch from start to end, on a thread here or on a farm's worker."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from numbers import Real
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..denoiser import Denoiser, warm_denoiser
 from ..errors import Cancelled, FileError, ImageError, WeightsError, WeightsUnavailable
 from ..options import OptionArguments, Options
 from . import frames, records
-from .job import FileJob, Item, check_output
+from .items import Item
+from .job import FileJob, check_output, check_request, open_window
 from .report import FileReport, unreadable
 from .selection import Request
 
+if TYPE_CHECKING:
+    from .window import Window
+
 NEUTRAL_OPTIONS = "device", "threads", "max_memory_mb", "tile_size", "download_progress", "weights"
 """These change the picture by no more than rounding. A weight file counts by its content."""
+NAMED_FILES = "albedo", "normal", "mask", "motion"
 
 
 @dataclass(frozen=True)
@@ -28,17 +34,21 @@ class Task:
 
     @classmethod
     def of(cls, request: Request, arguments: OptionArguments, overwrite: bool) -> "Task":
+        check_request(request, Options.of(arguments))
         return cls(request, arguments, overwrite, _settings(Options.of(arguments), request))
 
     @property
     def named_guides(self) -> list[Path]:
         """Layers' names are among them, as paths that do not exist."""
-        return [Path(guide) for guide in (self.request.albedo, self.request.normal, self.request.mask) if guide]
+        return [Path(guide) for name in NAMED_FILES if (guide := getattr(self.request, name))]
 
     def inputs(self, item: Item) -> list[Path]:
         """Every file that may shape the result."""
-        found = [item.source] if self.request.no_guides else item.nearby_inputs
-        return [*found, *filter(Path.is_file, frames.resolved(self.named_guides, item.frame))]
+        found = []
+        for part in item.window:
+            found += [part.source] if self.request.no_guides and not self.request.temporal else part.nearby_inputs
+            found += filter(Path.is_file, frames.resolved(self.named_guides, part.frame))
+        return found
 
     def review(self, item: Item) -> FileReport:
         """The status is "planned" if the item is to be denoised."""
@@ -61,13 +71,17 @@ class Task:
         return report if self.overwrite else replace(report, status="stale", reason=reason)
 
     def run(
-        self, item: Item, proceed: Callable[[float], bool] = lambda _: True, denoiser: Denoiser | None = None
+        self,
+        item: Item,
+        proceed: Callable[[float], bool] = lambda _: True,
+        denoiser: Denoiser | None = None,
+        window: "Window | None" = None,
     ) -> FileReport:
         """What is wrong with this file is reported; what would be wrong with every file is raised."""
         if (report := self.review(item)).status != "planned":
             return report
         try:
-            return self._denoise(item, proceed, denoiser or warm_denoiser(self.options))
+            return self._denoise(item, proceed, denoiser or warm_denoiser(self.options), window)
         except WeightsUnavailable:
             raise
         except FileError as error:
@@ -80,7 +94,13 @@ class Task:
             return unreadable(item.source, item.output, error)
         return replace(report, status="failed", reason=reason)
 
-    def _denoise(self, item: Item, proceed: Callable[[float], bool], denoiser: Denoiser) -> FileReport:
+    def run_chunk(self, items: Sequence[Item]) -> list[FileReport]:
+        window = open_window(self.request)
+        return [self.run(item, window=window) for item in items]
+
+    def _denoise(
+        self, item: Item, proceed: Callable[[float], bool], denoiser: Denoiser, window: "Window | None"
+    ) -> FileReport:
         def check(fraction: float) -> None:
             if not proceed(fraction):
                 raise Cancelled("the batch was stopped")
@@ -95,8 +115,8 @@ class Task:
 
         check(0)
         inputs = self.inputs(item)
-        fingerprints = [records.fingerprint(path) for path in inputs]
-        job = FileJob(item, self.request, denoiser)
+        fingerprints = [window.fingerprint(path) if window else records.fingerprint(path) for path in inputs]
+        job = FileJob(item, self.request, denoiser, window)
         check(0)
         check_output(item.output, self.overwrite)
         job.denoise(lambda progress: check(progress.fraction))
@@ -112,7 +132,7 @@ def _settings(options: Options, request: Request) -> dict[str, str]:
             value = getattr(group, field.name)
             if field.name in NEUTRAL_OPTIONS or value == field.default:
                 continue
-            if field.name in ("albedo", "normal", "mask"):  # a file counts by its content, wherever it is named from
+            if field.name in NAMED_FILES:  # a file counts by its content, wherever it is named from
                 value = Path(value).name
             elif isinstance(value, Real) and not isinstance(value, bool):
                 value = float(value)

@@ -1,7 +1,6 @@
 """Takes frames as a running render finishes them."""
 
 import os
-import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -9,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from time import monotonic, sleep
 
-from .job import Item
+from .items import Item, frames_in_order
 from .plan import Batch, plan_batch
 from .report import FileReport
 from .runners import Emit
@@ -77,7 +76,7 @@ class Watch:
 
     def _ready(self, items: Sequence[Item], now: float) -> list[Item]:
         """A frame with fewer files than another of its sequence is probably about to get its guides."""
-        most_files = defaultdict[Path, int](int)
+        most_files = defaultdict[str, int](int)
         for item in items:
             most_files[_sequence(item)] = max(most_files[_sequence(item)], len(self._frames[item.source].state))
 
@@ -117,5 +116,5 @@ class Watch:
                     self._emit(failure)
 
 
-def _sequence(item: Item) -> Path:
-    return item.source.with_name(re.sub(r"\d+(?=\D*$)", "#", item.source.name))
+def _sequence(item: Item) -> str:
+    return frames_in_order(item)[0]

@@ -17,6 +17,7 @@ from .pfm import narrowed
 from .picture import Chromaticities, Layer, Picture, Pieces, Raster, aligned, check_size, damaged
 
 TRIPLES = ("r", "g", "b"), ("red", "green", "blue"), ("x", "y", "z")
+VECTOR_ORDER = "x", "r", "red", "u", "y", "g", "green", "v", "z", "b", "blue", "w", "a", "alpha"
 ALPHAS = "a", "alpha"
 JOINED_VECTOR = re.compile(r"(Ns|N|P)([xyz])")
 """As in old pbrt files."""
@@ -50,10 +51,17 @@ class ExrPicture(Picture):
         self.layers = list(self._full_names)
 
     def read(self, layer: Layer) -> Array:
+        return self._stacked(layer, self._image_channels(layer))
+
+    def read_vectors(self, layer: Layer) -> Array:
+        names = {channel.lower(): full for channel, full in self._full_names[layer].items()}
+        return self._stacked(layer, ([names[key] for key in VECTOR_ORDER if key in names] or [*names.values()])[:4])
+
+    def _stacked(self, layer: Layer, channels: list[str]) -> Array:
         self.check_rewritable(layer)
         with self._checked():
             planes = self._parts[layer.part].planes
-        return np.stack([planes[name] for name in self._image_channels(layer)]).transpose(1, 2, 0)
+        return np.stack([planes[name] for name in channels]).transpose(1, 2, 0)
 
     def obstacle(self, layer: Layer) -> str | None:
         return self._parts[layer.part].obstacle

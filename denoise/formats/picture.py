@@ -76,6 +76,10 @@ class Picture(ABC):
     def read(self, layer: Layer) -> Array:
         """The layer's `colors`, and its alpha if it has one: (height, width, 1 | 3 | 4), to be read only."""
 
+    def read_vectors(self, layer: Layer) -> Array:
+        """Up to four channels in their natural order, such as X, Y, Z, W, whether or not they make an image."""
+        return self.read(layer)
+
     @abstractmethod
     def rewritten(self, results: Mapping[Layer, Array]) -> Pieces:
         """This file, with those layers replaced by images shaped as `read` gives them."""

@@ -5,7 +5,7 @@ import os
 import threading
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import llvmlite.binding as llvm
 
@@ -15,42 +15,52 @@ from ..source import source_digest
 from .tables import Address
 from .target import Target
 
+Subject = Expr | Literal["warps"] | None
+"""What a module is for: mapping an expression, blending frames, or, if `None`, everything else."""
+
 _lock = threading.Lock()  # LLVM's global context is not thread-safe
-_loaded: dict[tuple[Target, Expr | None], Any] = {}
-_addresses: dict[tuple[str, Expr | None, str], Address] = {}
+_loaded: dict[tuple[Target, Subject], Any] = {}
+_addresses: dict[tuple[str, Subject, str], Address] = {}
 if hasattr(os, "register_at_fork"):  # a child must not inherit LLVM in the middle of something
     os.register_at_fork(before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release)
 
 
-def function_address(target: Target, expr: Expr | None, name: str, folder: Path | None) -> Address:
-    """A function of the core module, or of an expression's. Code stays loaded until the process ends."""
-    if known := _addresses.get((target.vectors.name, expr, name)):
+def function_address(target: Target, subject: Subject, name: str, folder: Path | None) -> Address:
+    """Code stays loaded until the process ends."""
+    if known := _addresses.get((target.vectors.name, subject, name)):
         return known
     with _lock:
-        if (target, expr) not in _loaded:
+        if (target, subject) not in _loaded:
             engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine(target))
-            engine.add_object_file(llvm.ObjectFileRef.from_data(_cached_object(target, expr, folder)))
+            engine.add_object_file(llvm.ObjectFileRef.from_data(_cached_object(target, subject, folder)))
             engine.finalize_object()
-            _loaded[target, expr] = engine
-        found = _loaded[target, expr].get_function_address(name)
+            _loaded[target, subject] = engine
+        found = _loaded[target, subject].get_function_address(name)
     assert found, f"no kernel is called {name}"
-    return _addresses.setdefault((target.vectors.name, expr, name), Address(found))
+    return _addresses.setdefault((target.vectors.name, subject, name), Address(found))
 
 
-def generate(target: Target, expr: Expr | None) -> str:
-    """The IR of the core module, or of the module that maps `expr`. It needs no such processor."""
+def generate(target: Target, subject: Subject) -> str:
+    """A module's IR. It needs no such processor."""
     from llvmlite import ir
 
     from .emit_maps import emit_map
     from .emit_queue import emit_core
+    from .emit_warps import emit_warps
 
-    module = ir.Module("core" if expr is None else "map")
+    module = ir.Module(_kind(subject))
     module.triple = target.triple
-    if expr is None:
+    if subject is None:
         emit_core(module, target.vectors)
+    elif isinstance(subject, Expr):
+        emit_map(module, target.vectors, subject)
     else:
-        emit_map(module, target.vectors, expr)
+        emit_warps(module)
     return str(module)
+
+
+def _kind(subject: Subject) -> str:
+    return "map" if isinstance(subject, Expr) else subject or "core"
 
 
 def compile_object(target: Target, source: str) -> bytes:
@@ -73,19 +83,19 @@ def _machine(target: Target) -> Any:
     return llvm.Target.from_triple(target.triple).create_target_machine(target.cpu, target.features, opt=2, jit=True)
 
 
-def _cached_object(target: Target, expr: Expr | None, folder: Path | None) -> bytes:
+def _cached_object(target: Target, subject: Subject, folder: Path | None) -> bytes:
     """A cache file is a checksum of key and code, then the code.
 
     A file that is damaged, or that another process is still writing, fails the check and is compiled anew.
     """
-    key = hashlib.sha256(source_digest() + repr((llvm.llvm_version_info, target, expr)).encode()).digest()
-    name = f"{'core' if expr is None else 'map'}-{target.vectors.name}-{key.hex()[:24]}"
+    key = hashlib.sha256(source_digest() + repr((llvm.llvm_version_info, target, subject)).encode()).digest()
+    name = f"{_kind(subject)}-{target.vectors.name}-{key.hex()[:24]}"
     if folder and not dump_folder():
         with suppress(OSError):
             stored = (folder / name).read_bytes()
             if stored[:32] == hashlib.sha256(key + stored[32:]).digest():
                 return stored[32:]
-    source = generate(target, expr)
+    source = generate(target, subject)
     dump(f"{name}.ll", source)
     code = compile_object(target, source)
     if folder:

@@ -1,0 +1,57 @@
+"""One file to denoise, with the other files that shape its result."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from ..sequences import RADIUS
+from . import frames
+from .siblings import GuideFiles, Siblings
+
+
+class Item(NamedTuple):
+    source: Path
+    output: Path
+    guide_files: GuideFiles
+    frame: int | None
+    before: tuple["Item", ...] = ()
+    after: tuple["Item", ...] = ()
+    """The frames that it is blended with, nearest first."""
+
+    @property
+    def nearby_inputs(self) -> list[Path]:
+        return [self.source, *(path for candidates in self.guide_files.values() for _, path in candidates)]
+
+    @property
+    def window(self) -> tuple["Item", ...]:
+        return self, *self.before, *self.after
+
+    def absolute(self) -> "Item":
+        guides = {role: [(rank, path.absolute()) for rank, path in found] for role, found in self.guide_files.items()}
+        sides = (tuple(item.absolute() for item in side) for side in (self.before, self.after))
+        return Item(self.source.absolute(), self.output.absolute(), guides, self.frame, *sides)
+
+
+def item_of(
+    source: Path, output: Path, frame: int | None, siblings: Siblings, temporal: bool, pattern: Path | None = None
+) -> Item:
+    """Neighbours are whatever lies on the disk, asked for or not, so that any share of a shot gives the same pixels."""
+
+    def side(direction: int) -> Iterator[Item]:
+        for number in (
+            range(frame + direction, frame + direction * (RADIUS + 1), direction) if frame is not None else ()
+        ):
+            names = [frames.filled(pattern, number)] if pattern else frames.renumbered(source, number)
+            if not (path := next(filter(os.path.isfile, names), None)):
+                return
+            yield Item(path, output, siblings.guides(path, motion=True), number)
+
+    sides = (tuple(side(-1)), tuple(side(1))) if temporal else ((), ())
+    return Item(source, output, siblings.guides(source, motion=temporal), frame, *sides)
+
+
+def frames_in_order(item: Item) -> tuple[str, int]:
+    """A sorting key that keeps each sequence together."""
+    return str(item.source.with_name(re.sub(r"-?\d+(?=\D*$)", "#", item.source.name))), item.frame or 0

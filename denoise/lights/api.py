@@ -1,0 +1,42 @@
+"""`denoise_passes`."""
+
+from collections.abc import Mapping
+from typing import Any, Unpack
+
+import numpy as np
+
+from .. import kinds
+from ..denoiser import warm_denoiser
+from ..engine import device_errors
+from ..images import Array
+from ..notices import Notice
+from ..options import OptionArguments
+from .split import check_options, denoise_split
+
+
+def denoise_passes(
+    color: Any,
+    passes: Mapping[str, Any],
+    albedo: Any = None,
+    normal: Any = None,
+    *,
+    notices: list[Notice] | None = None,
+    **options: Unpack[OptionArguments],
+) -> tuple[Array, dict[str, Any]]:
+    """Denoise the beauty and the light among `passes`, so that what added up before still does.
+
+    `passes` holds images by the renderer's names, such as "DiffDir", with the colour passes that they are multiplied
+    by. Returns the beauty and every pass: denoised light as new numpy arrays, and the rest as they were given.
+    """
+    denoiser, found = warm_denoiser(options), [] if notices is None else notices
+    check_options(denoiser.options)
+
+    def on_host(name: str, image: Any) -> Any:
+        with device_errors():
+            return image if image is None else np.asarray(kinds.as_array(name, image, denoiser.options.device))
+
+    color, guides = on_host("color", color), (on_host("albedo", albedo), on_host("normal", normal))
+    images = {name: on_host(name, image) for name, image in passes.items() if image is not None}
+    clean = denoiser(color, *guides, notices=found)
+    split = denoise_split(color, clean, images, lambda image, *_: denoiser(image, *guides), found, settled=False)
+    return split.beauty, {**passes, **split.passes}

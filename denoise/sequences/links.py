@@ -1,0 +1,55 @@
+"""What lies between two consecutive frames: motion, or a break. It depends on those two alone."""
+
+from typing import NamedTuple
+
+from denoise_kernels.cpu.warps import Field
+
+from ..notices import Notice
+from . import flow, motion, probes
+from .prepared import Prepared
+
+CUT_LIKENESS = 0.4
+CUT_RELIGHTING = 0.45
+STILL_SHARE = 0.002
+"""Frames with no more than this share of clearly changed pixels need no estimate of their motion."""
+FIXED_SEED = 0.4
+"""How alike the noise of two frames is at the same pixels. Detail that the network removed gives up to 0.2."""
+
+
+class Link(NamedTuple):
+    onward: Field
+    back: Field
+    notices: list[Notice]
+
+
+def link(earlier: Prepared, later: Prepared) -> Link | Notice:
+    """A notice says why the frames have nothing to give each other."""
+    if not earlier.resembles(later):
+        return Notice("sequence-break", "a neighbouring frame has another size or other guides, so it is not blended")
+    notices, advice = [], ""
+    if motion.moves(earlier) or motion.moves(later):
+        onward, back = motion.from_pass(earlier, later)
+        advice = "; if there is none, the motion pass does not fit, so leave it out (--motion estimate)"
+    elif _is_still(earlier, later):
+        onward = back = motion.stillness(earlier)
+    else:
+        onward, back = flow.estimate(earlier, later)
+        notices.append(Notice("motion-estimated", "there is no motion pass, or it is zero, so motion was estimated"))
+    if (
+        probes.likeness(earlier, later, onward, back) < CUT_LIKENESS
+        or probes.relit(earlier, later, onward) > CUT_RELIGHTING
+    ):
+        return Notice("cut", f"a cut was found, and nothing is blended across it{advice}")
+    if probes.shared_grain(earlier, later) > FIXED_SEED:
+        notices.append(
+            Notice("fixed-seed", "the frames repeat their noise; an animated seed would give a cleaner result")
+        )
+    return Link(onward, back, notices)
+
+
+def _is_still(earlier: Prepared, later: Prepared) -> bool:
+    points = probes.spread(earlier, 8192)
+    first = 4 * (earlier.guide_types[0] is not None)  # moving light moves no surface, and the guides do not show it
+    a, b = (probes.features(frame, points + 0.5, earlier)[:, first:] for frame in (earlier, later))
+    changed = probes.mismatches(a, b) > 0.8
+    return bool(changed.mean() <= STILL_SHARE)
