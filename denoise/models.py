@@ -11,13 +11,13 @@ import numpy as np
 from denoise_kernels.backend import BackendError
 from denoise_kernels.graph import Network
 from denoise_kernels.passes import fuse
-from denoise_weights import catalogue, store, tza
+from denoise_weights import builtin, catalogue, store, tza
 from denoise_weights.errors import BadWeights, Unobtainable
 
 from .errors import DeviceError, ImageError, OptionError, WeightsError, WeightsUnavailable
 from .modes import MODES, official_name
 from .options import Options
-from .unet import build_network
+from .unet import build_network, with_inputs
 
 INPUTS = "colour alone", "colour and albedo", "colour, albedo and normal"
 
@@ -56,6 +56,27 @@ def parse_model(data: bytes, name: str) -> Model:
     with weight_errors():
         network = build_network(tza.read(data, name), name)
         return Model(name, Network(fuse(network.graph), network.parameters))
+
+
+def draft_name(mode: str) -> str:
+    if not (name := builtin.BY_FAMILY.get(MODES[mode].family)):
+        raise OptionError(f"quality 'draft' has no model for mode {mode!r}; choose quality 'fast'")
+    return name
+
+
+def draft_weights(mode: str, guide_count: int = 2) -> bytes:
+    """It learnt with guides missing, as zeros, so leaving out their weights gives the model for fewer."""
+    name = draft_name(mode)
+    return tza.write(with_inputs(tza.read(builtin.read(name), name), 3 + 3 * guide_count))
+
+
+def named_weights(name: str, mode: str, progress: store.DownloadProgress | None) -> bytes:
+    """A file, or if there is none so called, an official file with or without its extension, or "draft"."""
+    official = name.removesuffix(".tza") + ".tza"
+    with weight_errors():
+        if os.path.lexists(name) or not (name == "draft" or official in catalogue.OFFICIAL):
+            return store.read_file(Path(name))
+        return draft_weights(mode.replace("auto", "hdr")) if name == "draft" else store.obtain(official, None, progress)
 
 
 class Models:
@@ -121,6 +142,11 @@ class Models:
         return self.custom
 
     def official(self, mode: str, guide_count: int = 0, clean_guides: bool = False) -> Model:
+        if self._options.quality == "draft":
+            name = draft_name(mode) + ("", " with albedo", " with both guides")[guide_count]
+            if name not in self._official:
+                self._official[name] = parse_model(draft_weights(mode, guide_count), name)
+            return self._official[name]
         name = official_name(mode, guide_count, clean_guides, self._options.quality)
         if name not in self._official:
             with weight_errors():

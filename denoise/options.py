@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from .notices import Notice
     from .progress import ProgressCallback
 
-Quality = Literal["balanced", "high", "fast"]
+Quality = Literal["balanced", "high", "fast", "draft"]
 Guides = Literal["auto", "noisy", "clean", "prefilter"]
 Mode = Literal["auto", "hdr", "ldr", "srgb", "albedo", "normal", "lightmap", "directional"]
 Device: TypeAlias = "str | wgpu.GPUDevice"
@@ -115,6 +115,8 @@ class Options:
         self._number("tile_size", Integral, MIN_TILE_SIZE, 1e9)
         if self.exact and (self.strength != 1 or self.wrap or self.noise == "correlated"):
             raise OptionError("exact allows no strength, wrap or correlated noise; drop it, or them")
+        if self.quality == "draft" and (self.exact or self.guides == "prefilter"):
+            raise OptionError("quality 'draft' is our own model: it has no exact result or prefilter; choose 'fast'")
         if not isinstance(self.weights, str | os.PathLike | bytes | None):
             raise OptionError(f"weights is a {type(self.weights).__name__}; give a path, or a .tza as bytes")
         if not (self.download_progress is None or callable(self.download_progress)):

@@ -1,6 +1,6 @@
 """Builds the graph of an OIDN-style UNet from a weight file's tensors, which carry no graph themselves."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ SHALLOW_ENCODER = [["enc_conv0", "enc_conv1"], ["enc_conv2"], ["enc_conv3"], ["e
 DEEP_ENCODER = [[f"enc_conv{level}a", f"enc_conv{level}b"] for level in (1, 2, 3, 4)]
 BOTTOM = ["enc_conv5a", "enc_conv5b"]
 DECODER = [[f"dec_conv{level}a", f"dec_conv{level}b"] for level in (4, 3, 2, 1)]
+SHALLOW_LAYERS = [name for level in (*SHALLOW_ENCODER, BOTTOM, *DECODER, ["dec_conv0"]) for name in level]
 
 
 def build_network(tensors: Mapping[str, NDArray[Any]], origin: str) -> Network:
@@ -31,6 +32,23 @@ def build_network(tensors: Mapping[str, NDArray[Any]], origin: str) -> Network:
             f"{origin}: {error}. Use the weights of an Open Image Denoise 2 UNet (small, base or large)"
         ) from None
     return Network(graph, parameters)
+
+
+def blank_tensors(inputs: int, widths: Sequence[int]) -> dict[str, NDArray[Any]]:
+    """Zeros in the shape of the small and base models, with these channels in every layer but the last."""
+    made = zip(SHALLOW_LAYERS, (*widths, 3), strict=True)
+    parameters = {name: Parameters(np.zeros((width, inputs)), np.zeros(width)) for name, width in made}
+    graph, tensors = _graph(parameters, SHALLOW_ENCODER, SHALLOW_LAYERS[-1]), dict[str, NDArray[Any]]()
+    for name, (_, bias) in parameters.items():
+        tensors |= {f"{name}.weight": np.zeros((len(bias), _given(graph, name), 3, 3)), f"{name}.bias": bias}
+    return {name: tensor.astype(np.float16) for name, tensor in tensors.items()}
+
+
+def with_inputs(tensors: Mapping[str, NDArray[Any]], inputs: int) -> dict[str, NDArray[Any]]:
+    """The network that a shallow one becomes when all but its first `inputs` channels are zero."""
+    readers = f"{SHALLOW_LAYERS[0]}.weight", f"{DECODER[-1][0]}.weight"
+    dropped = tensors[readers[0]].shape[1] - inputs
+    return {**tensors, **{name: tensors[name][:, : tensors[name].shape[1] - dropped] for name in readers}}
 
 
 def _parameters(tensors: Mapping[str, NDArray[Any]], names: list[str]) -> dict[str, Parameters]:
@@ -74,10 +92,13 @@ def _graph(parameters: Mapping[str, Parameters], encoder: list[list[str]], last:
     return Graph(tuple(nodes))
 
 
+def _given(graph: Graph, name: str) -> int:
+    return sum(graph.shapes[source.name].channels for source in graph[name].sources)
+
+
 def _check_widths(graph: Graph, parameters: Mapping[str, Parameters]) -> None:
     for name, (weight, _) in parameters.items():
-        given = sum(graph.shapes[source.name].channels for source in graph[name].sources)
-        if weight.shape[1] != given:
+        if weight.shape[1] != (given := _given(graph, name)):
             raise ValueError(f"{name} takes {weight.shape[1]} channels, but is given {given}")
     inputs, outputs = (graph.shapes[graph.nodes[i].name].channels for i in (0, -1))
     if inputs not in (3, 6, 9) or outputs != 3:

@@ -130,3 +130,29 @@ def study(rng):
     box((-0.3, 0, 0.3), (0.5, 0.35, 0.3), wood)
     ball((-0.45, 0, 0.85), 0.25, material((1, 1, 1), 0.02, transmission=1))
     ball((1, 0, 0.3), 0.3, material((0.8, 0.8, 0.85), 0.3, metallic=1))
+
+
+def court(rng):
+    """A paved yard between walls, with crates, a railing and a polished ball, under a low sun and the sky."""
+    camera((3.6, -4.6, 1.9), (0, 0, 0.6), 35)
+    ambient((0.25, 0.33, 0.5))
+    lamp((-6, -3, 7), (0, 0, 0), 3, 1100, (1, 0.85, 0.65))
+    box((0, 0, -0.1), (20, 20, 0.1), material((0.7, 0.66, 0.6), 0.8, grain=3))
+    box((0, 3, 1.3), (5, 0.2, 1.3), material((0.75, 0.4, 0.3), 0.9, grain=6))
+    box((-3.2, 0, 0.9), (0.2, 3, 0.9), material((0.8, 0.78, 0.7), 0.9))
+    box((-1.5, 2, 1.7), (1.6, 1, 0.05), material((0.3, 0.3, 0.32)))
+    iron = material((0.15, 0.15, 0.17), 0.4, metallic=1)
+    for x in np.arange(0.4, 3, 0.25):
+        box((x, 1.2, 0.55), (0.025, 0.025, 0.55), iron)
+    for _ in range(7):
+        size = rng.uniform(0.2, 0.45)
+        box((*rng.uniform((-2.6, -1), (0, 2.3)), size), (size,) * 3, material(rng.uniform(0.15, 0.8, 3), grain=7))
+    ball((1, -0.4, 0.45), 0.45, material((0.9, 0.75, 0.4), 0.12, metallic=1))
+
+
+def pebbles(rng):
+    """The marbles in focus throughout, among upright sticks."""
+    marbles(rng)
+    bpy.context.scene.camera.data.dof.use_dof = False
+    for x in np.arange(-1.6, 1.7, 0.4):
+        box((x, rng.uniform(-0.8, 2), 0.4), (0.025, 0.025, 0.4), material(rng.uniform(0.1, 0.9, 3)))

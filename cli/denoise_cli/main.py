@@ -9,7 +9,7 @@ from denoise import DenoiseError, OptionError
 from .output import say_error
 from .stopping import INTERRUPTED, Watchdog
 
-SUBCOMMANDS = "info", "compare", "devices", "weights", "oidn"
+SUBCOMMANDS = "info", "compare", "devices", "weights", "train", "oidn"
 """Each is a module with an `app`. Anything else is a file to denoise."""
 FAILED, WRONG_USAGE = 1, 2
 

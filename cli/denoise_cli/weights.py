@@ -90,20 +90,15 @@ def import_weights(
 
 
 @app.command()
-def show(file: Annotated[Path, typer.Argument(help="A .tza file, or the name of an official one.")]) -> None:
+def show(file: Annotated[Path, typer.Argument(help="A .tza file, the name of an official one, or draft.")]) -> None:
     """Describe a weight file's network."""
-    from denoise.models import INPUTS, parse_model, weight_errors
+    from denoise.models import INPUTS, named_weights, parse_model
     from denoise_kernels.graph import halves
     from denoise_kernels.regions import halo
-    from denoise_weights import catalogue, store
+    from denoise_weights import catalogue
 
-    def content() -> bytes:
-        name = _with_suffix(str(file))
-        with Bar() as bar, weight_errors():
-            official = name in catalogue.OFFICIAL and not os.path.lexists(file)
-            return store.obtain(name, progress=bar.download) if official else store.read_file(file)
-
-    data = with_weights(content)
+    with Bar() as bar:
+        data = with_weights(lambda: named_weights(str(file), "auto", bar.download))
     model = parse_model(data, str(file))
     graph, parameters = model.network.graph, model.network.parameters
     print_table(

@@ -119,5 +119,6 @@ def _unobtainable(name: str, cause: str) -> Unobtainable:
         f"  - `denoise weights fetch`, where Intel's address or, with a conda client, conda-forge is in reach\n"
         f"  - `denoise weights import PATH`, with the folder of Blender or another program that includes "
         f"Open Image Denoise\n"
-        f"  - DENOISE_WEIGHTS or the `weights` option, naming a folder with a copy of {catalogue.ADDRESS}{name}"
+        f"  - DENOISE_WEIGHTS or the `weights` option, naming a folder with a copy of {catalogue.ADDRESS}{name}\n"
+        f"  Or use `--quality draft` (quality='draft'), a smaller model that is built in"
     )

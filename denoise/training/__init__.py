@@ -1,0 +1,1 @@
+"""`denoise train`. Only `network` and `trainer` need PyTorch."""

@@ -1,0 +1,130 @@
+"""Finds a folder's noisy renders and their references, and reads them as linear values."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from denoise_kernels import pixels, reference
+from denoise_kernels.expressions import SAMPLE, evaluate
+
+from ..denoiser import Denoiser
+from ..errors import FileError
+from ..files.items import Item
+from ..files.plan import Batch, Destination, plan_batch
+from ..files.selection import Request, Selector
+from ..formats.picture import read_errors
+from ..formats.registry import open_picture
+from ..guides import judge
+from ..images import Array, size_text
+from ..modes import MODES, Stored
+from ..repairs import holes
+
+REFERENCE = re.compile(r"(?i)(.+)[._](?:reference|ref|gt|target)(\.hdr|\.ldr)?")
+LAST_WORD = re.compile(r"[._][^._]*$")
+SMALLEST_SIDE = 32
+
+
+class Example(NamedTuple):
+    """Float16 planes, (channels, height, width): the colour, exposed for middle grey, and then its guides."""
+
+    path: Path
+    noisy: Array
+    target: Array
+    """With clean guides, if the reference has them."""
+
+
+class View(NamedTuple):
+    """The renders of one picture."""
+
+    noisy: list[Item]
+    reference: Item | None
+
+
+class Render(NamedTuple):
+    images: list[Array]
+    """Colour, then any albedo and normal, as float32 values."""
+    bounded: bool
+
+
+def find_views(folder: Path) -> list[View]:
+    """NAME.reference.exr belongs to NAME.exr, and to names that go on after a dot or an underscore."""
+    plan = plan_batch(Batch([folder], Destination.of(None, [folder]), True, None, []))
+    if plan.absent:
+        raise FileError(str(plan.absent[0].reason))
+    references, noisy = {}, []
+    for item in plan.items:
+        if named := REFERENCE.fullmatch(item.source.stem):
+            references[item.source.parent, named[1]] = item
+        else:
+            noisy.append(item)
+    views = defaultdict[tuple[Path, str], list[Item]](list)
+    for item in noisy:
+        keys = [(item.source.parent, stem) for stem in _shortened(item.source.stem)]
+        views[next((key for key in keys if key in references), keys[0])].append(item)
+    if not views:
+        raise FileError(f"{folder} has no noisy renders; put NAME.exr beside each NAME.reference.exr")
+    return [View(items, references.get(key)) for key, items in views.items()]
+
+
+def _shortened(stem: str) -> Iterator[str]:
+    yield stem
+    while (stem := LAST_WORD.sub("", longer := stem)) != longer:
+        yield stem
+
+
+def read_view(view: View, mode: str, teacher: Callable[[], Denoiser], clean_references: bool) -> Iterator[Example]:
+    """The teacher makes the target where there is no reference."""
+
+    def taught(images: list[Array]) -> list[Array]:
+        return [teacher()(*images), *images[1:]]
+
+    clean = view.reference and _read(view.reference, mode).images
+    clean = taught(clean) if clean and clean_references else clean
+    scale, target = None, None
+    for item in view.noisy:
+        images, bounded = _read(item, mode)
+        if view.reference and clean and clean[0].shape != images[0].shape:
+            sizes = f"{size_text(images[0])}, but {view.reference.source} is {size_text(clean[0])}"
+            raise FileError(f"{item.source} is {sizes}; render them alike")
+        if scale is None or target is None:
+            wanted = clean or taught(images)[:1]
+            scale = 1.0 if bounded else reference.exposure(wanted[0], pixels.metered(SAMPLE))
+            target = _planes(wanted, scale)
+        yield Example(item.source, _planes(images, scale), target)
+
+
+def _read(item: Item, mode: str) -> Render:
+    spec = MODES[mode]
+    with read_errors(item.source):
+        picture = open_picture(item.source)
+        selector = Selector(picture, Request(no_guides=not spec.guided), item.guide_files, item.frame)
+        layer = selector.targets()[0].source
+        color, (albedo, normal) = picture.read(layer), selector.guides(layer, judged=True)
+    if min(color.shape[:2]) < SMALLEST_SIDE:
+        raise FileError(f"{item.source} is {size_text(color)}; train on at least {SMALLEST_SIDE} pixels a side")
+    integers = color.dtype.kind == "u"
+    curved = not spec.encoding.signed and (picture.srgb if integers else mode == "srgb")
+    images = [_values(color, Stored(color.dtype, spec.encoding.signed, curved))]
+    if curved and not integers:
+        images[0] = evaluate(pixels.SRGB.inverse(SAMPLE), images[0])
+    if (bad := holes.bad_pixels(images[0])).any():
+        holes.fill(images, bad)
+    if albedo:
+        images.append(_values(albedo.pixels, Stored(albedo.pixels.dtype, srgb=albedo.picture.srgb)))
+    if albedo and normal:
+        unsigned = judge("normal", normal.pixels) == "unsigned"
+        images.append(_values(normal.pixels, Stored(normal.pixels.dtype, signed=True, unsigned_floats=unsigned)))
+    return Render(images, integers or not (spec.guided or spec.encoding.unbounded))
+
+
+def _values(image: Array, stored: Stored) -> Array:
+    return np.broadcast_to(evaluate(stored.value(), image[..., :3]), (*image.shape[:2], 3)).copy()
+
+
+def _planes(images: list[Array], scale: float) -> Array:
+    planes = np.concatenate([image.transpose(2, 0, 1) for image in (images[0] * np.float32(scale), *images[1:])])
+    return np.ascontiguousarray(np.nan_to_num(planes).clip(-1, pixels.HALF_MAX), np.float16)
