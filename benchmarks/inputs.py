@@ -3,6 +3,7 @@
 import os
 import tempfile
 from contextlib import contextmanager
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from denoise_weights.extract import import_weights
 SAMPLE = Path(__file__).parents[1] / "samples" / "still_life.exr"
 PASSES = ("Combined", "RGB"), ("Denoising Albedo", "RGB"), ("Denoising Normal", "XYZ")
 SIZES = {"256x256": (256, 256), "720p": (720, 1280), "1080p": (1080, 1920), "4K": (2160, 3840), "8K": (4320, 7680)}
+PAN_FRAMES = 6
 MODELS = {
     "small": {"quality": "fast"},
     "base": {"quality": "balanced"},
@@ -27,15 +29,44 @@ def enlarged(plane, size):
     ]
 
 
+def cycles_layers(path):
+    """The three-channel passes of a Blender file, by name."""
+    parts = OpenEXR.File(str(path), separate_channels=True).parts
+    planes = {name.removeprefix("ViewLayer."): it.pixels for part in parts for name, it in part.channels.items()}
+    return {
+        name[:-2]: np.dstack([planes[name[:-1] + channel] for channel in channels]).astype(np.float32)
+        for channels in ("RGB", "XYZ")
+        for name in planes
+        if all(name[:-1] + channel in planes for channel in channels)
+    }
+
+
+def cycles_images(path):
+    """Colour, albedo and normal."""
+    layers = cycles_layers(path)
+    return [layers[name] for name, _ in PASSES]
+
+
 def render(size):
-    """Colour, albedo and normal as contiguous float32."""
-    parts = OpenEXR.File(str(SAMPLE), separate_channels=True).parts
-    planes = {name: channel.pixels for part in parts for name, channel in part.channels.items()}
+    """The sample's, as contiguous float32."""
     images = [np.empty((*size, 3), np.float32) for _ in PASSES]
-    for image, (name, channels) in zip(images, PASSES, strict=True):
-        for index, channel in enumerate(channels):
-            image[..., index] = enlarged(planes[f"ViewLayer.{name}.{channel}"], size)
+    for image, small in zip(images, cycles_images(SAMPLE), strict=True):
+        for channel in range(3):
+            image[..., channel] = enlarged(small[..., channel], size)
     return images
+
+
+def panning(size, with_motion):
+    """Endless frames of the sample sliding two pixels a frame, each with other noise. All share their buffers."""
+    color, albedo, normal = render((size[0], size[1] + 2 * PAN_FRAMES))
+    noises = np.random.default_rng(0).gamma(8, 1 / 8, (3, *size, 1)).astype(np.float32)
+    motion = np.empty((*size, 4), np.float32)
+    frames = [np.s_[:, 2 * n : 2 * n + size[1]] for n in range(PAN_FRAMES)]
+    noisy = [color[at] * noises[n % 3] for n, at in enumerate(frames)]
+    order = [*range(PAN_FRAMES - 1), *range(PAN_FRAMES - 1, 0, -1)]
+    for before, now, after in cycle(zip(np.roll(order, 1), order, np.roll(order, -1), strict=True)):
+        motion[..., 0], motion[..., 2], motion[..., 1::2] = 2 * (now - before), 2 * (after - now), 0
+        yield noisy[now], albedo[frames[now]], normal[frames[now]], motion if with_motion else None
 
 
 def write_layered(path, size, multipart):

@@ -5,6 +5,7 @@ import shutil
 import sys
 import time
 from functools import partial
+from itertools import starmap
 from pathlib import Path
 from unittest import mock
 
@@ -19,7 +20,7 @@ from denoise.formats import pfm
 from denoise_kernels.cpu import planner
 from denoise_kernels.cpu.target import host_targets
 from denoise_kernels.cpu.workers import Workers
-from inputs import MODELS, PASSES, SIZES, render, workspace, write_layered
+from inputs import MODELS, PASSES, SIZES, panning, render, workspace, write_layered
 from measure import heading, process, race, race_processes, row
 
 COMMAND = sys.executable, "-m", "denoise_cli", "--device", "cpu"
@@ -44,6 +45,45 @@ def arrays(_):
                 error = (abs(out - theirs.images["output"]) / (abs(theirs.images["output"]) + 0.05)).max()
             cells = [cell for seconds in ours for cell in (f"{seconds * 1e3:.1f}", f"{base / seconds:.2f}")]
             row(model, size, f"{base * 1e3:.1f}", *cells, f"{error:.0e}")
+
+
+def draft(_):
+    heading("The draft model", "Size", "OIDN fast ms", "Draft ms", "Speed-up")
+    for size in list(SIZES)[:4]:
+        images = render(SIZES[size])
+        with (
+            peer.Filter(peer.Oidn(thread_count(None)), *images, quality="fast") as theirs,
+            denoise.Denoiser(device="cpu", quality="draft") as ours,
+        ):
+            base, seconds = race([theirs, partial(ours, *images, out=np.empty_like(images[0]))])
+        row(size, f"{base * 1e3:.1f}", f"{seconds * 1e3:.1f}", f"{base / seconds:.2f}")
+
+
+def sequences(folder):
+    heading("A frame in the middle of a shot", "Call", "Size", "One OIDN frame ms", "Ours ms")
+    for call, size, with_motion in [
+        *(("`denoise_sequence`", size, True) for size in ("720p", "1080p", "4K")),
+        ("`denoise_sequence`, motion estimated", "1080p", False),
+        ("`Stream`", "1080p", True),
+    ]:
+        frames = panning(SIZES[size], with_motion)
+        with (
+            peer.Filter(peer.Oidn(thread_count(None)), *render(SIZES[size])) as theirs,
+            denoise.Stream(device="cpu") as s,
+        ):
+            results = starmap(s, frames) if call == "`Stream`" else denoise.denoise_sequence(frames, device="cpu")
+            for _ in range(8):
+                next(results)
+            base, seconds = race([theirs, partial(next, results)], 12)
+        row(call, size, f"{base * 1e3:.0f}", f"{seconds * 1e3:.0f}")
+    heading("The command on multi-part 1080p EXRs", "Options", "Frames", "s a frame", "MB")
+    write_layered(folder / "frame.exr", SIZES["1080p"], multipart=True)
+    for option, count in ("--temporal", 12), ("--temporal", 36), ("--passes", 3):
+        seconds, mb, _ = process(
+            *COMMAND, _sequence(folder, folder / "frame.exr", count), "-o", folder / "clean", option
+        )
+        row(f"`{option}`", count, f"{seconds / count:.2f}", f"{mb:.0f}")
+        shutil.rmtree(folder / "clean")
 
 
 def interfaces(_):
@@ -237,7 +277,10 @@ def plain_loop(shots, clean):
         file.write(str(Path(clean, path.name)))
 
 
-SECTIONS = {section.__name__: section for section in (arrays, command, memory, scaling, interfaces, latency, folders)}
+SECTIONS = {
+    section.__name__: section
+    for section in (arrays, draft, sequences, command, memory, scaling, interfaces, latency, folders)
+}
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--child"]:

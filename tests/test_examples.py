@@ -24,7 +24,9 @@ def test_an_example_gives_a_clean_picture(tmp_path, name, needs):
     assert picture.std() > 10 and np.median(abs(np.diff(picture, 2))) <= 1
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/renderers.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/api.md", "docs/renderers.md", "docs/animation.md", "docs/passes.md"]
+)
 def test_the_python_in_a_page(page, monkeypatch):
     monkeypatch.chdir(ROOT)
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.S)

@@ -8,7 +8,7 @@ import zipfile
 from support import ROOT, SAMPLES, display_psnr, exr_layer
 
 
-def test_the_wheel_is_complete_and_denoises_a_sample(tmp_path):
+def test_the_wheel_is_complete_and_denoises_a_sample_offline(tmp_path):
     subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
@@ -16,13 +16,19 @@ def test_the_wheel_is_complete_and_denoises_a_sample(tmp_path):
     packages = {name.partition("/")[0] for name in names if ".dist-info/" not in name}
     assert packages == {"denoise", "denoise_cli", "denoise_kernels", "denoise_weights"}
     assert {name.rpartition(".")[2] for name in names} >= {"wgsl", "zip", "tsv", "html", "typed"}
-    assert not any(name.endswith(".tza") for name in names)
+    assert [name for name in names if name.endswith(".tza")] == [
+        f"denoise_weights/draft_{it}.tza" for it in ("hdr", "ldr")
+    ]
 
     program = (
-        "import sys, denoise, denoise_kernels, denoise_weights; denoise.denoise_file(sys.argv[1], 'clean.exr'); "
+        "import sys, denoise, denoise_kernels, denoise_weights; "
+        "denoise.denoise_file(sys.argv[1], 'clean.exr', quality='draft'); "
         "assert all('site' in m.__file__.split(sys.argv[2]) for m in (denoise, denoise_kernels, denoise_weights))"
     )
-    environment, noisy = os.environ | {"PYTHONPATH": str(tmp_path / "site")}, SAMPLES / "mitsuba_box.exr"
+    environment, noisy = (
+        os.environ | {"PYTHONPATH": str(tmp_path / "site"), "DENOISE_CACHE": str(tmp_path / "empty")},
+        SAMPLES / "mitsuba_box.exr",
+    )
     subprocess.run([sys.executable, "-c", program, noisy, os.sep], cwd=tmp_path, env=environment, check=True)
     reference = exr_layer(SAMPLES / "mitsuba_box.reference.exr")
     assert display_psnr(exr_layer(tmp_path / "clean.exr"), reference) > display_psnr(exr_layer(noisy), reference) + 5

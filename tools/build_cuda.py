@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from denoise.models import parse_model
+from denoise.models import draft_weights, parse_model
 from denoise.modes import every_coding
 from denoise_kernels.cuda import archive, image_plan, planner
 from denoise_kernels.cuda.layers import Tensor
@@ -19,7 +19,7 @@ from denoise_weights.extract import import_weights
 
 
 def wanted():
-    """The menus, and a launch for each (family, key) that the official models can ask for."""
+    """The menus, and a launch for each (family, key) that the official and built-in models can ask for."""
     menus, choices = image_plan.Menus.of(every_coding()), [0] * 6
     image = SimpleNamespace(address=0, shape=(1, 1, 3), strides=(12, 12, 4), dtype=np.dtype(np.float32))
     images = [
@@ -28,7 +28,8 @@ def wanted():
         image_plan.decode(menus, choices, Tensor(0, 16, 16, 3), Region(Span(0, 1), Span(0, 1)), 0, image),
         image_plan.copy(image, image),
     ]
-    networks = (parse_model(store.obtain(name), name).network for name in OFFICIAL)
+    files = {name: store.obtain(name) for name in OFFICIAL} | {"draft": draft_weights("hdr")}
+    networks = (parse_model(data, name).network for name, data in files.items())
     distinct = {network.graph.nodes[1:]: network for network in networks}
     launches = {}
     for network, family in product(distinct.values(), FAMILIES):

@@ -1,6 +1,6 @@
-"""Picture quality beside Open Image Denoise: renders what FOLDER lacks, then prints PSNR and FLIP as Markdown.
+"""Picture quality beside Open Image Denoise: renders what FOLDER lacks, then prints the tables as Markdown.
 
-Rendering needs Mitsuba, with a recent LLVM (20 works, 15 aborts; DRJIT_LIBLLVM_PATH names the library), and
+Rendering needs Mitsuba, with a recent LLVM (19 works, 15 aborts; DRJIT_LIBLLVM_PATH names the library), and
 bpy in an environment of its own, because it needs numpy 1: `pip install bpy==5.0.1 OpenEXR` under Python 3.11.
 """
 
@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 import cases
+import shots
 
 HERE = Path(__file__).resolve().parent
 sys.path.append(str(HERE.parent))  # for the modules that all benchmarks share
@@ -17,7 +18,7 @@ sys.path.append(str(HERE.parent))  # for the modules that all benchmarks share
 
 def parse_arguments():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folder", type=Path, help="where the renders are cached and the contact sheet is written")
+    parser.add_argument("folder", type=Path, help="where the renders are cached and the contact sheets are written")
     parser.add_argument("--split", choices=("tune", "report", "all"), default="all", help="which scenes (default: all)")
     parser.add_argument("--cases", action="store_true", help="also print a row for each case")
     parser.add_argument("--bpy-python", default=sys.executable, metavar="PATH", help="a Python that can import bpy")
@@ -28,12 +29,21 @@ def parse_arguments():
 def render_missing(folder, scenes, bpy_python):
     for scene in scenes:
         if cases.missing(folder, scene):
-            print(f"Rendering {scene.name} with {scene.renderer}", file=sys.stderr)
             python = bpy_python if scene.renderer == "cycles" else sys.executable
-            command = [python, HERE / f"{scene.renderer}_render.py", folder, scene.name]
-            if subprocess.run(command, stdout=subprocess.DEVNULL).returncode:
-                sys.exit(f"Could not render {scene.name}. --help says what rendering needs.")
+            render(scene.name, scene.renderer, [python, HERE / f"{scene.renderer}_render.py", folder, scene.name])
         cases.write_index(folder)
+
+
+def render_missing_shots(folder, split, bpy_python):
+    jobs = {shot.name: shot.split for shot in shots.SHOTS} | shots.PASS_SCENES
+    for name in (name for name, its_split in jobs.items() if split in ("all", its_split)):
+        render(name, "Cycles", [bpy_python, HERE / "cycles_shots.py", folder, name])
+
+
+def render(name, renderer, command):
+    print(f"Rendering what {name} lacks with {renderer}", file=sys.stderr)
+    if subprocess.run(command, stdout=subprocess.DEVNULL).returncode:
+        sys.exit(f"Could not render {name}. --help says what rendering needs.")
 
 
 def main():
@@ -43,21 +53,39 @@ def main():
     scenes = [scene for scene in cases.SCENES if arguments.split in ("all", scene.split)]
     if not arguments.no_render:
         render_missing(folder, scenes, arguments.bpy_python)
+        render_missing_shots(folder, arguments.split, arguments.bpy_python)
     rendered = [case for case in cases.cases_of(scenes) if case.is_rendered(folder)]
     if not rendered:
         sys.exit(f"{folder} holds no finished renders of these scenes.")
+    report(folder, rendered, arguments.split, arguments.cases)
 
+
+def report(folder, rendered, split, every_case):
+    import animations
+    import draft
+    import light_passes
     import scoring
     import sheet
     import tables
 
-    results = scoring.score_all(folder, rendered)
-    tables.print_summary(results, arguments.split)
-    if arguments.cases:
-        tables.print_cases(results)
-    sheet_path = folder / f"contact-sheet.{arguments.split}.png"
-    sheet.write(sheet_path, results)
-    print(f"Wrote {sheet_path}", file=sys.stderr)
+    import inputs
+    import peer
+
+    oidn = peer.Oidn()
+    with inputs.workspace() as scratch:
+        stills = scoring.score_all(folder, rendered, oidn)
+        tables.print_summary(stills, split)
+        if every_case:
+            tables.print_cases(stills)
+        if moving := animations.score_all(folder, split, oidn, scratch):
+            animations.print_table(moving)
+        light_passes.print_table(folder, split)
+        drafts = list(draft.renders(folder, split, rendered))
+        draft.print_table(drafts, oidn)
+        sheets = scoring.sheet_rows(stills), animations.sheet_rows(moving), draft.sheet_rows(drafts, oidn)
+        for name, rows in zip(("stills", "animations", "draft"), sheets, strict=True):
+            sheet.write(folder / f"{name}.{split}.png", rows)
+            print(f"Wrote {folder / name}.{split}.png", file=sys.stderr)
 
 
 if __name__ == "__main__":

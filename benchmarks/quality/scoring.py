@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import flip_evaluator
 import numpy as np
-from cases import Case
+from cases import Case, scene_named
 
 import denoise
-import inputs
-import peer
 from denoise import metrics
 
 CONTENDERS = "noisy", "OIDN", "ours"
+SHOWN_SAMPLES = 4
+SHOWN_FILTERS = "gaussian", "blackman-harris"  # each renderer's default
 
 
 class Result(NamedTuple):
@@ -28,12 +28,10 @@ class Result(NamedTuple):
         return self.psnr["ours"] - self.psnr["OIDN"]
 
 
-def score_all(folder, rendered):
+def score_all(folder, rendered, oidn):
     """A scene with alpha is scored twice: as an opaque image of its colour alone, and composited over white."""
-    oidn = peer.Oidn()
     opaque = [case._replace(scene=case.scene._replace(alpha=False)) for case in rendered if case.scene.alpha]
-    with inputs.workspace():
-        return [score(folder, case, oidn) for case in rendered + opaque]
+    return [score(folder, case, oidn) for case in rendered + opaque]
 
 
 def score(folder, case, oidn):
@@ -50,6 +48,15 @@ def score(folder, case, oidn):
     psnrs = {name: metrics.psnr(pictures[name], pictures["reference"]) for name in CONTENDERS}
     flips = {name: flip(pictures[name], pictures["reference"]) for name in CONTENDERS}
     return Result(case, pictures, psnrs, flips, [notice.code for notice in notices])
+
+
+def sheet_rows(results):
+    for case, pictures, psnrs, *_ in results:
+        as_rendered = case.scene == scene_named(case.scene.name)
+        if as_rendered and case.spp == SHOWN_SAMPLES and case.filter in SHOWN_FILTERS:
+            captions = {name: f"{name}: {psnr:.1f} dB" for name, psnr in psnrs.items()}
+            captions["noisy"] = f"{case.scene.name}, {case.filter}, {case.spp} spp, {captions['noisy']}"
+            yield {captions.get(name, name): picture for name, picture in pictures.items()}
 
 
 def over_white(image):

@@ -49,7 +49,6 @@ NORMAL: Ranking = [
 MOTION: Ranking = [
     ("Vector",),  # Cycles
     ("MotionVector", "MotionVectors", "FinalImageMovieRenderQueue_MotionVectors"),  # Arnold, Karma, Redshift, Unreal
-    ("backward",),  # RenderMan
     ("velocity", "VRayVelocity"),
 ]
 DATA: Ranking = [

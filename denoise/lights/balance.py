@@ -7,13 +7,22 @@ from operator import add
 import numpy as np
 
 from ..images import Array
+from ..repairs.values import local
 from .sums import Sum, Term
 
 BAND_PIXELS = 1 << 14
 ROUNDS = 3
 
 
-def balance(terms: Sequence[Term], doubts: Mapping[int, float], sums: Sequence[Sum]) -> None:
+def doubt(noisy: Array, denoised: Array) -> Array:
+    """(height, width, 1). It grows with the share of the light around each pixel that was noise."""
+    with np.errstate(all="ignore"):
+        removed, light = (np.einsum("yxc->yx", np.abs(image)) for image in (noisy - denoised, denoised))
+        share = local(np.add, removed, 2) / local(np.add, light, 2)
+    return np.asarray(np.sqrt(np.fmax(np.fmin(share, 1), 0.01)))[..., None]
+
+
+def balance(terms: Sequence[Term], doubts: Mapping[int, Array], sums: Sequence[Sum]) -> None:
     """Change in place the float32 terms that have `doubts`: the more, the brighter and more doubtful.
 
     It is weighted least squares under the sums. Light that would fall below zero stops there, and the others make up
@@ -27,10 +36,10 @@ def balance(terms: Sequence[Term], doubts: Mapping[int, float], sums: Sequence[S
                 break
 
 
-def _balance_band(terms: Sequence[Term], doubts: Mapping[int, float], sums: Sequence[Sum], rows: slice) -> bool:
+def _balance_band(terms: Sequence[Term], doubts: Mapping[int, Array], sums: Sequence[Sum], rows: slice) -> bool:
     """Whether any light was stopped at zero."""
     values = {number: terms[number].at(rows).astype(np.float64) for number in {n for it in sums for n in it}}
-    free = {number: value * value * doubts[number] for number, value in values.items() if number in doubts}
+    free = {number: value * value * doubts[number][rows] for number, value in values.items() if number in doubts}
     zero = np.zeros_like(next(iter(values.values())))
     misses = [reduce(add, (sign * values[number] for number, sign in it.items())) for it in sums]
     matrix = [

@@ -12,11 +12,11 @@ from ..notices import Notice
 from ..options import Options
 from ..repairs.values import lattice, numbers_of
 from . import names
-from .balance import balance
+from .balance import balance, doubt
 from .sums import Sum, Term, find_sums, linked
 
-BEAUTY_DOUBT, DIVIDED_DOUBT = 3.0, 30.0
-"""Relative to a plain pass's. The sum of separately denoised passes tends to beat the beauty, so that gives way too.
+BEAUTY_DOUBT, DIVIDED_DOUBT = 4.0, 30.0
+"""Relative to a plain pass's. The sum of denoised passes is about as good as the beauty, so that gives way too.
 A pass that is multiplied by a noisy colour gives way most, so that this noise stays out of the others."""
 MISSED_SHARE = 0.1
 """Where a sum misses by more than this share of the light, some light is in no pass."""
@@ -65,8 +65,10 @@ def denoise_split(
         image, color = terms[number]
         results[number] = Term(denoise(image.astype(np.float32), done / len(work), (done + 1) / len(work)), color)
     if sums:
-        doubts = {number: 1 if terms[number].color is None else DIVIDED_DOUBT for number in work}
-        balance(results, doubts if settled else doubts | {0: BEAUTY_DOUBT}, sums)
+        shares = {number: 1 if terms[number].color is None else DIVIDED_DOUBT for number in work}
+        shares |= {} if settled else {0: BEAUTY_DOUBT}
+        doubts = {number: it * doubt(terms[number].image, results[number].image) for number, it in shares.items()}
+        balance(results, doubts, sums)
     denoised = {lit[number - 1]: _like(passes[lit[number - 1]], results[number].image) for number in chosen}
     for image in denoised.values():
         if image.shape[2] == noisy.shape[2] == 4 and np.array_equal(image[..., 3], noisy[..., 3]):
@@ -96,6 +98,7 @@ def _rest(terms: list[Term], it: Sum) -> Array | None:
     for number, sign in it.items():
         values = terms[number].at(...)
         miss += sign * values
+        light[~np.isfinite(terms[number].image)] = np.inf
         light += np.abs(values, out=values)
     miss *= np.abs(miss) > MISSED_SHARE / 2 * (light + 0.1 * np.median(lattice(light, 32)))
     return miss if miss.any() else None

@@ -62,8 +62,10 @@ def _samples(terms: Sequence[Term]) -> Array:
             picked.append(lit[:: max(1, len(lit) // BRIGHTEST)])
     index = np.divmod(np.concatenate(picked), width)
     samples = np.stack([term.at(index).ravel() for term in terms], 1).astype(np.float64)
-    beauty = np.abs(samples[:, :1])
-    return np.asarray(samples / (beauty + 0.1 * np.median(beauty[beauty > 0] if beauty.any() else 1)))
+    light = np.abs(samples[:, :1])
+    usual = np.median(light[light > 0] if light.any() else 1)
+    kept = light[:, 0] > 0  # a bad pixel of the beauty says nothing of its parts
+    return np.asarray(samples[kept] / (light[kept] + 0.1 * usual)).clip(-1e3, 1e3)
 
 
 def linked(sums: Sequence[Sum], seeds: set[int]) -> list[Sum]:

@@ -16,9 +16,10 @@ KEPT_NOISE = 1.3
 LEAST_NOISE = 1e-5
 SAME_SURFACE, SAME_SURFACE_LEAST = 6.0, 0.02
 """A block that differs by more says nothing of the light on this surface."""
-BROAD_CHANGE, NEAR_CHANGE = 0.1, 0.15
-"""A change of light that is stronger than this is real, and is taken out of the neighbour."""
-MISMATCH = 2.2
+WIDE_CHANGE, BROAD_CHANGE, NEAR_CHANGE = 0.01, 0.1, 0.15
+"""A change of light that is stronger than this, over about 30, 8 and 3 pixels, is real, and is taken out."""
+WIDE_STEP = 4
+MISMATCH = 2.7
 """What is left then halves the neighbour's weight at this strength."""
 RELIT_PENALTY = 1.2
 """Where light has changed, its fine detail has too, so the change also counts as a mismatch."""
@@ -46,17 +47,26 @@ def gate(differences: Array, noise: Array, distance: int, paired: bool, empty: C
     far = [_blurred(plane, 2) for plane in near]
     broad = np.divide(far[:3], far[3])
     finer = np.divide(near[:3], near[3]) - broad
-    light = broad * (1 - _within(_blurred(_power(broad), 2), BROAD_CHANGE * near_noise))
+    light = broad * (1 - _within(_blurred(_power(broad), 2), BROAD_CHANGE * near_noise) * _widely_steady(far, noise))
     light += finer * (1 - _within(_blurred(_power(finer)), NEAR_CHANGE * near_noise))
     light.clip(-1, 1, out=light)
     left = _blurred(power - _power(mean) + _power(mean - light) + RELIT_PENALTY * _power(light))
     clear = np.square(np.square(np.square(_blurred(trust))))  # pixels beside an occlusion are tainted by it
     weight = _within(left, MISMATCH * (1 if paired else UNPAIRED) * near_noise) * clear
     gates = empty((len(weight) + 2, weight.shape[1] + 2, 4))
-    np.stack([*((2 - light) / (2 + light)), weight], axis=2, out=gates[1:-1, 1:-1])
+    np.stack([*np.square(np.sqrt(light * light + 4) - light) / 4, weight], axis=2, out=gates[1:-1, 1:-1])
     gates[0], gates[-1] = gates[1], gates[-2]
     gates[:, 0], gates[:, -1] = gates[:, 1], gates[:, -2]
     return gates
+
+
+def _widely_steady(weighted: Sequence[Array], noise: Array) -> Array:
+    """Near 0 where the light has changed over a wide area, however faintly, as in a fade."""
+    *sums, weights, mean_noise = (
+        _blurred(_blurred(plane[::WIDE_STEP, ::WIDE_STEP]), 2) for plane in (*weighted, noise)
+    )
+    steady = _within(_power(np.divide(sums, weights)), WIDE_CHANGE * mean_noise)
+    return steady.repeat(WIDE_STEP, 1).repeat(WIDE_STEP, 0)[: noise.shape[0], : noise.shape[1]]
 
 
 def _blurred(plane: Array, step: int = 1) -> Array:

@@ -12,7 +12,7 @@ CUT_LIKENESS = 0.4
 CUT_RELIGHTING = 0.45
 STILL_SHARE = 0.002
 """Frames with no more than this share of clearly changed pixels need no estimate of their motion."""
-FIXED_SEED = 0.4
+FIXED_SEED, NOTHING_NEW = 0.4, 0.7
 """How alike the noise of two frames is at the same pixels. Detail that the network removed gives up to 0.2."""
 
 
@@ -40,10 +40,12 @@ def link(earlier: Prepared, later: Prepared) -> Link | Notice:
         or probes.relit(earlier, later, onward) > CUT_RELIGHTING
     ):
         return Notice("cut", f"a cut was found, and nothing is blended across it{advice}")
-    if probes.shared_grain(earlier, later) > FIXED_SEED:
+    if (shared := probes.shared_grain(earlier, later)) > FIXED_SEED:
         notices.append(
             Notice("fixed-seed", "the frames repeat their noise; an animated seed would give a cleaner result")
         )
+        if shared > NOTHING_NEW:
+            return notices[-1]
     return Link(onward, back, notices)
 
 

@@ -50,9 +50,11 @@ def _means(
     if not others:
         return None
     noise = gates.noise_power(frame.grain, kernels.map(gates.unrest, (it.differences for it in others.values())))
-    found = kernels.map(
-        lambda at: gates.gate(others[at].differences, noise, abs(at), -at in others, kernels.empty), others
-    )
+
+    def gate(at: int) -> Array:
+        return gates.gate(others[at].differences, noise, abs(at), -at in others, kernels.empty)
+
+    found = kernels.map(gate, others)
     return kernels.blend(
         frame.packed, list(others.values()), found, 1 / frame.factors, np.atleast_3d(frame.color).shape[2]
     )

@@ -67,8 +67,8 @@ class Trainable(torch.nn.Module):
                 taps[:3, 1, 1, first : first + 3] += torch.eye(3)
                 self.biases[conv.name][:3] = lift
 
-    def forward(self, inputs: torch.Tensor, dtype: torch.dtype = torch.float32) -> torch.Tensor:
-        """From encoded (crop, channel, height, width) to the same, computing in `dtype`."""
+    def forward(self, inputs: torch.Tensor, dtype: torch.dtype = torch.float32, leak: float = 0) -> torch.Tensor:
+        """From encoded (crop, channel, height, width) to the same, computing in `dtype`, with ReLUs that `leak`."""
         source = self.graph.nodes[0].name
         padded = (functional.pad(inputs, (1, 1, 1, 1)) - self.centres) * self.gains
         tensors = {source: padded.to(dtype, memory_format=torch.channels_last)}
@@ -82,7 +82,9 @@ class Trainable(torch.nn.Module):
             joined = torch.cat(parts, 1) if len(parts) > 1 else parts[0]
             result = functional.conv2d(joined, weight, self.biases[conv.name].to(dtype), padding=int(not is_padded))
             if conv is not self._convs[-1]:
-                tensors[conv.name] = (functional.max_pool2d(result, 2) if conv.pooled else result).relu_()
+                tensors[conv.name] = functional.leaky_relu_(
+                    functional.max_pool2d(result, 2) if conv.pooled else result, leak
+                )
         return functional.leaky_relu(result.float().contiguous() / self.gains[0] + self.centres[0], OUTPUT_LEAK)
 
     def tensors(self) -> dict[str, Array]:

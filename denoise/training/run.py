@@ -91,6 +91,8 @@ class _Run:
         else:
             self.best, self.best_weights = Score(0, None, trainer.score()), tza.write(trainer.model.tensors())
             listener.score(self.best)
+            if not trainer.exportable:
+                self.best = self.best._replace(psnr=None)
 
     def complete(self, steps: int) -> None:
         trainer, losses, saved = self._trainer, [], time.monotonic()
@@ -99,7 +101,8 @@ class _Run:
             scored = trainer.step % -(-steps // SCORINGS) == 0 or trainer.step == steps
             if scored:
                 score, losses = Score(trainer.step, fmean(losses), trainer.score()), []
-                if score.psnr is None or self.best.psnr is None or score.psnr >= self.best.psnr:
+                better = score.psnr is None or self.best.psnr is None or score.psnr >= self.best.psnr
+                if better and trainer.exportable:
                     self.best, self.best_weights = score, tza.write(trainer.model.tensors())
             if scored or time.monotonic() - saved > CHECKPOINT_S:
                 self._save()

@@ -27,6 +27,9 @@ LATE_SHARE = 0.3
 """Small crops give more variety a step, but are mostly border. So the later steps take large ones."""
 PRECISE_SHARE = 0.1
 """The last steps are always in float32."""
+FIRST_LEAK, LEAKY_SHARE = 0.2, 0.7
+"""A new model's ReLUs leak, less and less. Otherwise most of the deep channels die before they are of use."""
+BIAS_RATE = 0.3
 WARM_UP_STEPS = 100
 WEIGHT_DECAY = 0.02
 SCORED_SIDE = 512
@@ -52,7 +55,6 @@ class Trainer:
         graph = network.graph
         self._channels = graph.shapes[graph.nodes[0].name].channels
         self._held_out = [crops.middle(it, self._channels, SCORED_SIDE, graph.alignment, mode) for it in held_out]
-        self._largest_side = min(min(it.noisy.shape[1:]) for it in examples) // graph.alignment * graph.alignment
         decay = WEIGHT_DECAY if recipe.start is None else 0
         self._optimizers = [
             torch.optim.Muon(model.weights.values(), weight_decay=decay, adjust_lr_fn="match_rms_adamw"),
@@ -63,11 +65,11 @@ class Trainer:
         """One step, and its loss. The crops depend only on the seed and the step, so a resumed run is the same."""
         recipe, late = self._recipe, self.step >= (1 - LATE_SHARE) * self._recipe.steps
         last = self.step >= (1 - PRECISE_SHARE) * recipe.steps
-        side = min(LATE_SIDE if late else EARLY_SIDE, self._largest_side)
+        side = LATE_SIDE if late else EARLY_SIDE
         rng, shape = np.random.default_rng([recipe.seed, self.step]), (BATCH_PIXELS // side**2, self._channels, side)
         batch = crops.random_crops(self._examples, rng, shape, self._mode, recipe.drop_guides)
         inputs, targets, visibility = (torch.from_numpy(it).to(self._device) for it in batch)
-        outputs = self.model(inputs, torch.bfloat16 if recipe.bfloat16 and not last else torch.float32)
+        outputs = self.model(inputs, torch.bfloat16 if recipe.bfloat16 and not last else torch.float32, self._leak)
         loss = _loss(outputs - targets, visibility)
         if not math.isfinite(value := loss.item()):
             raise DenoiseError(f"training diverged at step {self.step}; start again with a lower learning rate")
@@ -75,11 +77,21 @@ class Trainer:
         loss.backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(self.model.parameters(), 1, foreach=True)
         warmth = min(1, (self.step + 1) / min(WARM_UP_STEPS, recipe.steps / 10))
-        for optimizer in self._optimizers:
-            optimizer.param_groups[0]["lr"] = recipe.rate * warmth * (1 - self.step / recipe.steps)
+        for optimizer, share in zip(self._optimizers, (1, BIAS_RATE), strict=True):
+            optimizer.param_groups[0]["lr"] = share * recipe.rate * warmth * (1 - self.step / recipe.steps)
             optimizer.step()
         self.step += 1
         return value
+
+    @property
+    def _leak(self) -> float:
+        fresh = self._recipe.start is None
+        return FIRST_LEAK * max(0, 1 - self.step / (LEAKY_SHARE * self._recipe.steps)) if fresh else 0
+
+    @property
+    def exportable(self) -> bool:
+        """Whether a file would compute what the model does."""
+        return not self._leak
 
     def score(self) -> float | None:
         """The mean PSNR of the held-out examples as displayed, if there are any."""
@@ -89,7 +101,10 @@ class Trainer:
             return metrics.display(evaluate(encoding.linearize(SAMPLE), samples))
 
         with torch.no_grad():
-            results = [self.model(torch.from_numpy(it.inputs).to(self._device)).cpu().numpy() for it in self._held_out]
+            results = [
+                self.model(torch.from_numpy(it.inputs).to(self._device), leak=self._leak).cpu().numpy()
+                for it in self._held_out
+            ]
         pairs = zip(results, self._held_out, strict=True)
         return fmean(min(metrics.psnr(shown(a), shown(b.targets)), 99) for a, b in pairs) if results else None
 

@@ -12,6 +12,7 @@ from distributed import Client, Future, KilledWorker, LocalCluster
 from batches.shots import images, partials, render, shot, statuses, tally
 from denoise import DenoiseError, DeviceError, denoise_files
 from denoise.files import farm
+from support import SAMPLES
 
 LOOPBACK = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
 
@@ -142,3 +143,10 @@ def test_without_dask_the_error_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(DenoiseError, match="`farm` extra"):
         denoise_files("in", "out", scheduler="unused")
+
+
+def test_blended_frames_are_those_of_a_local_run(cluster):
+    shutil.copytree(SAMPLES / "yard", "in")
+    assert tally(denoise_files("in", "out", temporal=True, scheduler=cluster.scheduler.address)) == {"done": 8}
+    denoise_files("in", "local", temporal=True)
+    assert images("out") == images("local")

@@ -100,7 +100,11 @@ def symbols(code):
 )
 def test_other_systems_need_no_library(target):
     every_operation = pixels.Encoding(pixels.PU, unbounded=True).encode(SAMPLE * SCALE) / SCALE
-    for expr, entries in ((None, {"work", "run_stage_task", "measure_bins"}), (every_operation, {"map"})):
+    for expr, entries in (
+        (None, {"work", "run_stage_task", "measure_bins"}),
+        (every_operation, {"map"}),
+        ("warps", {"pack", "compare", "blend"}),
+    ):
         found = symbols(compile_object(target, generate(target, expr)))
         assert entries <= found.keys()
         assert [name for name, defined in found.items() if not defined] == []

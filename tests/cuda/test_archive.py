@@ -11,7 +11,7 @@ def test_it_was_built_from_these_sources():
     assert archive.manifest().sources == archive.sources_digest(), REMEDY
 
 
-def test_it_holds_just_what_the_official_models_ask_for(wanted):
+def test_it_holds_just_what_the_official_and_built_in_models_ask_for(wanted):
     menus, launches = wanted
     assert archive.manifest().menus == menus, REMEDY
     with zipfile.ZipFile(archive.PATH) as shipped:

@@ -30,7 +30,8 @@ def crop(height=13, width=21):
 
 
 @pytest.mark.parametrize(
-    ("quality", "family"), [("fast", AMPERE), ("balanced", AMPERE), ("balanced", HOPPER_PLAIN), ("high", HOPPER_PLAIN)]
+    ("quality", "family"),
+    [("fast", AMPERE), ("balanced", AMPERE), ("balanced", HOPPER_PLAIN), ("high", HOPPER_PLAIN), ("draft", AMPERE)],
 )
 def test_networks_agree_with_the_reference(simulate, quality, family):
     simulate()

@@ -4,10 +4,12 @@ from contextlib import closing
 
 import pytest
 
+import denoise
 from denoise.modes import MODES
 from denoise_kernels.webgpu.backend import WebGpuBackend
 from denoise_weights.catalogue import OFFICIAL
 from gpu_support import SETTINGS, agreements_db
+from support import cycles_render, display_psnr
 
 
 @pytest.fixture(scope="module")
@@ -37,6 +39,13 @@ def test_float32_sums_under_default_limits(plain, key):
 @pytest.mark.parametrize("key", [key for key in SETTINGS if "small" in key[0]], ids="-".join)
 def test_float16_sums(full, key):
     assert min(agreements_db(full, "fast", *SETTINGS[key])) >= 72
+
+
+@pytest.mark.parametrize("mode", ["hdr", "ldr"])
+def test_the_draft_model(plain_device, mode):
+    images = [image[40:72, 60:108] for image in cycles_render()]
+    ours, expected = (denoise.denoise(*images, quality="draft", mode=mode, device=it) for it in (plain_device, "cpu"))
+    assert display_psnr(ours, expected) > 55
 
 
 def test_only_fast_sums_in_float16(full):

@@ -77,7 +77,7 @@ def _emit_compare(k: Kernel) -> None:
             (other.track + index * 16).store(_gathered(k, [across, down, trust], 4))
 
             there = _warped(k, other.packed, x, y, job, 4) * factors
-            colors.append(_difference(k, there, _load(job.packed + index * PIXEL_BYTES, 4)))
+            colors.append(_change(k, there, _load(job.packed + index * PIXEL_BYTES, 4)))
             trusts.append(trust)
         color = reduce(add, colors) * 0.25
         power = _total(reduce(add, (it * it for it in colors))) * (1 / 12)
@@ -177,6 +177,12 @@ def _nearest(x: Value, y: Value, job: Record) -> Value:
 def _difference(k: Kernel, a: Value, b: Value) -> Value:
     """Of RGBA colours. It is close to that of their logarithms, but within -2..2."""
     return (a - b) / ((_size(k, a) + _size(k, b)) * 0.5 + k.constant([KNEE] * 3 + [ALPHA_KNEE], QUAD))
+
+
+def _change(k: Kernel, a: Value, b: Value) -> Value:
+    """The same for small differences, but unbounded, so that no noise can excuse a much brighter neighbour."""
+    knees = k.constant([KNEE] * 3 + [ALPHA_KNEE], QUAD)
+    return (a - b) / k.intrinsic("llvm.sqrt.v4f32", QUAD, (_size(k, a) + knees) * (_size(k, b) + knees))
 
 
 def _load(pixel: Value, lanes: int = LANES) -> Value:

@@ -1,0 +1,165 @@
+"""Light passes: which are denoised, and that they add up."""
+
+import numpy as np
+import pytest
+
+import denoise
+from denoise.lights import api
+from formats.makers import part, planes, write_parts
+from support import SAMPLES, command, cycles_render, display_psnr, exr_layer, exr_planes
+
+FILES = {
+    "still_life": (
+        ["Diffuse ", "Glossy ", "Transmission "],
+        ["Direct", "Indirect", "Color"],
+        ["Emission", "Environment"],
+    ),
+    "still_life_single_part": (["Diff", "Gloss", "Trans"], ["Dir", "Ind", "Col"], ["Emit", "Env"]),
+}
+
+
+def miss(total, beauty):
+    return np.abs(total - beauty).sum() / np.abs(beauty).sum()
+
+
+def codes(notices):
+    return [notice.code for notice in notices]
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_cycles_passes_recombine_and_data_is_untouched(name, tmp_path):
+    (lobes, (direct, indirect, color), plain), source, output = FILES[name], SAMPLES / f"{name}.exr", tmp_path / "o.exr"
+    done = command(source, "-o", output, "--passes")
+    assert done.returncode == 0 and "note" not in done.stderr
+
+    def layer(name, path=output):
+        return exr_layer(path, f"ViewLayer.{name}")
+
+    total = sum((layer(it + direct) + layer(it + indirect)) * layer(it + color) for it in lobes) + sum(
+        map(layer, plain)
+    )
+    assert miss(total, layer("Combined")) < 1e-3
+    before, after = exr_planes(source), exr_planes(output)
+    changed = {channel.split(".")[1] for channel in before if before[channel].tobytes() != after[channel].tobytes()}
+    light = ["Combined", *plain, *(lobe + it for lobe in lobes for it in (direct, indirect))]
+    assert changed == {name for name in light if layer(name, source).any()}
+    assert min(layer(name).min() for name in light) >= 0
+
+
+def test_the_beauty_stays_about_as_good(tmp_path):
+    denoise.denoise_file(SAMPLES / "still_life.exr", tmp_path / "o.exr", passes=True)
+    denoise.denoise_file(SAMPLES / "still_life.exr", tmp_path / "plain.exr")
+    reference = exr_layer(SAMPLES / "still_life.reference.exr")
+    ours, plain = (
+        display_psnr(exr_layer(tmp_path / it, "ViewLayer.Combined"), reference) for it in ("o.exr", "plain.exr")
+    )
+    assert ours > plain - 0.3
+
+
+@pytest.fixture(scope="module")
+def arnold():
+    """Splits by path, by lobe and by light that overlap, with each pass's clean picture."""
+    clean, rng = exr_layer(SAMPLES / "still_life.reference.exr")[30:94, 50:130], np.random.default_rng(0)
+    ramp = np.linspace(0, 1, 80, dtype=np.float32)[:, None]
+    shares = {
+        (lobe, path, group): a * b * c
+        for lobe, a in (("diffuse", 0.7), ("specular", 0.3))
+        for path, b in (("direct", 0.2 + 0.6 * ramp), ("indirect", 0.8 - 0.6 * ramp))
+        for group, c in (("RGBA_key", np.float32([0.8, 0.6, 0.3])), ("fill", np.float32([0.2, 0.4, 0.7])))
+    }
+    atoms = {key: clean * it * rng.gamma(2, 0.5, (64, 80, 1)).astype(np.float32) for key, it in shares.items()}
+    names = "diffuse specular direct indirect RGBA_key fill "
+    names += "diffuse_direct diffuse_indirect specular_direct specular_indirect"
+
+    def total(parts, name):
+        return sum(image for key, image in parts.items() if name in (*key, f"{key[0]}_{key[1]}"))
+
+    passes = {name: total(atoms, name) for name in names.split()}
+    wanted = {name: clean * total(shares, name) for name in passes}
+    return sum(atoms.values()), passes, [guide[30:94, 50:130] for guide in cycles_render()[1:]], wanted
+
+
+def test_overlapping_splits_all_add_up_and_no_pass_is_worse_than_alone(arnold):
+    color, passes, guides, wanted = arnold
+    beauty, clean = denoise.denoise_passes(color, passes, *guides, notices=(notices := []))
+    assert notices == []
+    clean["beauty"] = beauty
+    for total, *parts in map(str.split, [
+        "beauty diffuse specular", "beauty direct indirect", "beauty RGBA_key fill",
+        "diffuse diffuse_direct diffuse_indirect", "indirect diffuse_indirect specular_indirect",
+    ]):  # fmt: skip
+        assert miss(sum(clean[name] for name in parts), clean[total]) < 1e-4
+    for name, image in passes.items():
+        alone = denoise.denoise(image, *guides)
+        assert display_psnr(clean[name], wanted[name]) > display_psnr(alone, wanted[name]) - 0.2, name
+
+
+def test_black_passes_cost_nothing_and_strangers_stay_even_if_they_add_up(arnold, monkeypatch):
+    color, passes, guides, _ = arnold
+    left, right = np.random.default_rng(1).random((2, *color.shape), np.float32)
+    kept = {
+        "sheen": np.zeros_like(color),
+        "left": left,
+        "right": right,
+        "both": left + right,
+        "P": color,
+        "Z": color[..., 0],
+    }
+    calls, warm = [], denoise.Denoiser()
+    monkeypatch.setattr(api, "warm_denoiser", lambda _: warm)
+    monkeypatch.setattr(warm, "_fill", lambda *it, fill=warm._fill: (calls.append(1), fill(*it))[1])
+    _, clean = denoise.denoise_passes(color, kept | {name: passes[name] for name in ("direct", "indirect")}, *guides)
+    assert len(calls) == 3 and all(clean[name] is image for name, image in kept.items())
+
+
+def test_light_that_adds_up_to_nothing_is_denoised_alone(arnold):
+    color, passes, guides, _ = arnold
+    beauty, clean = denoise.denoise_passes(color, {"direct": passes["direct"]}, *guides, notices=(notices := []))
+    assert codes(notices) == ["passes-loose"]
+    np.testing.assert_array_equal(
+        [beauty, clean["direct"]], [denoise.denoise(it, *guides) for it in (color, passes["direct"])]
+    )
+
+
+def test_a_lamp_that_is_in_no_pass_stays_in_the_beauty_alone(arnold):
+    color, passes, guides, _ = arnold
+    lit = color.copy()
+    lit[10:14, 10:14] += 30
+    split = {name: passes[name] for name in ("direct", "indirect")}
+    beauty, clean = denoise.denoise_passes(lit, split, *guides, notices=(notices := []))
+    assert codes(notices) == ["passes-incomplete"]
+    assert beauty[11:13, 11:13].mean() > 25 and clean["direct"][10:14, 10:14].max() < 1
+
+
+def test_bad_pixels_are_filled_in_every_pass(arnold):
+    color, passes, guides, _ = arnold
+    color, split = color.copy(), {name: passes[name].copy() for name in ("direct", "indirect")}
+    color[6, 6] = split["direct"][6, 6] = np.nan
+    color[9, 9] = split["indirect"][9, 9] = np.inf
+    beauty, clean = denoise.denoise_passes(color, split, *guides)
+    assert miss(clean["direct"] + clean["indirect"], beauty) < 1e-4
+
+
+def test_with_temporal_they_add_up_to_the_steadied_beauty(arnold, tmp_path):
+    color, passes, (albedo, _), _ = arnold
+    for number, factor in enumerate(np.random.default_rng(0).gamma(9, 1 / 9, (2, 64, 80, 1))):
+        layers = {"": color, "direct": passes["direct"], "indirect": passes["indirect"]}
+        channels = [planes(name, image * factor) for name, image in layers.items()]
+        write_parts(
+            tmp_path / f"s.{number}.exr", part(planes("albedo", albedo) | channels[0] | channels[1] | channels[2])
+        )
+    for name, also in ("a.exr", False), ("b.exr", True):
+        denoise.denoise_file(tmp_path / "s.0.exr", tmp_path / name, temporal=True, passes=also)
+    total = exr_layer(tmp_path / "b.exr", "direct") + exr_layer(tmp_path / "b.exr", "indirect")
+    assert miss(total, exr_layer(tmp_path / "a.exr")) < 1e-4
+
+
+def test_what_cannot_be_done_is_said(tmp_path):
+    assert "no-passes" in codes(denoise.denoise_file(SAMPLES / "fur.exr", tmp_path / "o.exr", passes=True).notices)
+    with pytest.raises(denoise.FileError, match="write an EXR"):
+        denoise.denoise_file(SAMPLES / "still_life.exr", tmp_path / "o.png", passes=True)
+    with pytest.raises(denoise.OptionError, match="linear light"):
+        denoise.denoise_file(SAMPLES / "still_life.exr", tmp_path / "p.exr", passes=True, mode="ldr")
+    color = cycles_render()[0]
+    with pytest.raises(denoise.ImageError, match="direct is 176x98"):
+        denoise.denoise_passes(color, {"direct": color[1:]})
