@@ -78,7 +78,8 @@ def _compare(a: Path, b: Path, layer: str | None, page: Path | None, json: bool)
 
 
 def _linear(path: Path, name: str | None) -> "Array":
-    from denoise.files.selection import Request, Selector
+    from denoise.files.request import Request
+    from denoise.files.selection import Selector
     from denoise.formats.convert import Capacity, converted
     from denoise.formats.registry import open_picture
 

@@ -11,7 +11,8 @@ import numpy as np
 import denoise
 from denoise import DenoiseError, OptionError
 from denoise.files.job import check_output, write_errors
-from denoise.files.selection import Request, Selector
+from denoise.files.request import Request
+from denoise.files.selection import Selector
 from denoise.formats import registry
 from denoise.formats.picture import Pieces, Raster
 from denoise.images import Array

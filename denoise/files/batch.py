@@ -8,15 +8,15 @@ from typing import Unpack
 
 from ..denoiser import warm_denoiser
 from ..errors import OptionError
-from ..options import OptionArguments, PathLike
+from ..options import PathLike
 from ..progress import ProgressCallback, reporter
 from . import farm, records
 from .frames import parse_frames
 from .items import Item
 from .plan import Batch, Destination, plan_batch
 from .report import BatchReport, FileReport
+from .request import FileArguments, Request
 from .runners import Emit, Runner, run_here
-from .selection import Request
 from .task import Task
 from .watch import Watch
 
@@ -27,21 +27,13 @@ def denoise_files(
     *,
     recursive: bool = False,
     frames: str | Iterable[int] | None = None,
-    albedo: PathLike | None = None,
-    normal: PathLike | None = None,
-    layer: str | None = None,
-    no_guides: bool = False,
-    mask: PathLike | None = None,
-    passes: bool = False,
-    temporal: bool = False,
-    motion: PathLike | None = None,
     overwrite: bool = False,
     dry_run: bool = False,
     watch: bool = False,
     scheduler: str | None = None,
     progress: ProgressCallback | None = None,
     on_file: Callable[[FileReport], object] | None = None,
-    **options: Unpack[OptionArguments],
+    **arguments: Unpack[FileArguments],
 ) -> BatchReport:
     """Denoise files, folders and frame patterns into a folder, a frame pattern, or beside the inputs.
 
@@ -55,9 +47,10 @@ def denoise_files(
         raise OptionError("scheduler is empty; give an address such as tcp://HOST:8786")
     sources = [Path(source) for source in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)]
     wanted = None if frames is None else frozenset(parse_frames(frames) if isinstance(frames, str) else frames)
+    request, options = Request.split(arguments)
     warm_denoiser(options)  # so that bad options or weights fail once, here
-    task = Task.of(Request(layer, albedo, normal, no_guides, mask, passes, temporal, motion), options, overwrite)
-    batch = Batch(sources, Destination.of(output, sources), recursive, wanted, task.named_guides, temporal)
+    task = Task.of(request, options, overwrite)
+    batch = Batch(sources, Destination.of(output, sources), recursive, wanted, task.named_guides, request.temporal)
     ledger = Ledger(progress, on_file)
     with nullcontext(run_here) if scheduler is None or dry_run else farm.connected(scheduler) as runner:
         if watch:

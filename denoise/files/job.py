@@ -28,7 +28,8 @@ from .items import Item
 from .reading import Reading, Work
 from .records import same_file
 from .report import FileReport, LayerReport
-from .selection import Guide, Request, Target
+from .request import Request
+from .selection import Guide, Target
 
 if TYPE_CHECKING:
     from .window import Window
@@ -112,41 +113,31 @@ class FileJob:
     def _denoise(self, work: Work, progress: ProgressCallback | None) -> None:
         (source, destination), (color, *guides) = work.target, work.images
         passes = self._reading.passes(work) if self._request.passes else {}
-        share = 1 / (1 + len(passes) / 2)
+        share = 1 / (1 + len(passes) / 2)  # about half of them are light
+        early, late = within(progress, 0, share), within(progress, share, 1)
 
-        def run(image: Array, share: ProgressCallback | None, notices: list[Notice] | None) -> Array:
+        def run(image: Array, during: ProgressCallback | None, notices: list[Notice] | None = None) -> Array:
             extras: Any = {"mask": work.mask, "straight_alpha": self._picture.straight_alpha, "notices": notices}
-            result: Array = self._denoiser(image, *guides, out=_empty_like(image), progress=share, **extras)
+            result: Array = self._denoiser(image, *guides, out=_empty_like(image), progress=during, **extras)
             return result
 
+        def run_pass(image: Array, start: float, stop: float) -> Array:
+            return run(image, within(late, start, stop))
+
         if self._window:
-            result = self._window.steadied(
-                self._item, work.target, self._denoiser, self._notices, within(progress, 0, share)
-            )
+            result = self._window.steadied(self._item, work.target, self._denoiser, self._notices, early)
         else:
-            result = run(color, within(progress, 0, share), self._notices)
+            result = run(color, early, self._notices)
         lights: dict[str, Array] = {}
         if self._request.passes:
             images = {name: aligned(self._picture.read(it), it.window, source.window) for name, it in passes.items()}
-            rest = within(progress, share, 1)
-            result, lights = split.denoise_split(
-                color,
-                result,
-                images,
-                lambda image, *span: run(image, within(rest, *span), None),
-                self._notices,
-                bool(self._window),
-            )
+            result, lights = split.denoise_split(color, result, images, run_pass, self._notices, bool(self._window))
         if result.dtype != work.color.dtype:
             result = evaluate(Stored(work.color.dtype).number(SAMPLE, True), result).astype(work.color.dtype)
-        model = self._denoiser.steps(color.dtype, sum(guide is not None for guide in guides) if work.albedo else 0)[
-            -1
-        ].model.name
         used = [self._describe(guide) if guide and work.albedo else None for guide in (work.albedo, work.normal)]
-        for origin, layer, image in [
-            (source, destination, result),
-            *((passes[n], passes[n], it) for n, it in lights.items()),
-        ]:
+        model = self._denoiser.steps(color.dtype, sum(map(bool, used)))[-1].model.name
+        made = [(source, destination, result), *((passes[name], passes[name], it) for name, it in lights.items())]
+        for origin, layer, image in made:
             self._results[layer] = aligned(image, source.window, layer.window)
             self._layers.append(LayerReport(origin.label, layer.label, used[0], used[1], model))
             if self._format == self._picture.format:

@@ -11,7 +11,8 @@ from ..images import Array
 from ..modes import MODES, Stored
 from ..options import Options
 from .items import Item
-from .selection import Guide, Request, Selector, Target
+from .request import Request
+from .selection import Guide, Selector, Target
 
 
 class Work(NamedTuple):

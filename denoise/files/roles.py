@@ -7,7 +7,8 @@ from ..errors import FileError
 from ..formats.picture import Layer, Picture, read_errors
 from ..formats.registry import open_picture
 from ..notices import Notice
-from .selection import Request, Selector
+from .request import Request
+from .selection import Selector
 from .siblings import Siblings
 
 

@@ -1,14 +1,13 @@
 """Decides which layers of a file are denoised, and with which guides."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from denoise_kernels.regions import Region
 
-from ..errors import FileError, OptionError
+from ..errors import FileError
 from ..formats.picture import Layer, Picture, aligned
 from ..formats.registry import open_picture
 from ..guides import FAULTS, judge
@@ -17,36 +16,10 @@ from ..notices import Notice
 from ..options import PathLike
 from . import frames, names
 from .names import Role, plain
+from .request import ESTIMATE, OWN_ALPHA, Request
 from .siblings import GuideFiles
 
 Candidate = TypeVar("Candidate", Layer, Path)
-
-OWN_ALPHA = "alpha"
-ESTIMATE = "estimate"
-
-
-@dataclass(frozen=True)
-class Request:
-    """What the user named. Each is a layer's name, a file or a frame pattern."""
-
-    layer: str | None = None
-    albedo: PathLike | None = None
-    normal: PathLike | None = None
-    no_guides: bool = False
-    mask: PathLike | None = None
-    """Or "alpha", for the colour's own."""
-    passes: bool = False
-    temporal: bool = False
-    motion: PathLike | None = None
-    """Or "estimate", to use no pass."""
-
-    def __post_init__(self) -> None:
-        if self.motion and not self.temporal:
-            raise OptionError("motion is used only between frames; add temporal, or drop it")
-        if self.temporal and self.mask:
-            raise OptionError("temporal allows no mask; drop one of them")
-        if self.no_guides and (self.albedo or self.normal):
-            raise OptionError("no_guides contradicts naming an albedo or a normal; drop one of them")
 
 
 class Guide(NamedTuple):

@@ -4,13 +4,13 @@ from pathlib import Path
 from typing import Unpack
 
 from ..denoiser import warm_denoiser
-from ..options import OptionArguments, PathLike
+from ..options import PathLike
 from ..progress import ProgressCallback
 from .frames import frame_of
 from .items import item_of
 from .job import FileJob, check_output, check_request, default_output
 from .report import FileReport
-from .selection import Request
+from .request import FileArguments, Request
 from .siblings import Siblings
 
 
@@ -18,17 +18,9 @@ def denoise_file(
     input: PathLike,
     output: PathLike | None = None,
     *,
-    albedo: PathLike | None = None,
-    normal: PathLike | None = None,
-    layer: str | None = None,
-    no_guides: bool = False,
-    mask: PathLike | None = None,
-    passes: bool = False,
-    temporal: bool = False,
-    motion: PathLike | None = None,
     overwrite: bool = False,
     progress: ProgressCallback | None = None,
-    **options: Unpack[OptionArguments],
+    **arguments: Unpack[FileArguments],
 ) -> FileReport:
     """Denoise an image file with the guides in it or beside it, and return when the output is in place.
 
@@ -37,11 +29,11 @@ def denoise_file(
     `mask` names a file, a frame pattern or "alpha". `passes` denoises the light passes too. `temporal` blends in the
     frames beside it, with `motion` named as a guide is, or "estimate". The other keywords are `Denoiser`'s.
     """
+    request, options = Request.split(arguments)
     source, denoiser = Path(input), warm_denoiser(options)
     destination = default_output(source) if output is None else Path(output)
-    request = Request(layer, albedo, normal, no_guides, mask, passes, temporal, motion)
     check_request(request, denoiser.options)
-    job = FileJob(item_of(source, destination, frame_of(source), Siblings(), temporal), request, denoiser)
+    job = FileJob(item_of(source, destination, frame_of(source), Siblings(), request.temporal), request, denoiser)
     check_output(destination, overwrite)
     job.denoise(progress)
     return job.write(job.encode(), overwrite)

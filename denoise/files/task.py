@@ -14,7 +14,7 @@ from . import frames, records
 from .items import Item
 from .job import FileJob, check_output, check_request, open_window
 from .report import FileReport, unreadable
-from .selection import Request
+from .request import Request
 
 if TYPE_CHECKING:
     from .window import Window

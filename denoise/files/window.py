@@ -22,10 +22,12 @@ from ..sequences.steady import steadied
 from . import records
 from .items import Item
 from .reading import Reading
-from .selection import Request, Target
+from .request import Request
+from .selection import Target
 
 T = TypeVar("T")
 FIRST_PASS_SHARE = 0.5
+ALONE = Notice("no-neighbours", "no frame numbered one before or after it lies beside it, so it is denoised alone")
 
 
 class Beauty(NamedTuple):
@@ -58,19 +60,14 @@ class Window:
         frame, own_notices = self._beauties(item, tools, early)[label]
         notices += own_notices
         if not (item.before or item.after):
-            notices.append(
-                Notice(
-                    "no-neighbours", "no frame numbered one before or after it lies beside it, so it is denoised alone"
-                )
-            )
+            notices.append(ALONE)
+        waiting = within(progress, FIRST_PASS_SHARE, FIRST_PASS_SHARE)  # which can still cancel
 
         def side(others: tuple[Item, ...], direction: int) -> Iterator[tuple[Link | Notice, Prepared]]:
             nearer, nearer_frame = item, frame
             for other in others:
                 try:
-                    found = self._beauties(other, tools, within(progress, FIRST_PASS_SHARE, FIRST_PASS_SHARE)).get(
-                        label
-                    )
+                    found = self._beauties(other, tools, waiting).get(label)
                     cause = f"{other.source} has no {label}"
                 except (FileError, ImageError) as error:
                     found, cause = None, str(error)

@@ -78,7 +78,7 @@ def _cut(example: Example, rng: np.random.Generator, channels: int, side: int) -
     order = np.concatenate([colors, colors + 3, rng.permutation(3) + 6])[:channels]
 
     def cut(planes: Array) -> Array:
-        part = planes[order[: len(planes)], rows, columns].astype(np.float32)
+        part: Array = planes[order[: len(planes)], rows, columns].astype(np.float32)
         if zoom == 2:
             part = (part[:, ::2, ::2] + part[:, ::2, 1::2] + part[:, 1::2, ::2] + part[:, 1::2, 1::2]) / 4
         if min(sides) < side:

@@ -15,7 +15,8 @@ from ..denoiser import Denoiser
 from ..errors import FileError
 from ..files.items import Item
 from ..files.plan import Batch, Destination, plan_batch
-from ..files.selection import Request, Selector
+from ..files.request import Request
+from ..files.selection import Selector
 from ..formats.picture import read_errors
 from ..formats.registry import open_picture
 from ..guides import judge

@@ -1,0 +1,53 @@
+"""What the user asks of each file, beyond the denoiser's options."""
+
+from dataclasses import dataclass, fields
+from typing import Any, cast
+
+from ..errors import OptionError
+from ..options import OptionArguments, PathLike
+
+OWN_ALPHA = "alpha"
+ESTIMATE = "estimate"
+
+
+class FileArguments(OptionArguments, total=False):
+    """The keywords that `denoise_file` and `denoise_files` share, for type checkers."""
+
+    layer: str | None
+    albedo: PathLike | None
+    normal: PathLike | None
+    no_guides: bool
+    mask: PathLike | None
+    passes: bool
+    temporal: bool
+    motion: PathLike | None
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the user named. Each is a layer's name, a file or a frame pattern."""
+
+    layer: str | None = None
+    albedo: PathLike | None = None
+    normal: PathLike | None = None
+    no_guides: bool = False
+    mask: PathLike | None = None
+    """Or "alpha", for the colour's own."""
+    passes: bool = False
+    temporal: bool = False
+    motion: PathLike | None = None
+    """Or "estimate", to use no pass."""
+
+    @classmethod
+    def split(cls, arguments: FileArguments) -> tuple["Request", OptionArguments]:
+        rest: dict[str, Any] = dict(arguments)
+        own = {field.name: rest.pop(field.name) for field in fields(cls) if field.name in rest}
+        return cls(**own), cast(OptionArguments, rest)
+
+    def __post_init__(self) -> None:
+        if self.motion and not self.temporal:
+            raise OptionError("motion is used only between frames; add temporal, or drop it")
+        if self.temporal and self.mask:
+            raise OptionError("temporal allows no mask; drop one of them")
+        if self.no_guides and (self.albedo or self.normal):
+            raise OptionError("no_guides contradicts naming an albedo or a normal; drop one of them")
