@@ -64,9 +64,14 @@ def train(
 
     with Bar() as bar, redirect_stdout(sys.stderr):  # OpenEXR prints there on corrupt pixels
         listener = run.Listener(bar.show, show, say, bar.download)
-        best = with_weights(lambda: run.train(folder, output, recipe, device, overwrite, listener))
+        try:
+            best = with_weights(lambda: run.train(folder, output, recipe, device, overwrite, listener))
+        except KeyboardInterrupt:
+            if run.checkpoint_path(output).exists():
+                say(f"Stopped. The same command resumes from {run.checkpoint_path(output)}")
+            raise
     say(f"Wrote {output}, from {_describe(best)}")
-    if best.step == 0:
+    if best.step == 0 or (scores and not scores[0]["step"] and (best.psnr or 0) < (scores[0]["psnr"] or 0)):
         say("  note: no step did better on the held-out renders than the start; try more renders or a lower rate")
     if json:
         print_json({"output": output, "best": best._asdict(), "scores": scores})

@@ -51,8 +51,7 @@ class Reading:
 
     def passes(self, work: Work) -> dict[str, Layer]:
         """The other RGB layers of the beauty's view layer, by their own names."""
-        guides = [guide.layer for guide in (work.albedo, work.normal) if guide and guide.picture is self.picture]
-        return self.selector.passes(work.target.source, [*guides, *(layer for it in self.targets for layer in it)])
+        return self.selector.passes(work.target.source, [layer for target in self.targets for layer in target])
 
 
 def _floats_if(image: Array, linear: bool) -> Array:

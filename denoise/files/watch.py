@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from time import monotonic, sleep
 
+from ..sequences import RADIUS
 from .items import Item, frames_in_order
 from .plan import Batch, plan_batch
 from .report import FileReport
@@ -76,16 +77,25 @@ class Watch:
 
     def _ready(self, items: Sequence[Item], now: float) -> list[Item]:
         """A frame with fewer files than another of its sequence is probably about to get its guides."""
+        counts = {item.source: len(self._task.inputs(item._replace(before=(), after=()))) for item in items}
         most_files = defaultdict[str, int](int)
         for item in items:
-            most_files[_sequence(item)] = max(most_files[_sequence(item)], len(self._frames[item.source].state))
+            most_files[_sequence(item)] = max(most_files[_sequence(item)], counts[item.source])
 
         def is_ready(item: Item) -> bool:
             frame = self._frames[item.source]
-            wait_s = SETTLE_S if len(frame.state) == most_files[_sequence(item)] else PATIENCE_S
-            return not frame.tried and now - frame.since >= wait_s
+            whole = counts[item.source] == most_files[_sequence(item)] and not self._awaits_neighbours(item)
+            return not frame.tried and now - frame.since >= (SETTLE_S if whole else PATIENCE_S)
 
         return list(filter(is_ready, items))
+
+    def _awaits_neighbours(self, item: Item) -> bool:
+        """Without a range of frames, any later one may yet come."""
+        if not self._batch.temporal or item.frame is None:
+            return False
+        sides = (item.before, -1), (item.after, 1)
+        lacking = [item.frame + way * (len(side) + 1) for side, way in sides if len(side) < RADIUS]
+        return any(n > item.frame if self._batch.frames is None else n in self._batch.frames for n in lacking)
 
     def _denoise(self, items: Sequence[Item]) -> None:
         again = [item for item in items if self._frames[item.source].ours]

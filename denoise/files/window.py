@@ -92,10 +92,13 @@ class Window:
             beauties = {}
             with read_errors(item.source):
                 reading = Reading(item, self._request, tools.options)
+                picture = reading.picture
                 for target in reading.targets:
                     work, notices = reading.work(target), list[Notice]()
-                    motion = reading.selector.motion(target.source)
-                    images = Images(*work.images, motion, reading.picture.straight_alpha)
+                    motion, (rows, columns) = reading.selector.motion(target.source), target.source.window
+                    images = Images(
+                        *work.images, motion, picture.straight_alpha, (columns.start, rows.start), picture.display
+                    )
                     beauties[target.destination.label] = Beauty(prepare(tools, images, notices, progress), notices)
             return beauties
 

@@ -8,6 +8,7 @@ import numpy as np
 from .. import kinds
 from ..denoiser import warm_denoiser
 from ..engine import device_errors
+from ..errors import ImageError
 from ..images import Array
 from ..notices import Notice
 from ..options import OptionArguments
@@ -30,6 +31,8 @@ def denoise_passes(
     """
     denoiser, found = warm_denoiser(options), [] if notices is None else notices
     check_options(denoiser.options)
+    if not isinstance(passes, Mapping) or not all(isinstance(name, str) for name in passes):
+        raise ImageError(f"passes is a {type(passes).__name__}; give a dictionary of images by name")
 
     def on_host(name: str, image: Any) -> Any:
         with device_errors():

@@ -36,6 +36,12 @@ def balance(terms: Sequence[Term], doubts: Mapping[int, Array], sums: Sequence[S
                 break
 
 
+def shortfall(terms: Sequence[Term], sums: Sequence[Sum]) -> Array:
+    """The most that any sum misses by, at each sample."""
+    misses = (np.abs(reduce(add, (sign * terms[n].at(...) for n, sign in it.items()))) for it in sums)
+    return np.asarray(reduce(np.maximum, misses))
+
+
 def _balance_band(terms: Sequence[Term], doubts: Mapping[int, Array], sums: Sequence[Sum], rows: slice) -> bool:
     """Whether any light was stopped at zero."""
     values = {number: terms[number].at(rows).astype(np.float64) for number in {n for it in sums for n in it}}

@@ -8,11 +8,14 @@ from ..files.names import is_known, plain
 LOBES = "diffuse|diff|glossy|gloss|transmission|trans|specular|coat|sheen|sss|subsurface|volume|glossyreflection"
 LIGHT = re.compile(
     rf"({LOBES})(dir|ind|direct|indirect|lighting)|(combined|direct|indirect)({LOBES}|emission)?"
-    r"|(combined|rgba|beautyaux|radiancegroup).+|emit|emission|env|environment|background|selfillum|visiblelights"
+    r"|emit|emission|env|environment|background|selfillum|visiblelights"
     r"|specular|coat|sheen|sss|volume|transmission|glossytransmission|lighting|gi|caustics|(reflect|refract)(ions)?"
-    r"|cessential(direct|indirect|reflect|refract)"
+    r"|cessential(direct|indirect|reflect|refract)|globalillumination|reflection|refraction|selfillumination"
 )
-NOT_LIGHT = re.compile(r"ao|ambientocclusion|.*shadow(catcher)?|noisy.*|denois.*|.*(albedo|variance|mse|matte|mask)\d*")
+NOT_LIGHT = re.compile(
+    r"ao|ambientocclusion|.*shadow(catcher)?|noisy.*|denois.*|.*(albedo|variance|mse|matte|mask|denoised|depth)\d*"
+)
+GROUP = re.compile(r"(?i)(combined|rgba|beautyaux|radiance_group)_.+")
 CYCLES_LOBE = re.compile(r"(diff|gloss|trans|subsurface)(use|y|mission)?(dir|ind|direct|indirect)")
 RAW = {
     "diffuselightingraw": "diffusefilter", "giraw": "diffusefilter", "reflectionsraw": "reflectionsfilter",
@@ -22,13 +25,11 @@ RAW = {
 
 
 def is_light(name: str) -> bool:
-    return bool(LIGHT.fullmatch(plain(name))) and may_be_light(name)
+    return bool(LIGHT.fullmatch(plain(name).removeprefix("vray")) or GROUP.fullmatch(name)) and may_be_light(name)
 
 
 def may_be_light(name: str) -> bool:
-    """A light group may be called anything after its prefix."""
-    grouped = re.match(r"(?i)(combined|rgba|beautyaux)_", name)
-    return bool(grouped) or not (is_known(name) or NOT_LIGHT.fullmatch(plain(name)))
+    return not (is_known(name) or NOT_LIGHT.fullmatch(plain(name)))
 
 
 def color_pass(name: str, others: Iterable[str]) -> str | None:

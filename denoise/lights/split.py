@@ -12,12 +12,10 @@ from ..notices import Notice
 from ..options import Options
 from ..repairs.values import lattice, numbers_of
 from . import names
-from .balance import balance, doubt
+from .restore import restore_sums
 from .sums import Sum, Term, find_sums, linked
 
-BEAUTY_DOUBT, DIVIDED_DOUBT = 4.0, 30.0
-"""Relative to a plain pass's. The sum of denoised passes is about as good as the beauty, so that gives way too.
-A pass that is multiplied by a noisy colour gives way most, so that this noise stays out of the others."""
+EVENLY_MISSED_SHARE = 0.005
 MISSED_SHARE = 0.1
 """Where a sum misses by more than this share of the light, some light is in no pass."""
 
@@ -47,11 +45,12 @@ def denoise_split(
         raise ImageError(f"color is {noisy.dtype} {noisy.shape}; light passes need linear floats with 3 or 4 channels")
     images = {name: image[..., :3] for name, image in passes.items() if _is_rgb(image)}
     lit = [name for name, image in images.items() if names.may_be_light(name) and _is_lit(image)]
+    lit = [name for name in lit if names.is_light(name) or not np.array_equal(images[name], noisy[..., :3])]
     terms, sums = _terms(noisy[..., :3], lit, images)
     known = {number for number, name in enumerate(lit, 1) if names.is_light(name)}
     sums = linked(sums, {0, *known})
     chosen = sorted(known.union(*sums) - {0})
-    notices += _described(lit, chosen, sums)
+    notices += _described(lit, chosen, sums, terms)
     for it in sums:
         if (rest := _rest(terms, it)) is not None:
             it[len(terms)] = -1 if rest.sum() > 0 else 1
@@ -64,12 +63,12 @@ def denoise_split(
     for done, number in enumerate(work):
         image, color = terms[number]
         results[number] = Term(denoise(image.astype(np.float32), done / len(work), (done + 1) / len(work)), color)
-    if sums:
-        shares = {number: 1 if terms[number].color is None else DIVIDED_DOUBT for number in work}
-        shares |= {} if settled else {0: BEAUTY_DOUBT}
-        doubts = {number: it * doubt(terms[number].image, results[number].image) for number, it in shares.items()}
-        balance(results, doubts, sums)
+    colors = restore_sums(terms, results, work, sums, settled) if sums else {}
     denoised = {lit[number - 1]: _like(passes[lit[number - 1]], results[number].image) for number in chosen}
+    if colors:
+        filled = {str(names.color_pass(lit[number - 1], images)): color for number, color in colors.items()}
+        denoised |= {name: _like(passes[name], color) for name, color in filled.items()}
+        notices.append(Notice("colors-filled", f"pixels that no sample hit were filled in {', '.join(filled)}"))
     for image in denoised.values():
         if image.shape[2] == noisy.shape[2] == 4 and np.array_equal(image[..., 3], noisy[..., 3]):
             image[..., 3] = clean[..., 3]
@@ -100,6 +99,9 @@ def _rest(terms: list[Term], it: Sum) -> Array | None:
         miss += sign * values
         light[~np.isfinite(terms[number].image)] = np.inf
         light += np.abs(values, out=values)
+    miss[np.isinf(light)] = 0
+    if abs(miss.sum()) > EVENLY_MISSED_SHARE / 2 * light.sum(where=np.isfinite(light)):
+        return miss
     miss *= np.abs(miss) > MISSED_SHARE / 2 * (light + 0.1 * np.median(lattice(light, 32)))
     return miss if miss.any() else None
 
@@ -110,10 +112,11 @@ def _like(image: Array, colors: Array) -> Array:
     return result
 
 
-def _described(lit: list[str], chosen: list[int], sums: list[Sum]) -> list[Notice]:
+def _described(lit: list[str], chosen: list[int], sums: list[Sum], terms: list[Term]) -> list[Notice]:
     if not chosen:
         return [Notice("no-passes", "no light passes were found; render them as layers of the same file")]
     tied = {number for it in linked(sums, {0}) for number in it}
-    if loose := ", ".join(lit[number - 1] for number in chosen if number not in tied):
+    faint = 1e-4 * np.abs(terms[0].at(...)).sum()
+    if loose := ", ".join(lit[n - 1] for n in chosen if n not in tied and np.abs(terms[n].at(...)).sum() > faint):
         return [Notice("passes-loose", f"these do not add up to the beauty, so they are not matched to it: {loose}")]
     return []

@@ -10,6 +10,7 @@ from ..repairs.values import lattice
 
 TOLERANCE = 0.03
 """What a sum may miss by, of its total. Lossy compression takes about a hundredth."""
+NEEDED = 0.25
 SAMPLES_PER_SIDE, BRIGHTEST = 48, 64
 
 Sum = dict[int, int]
@@ -44,7 +45,10 @@ def find_sums(terms: Sequence[Term]) -> list[Sum]:
         column = samples[:, number]
         if basis:
             signs = np.rint(np.linalg.lstsq(samples[:, basis], column)[0]).clip(-1, 1)
-            if np.abs(column - samples[:, basis] @ signs).sum() < TOLERANCE * np.abs(column).sum():
+            miss, parts = column - samples[:, basis] @ signs, samples[:, basis] * signs
+            # Any sign fits a term that is fainter than the rounding of the rest. It counts only if it is missed.
+            signs *= np.abs(miss[:, None] + parts).sum(0) - np.abs(miss).sum() > NEEDED * np.abs(parts).sum(0)
+            if np.abs(miss).sum() < TOLERANCE * np.abs(column).sum():
                 found.append({number: -1} | {at: int(sign) for at, sign in zip(basis, signs, strict=True) if sign})
                 continue
         basis.append(number)

@@ -11,8 +11,12 @@ import numpy as np
 
 from ..images import Array
 
-KEPT_NOISE = 1.3
+KEPT_NOISE = 1.5
 """The weight of noise that the network left in, as in defocused texture, beside that which it took out."""
+MOST_KEPT = 0.05
+"""Beyond this power, what is in one frame alone is taken for a thing, such as a spark."""
+WHITE = 1.5
+"""Noise has a third as much power in a block's mean as within it. Detail that is out of place has more than this."""
 LEAST_NOISE = 1e-5
 SAME_SURFACE, SAME_SURFACE_LEAST = 6.0, 0.02
 """A block that differs by more says nothing of the light on this surface."""
@@ -31,12 +35,14 @@ FALLOFF = 0.15
 
 def noise_power(grain: Array, unrests: Sequence[Array]) -> Array:
     """Noise that the network kept shows as a difference that varies within a block, in even the closest neighbour."""
-    return np.asarray(_blurred(grain) + KEPT_NOISE * reduce(np.minimum, unrests).clip(0) + LEAST_NOISE)
+    return np.asarray(_blurred(grain) + KEPT_NOISE * reduce(np.minimum, unrests) + LEAST_NOISE)
 
 
 def unrest(differences: Array) -> Array:
-    """The variance of one neighbour's difference within each block."""
-    return _blurred(differences[3] - _power(differences[:3]))
+    """The variance of one neighbour's difference within each block, as far as it looks like noise."""
+    coarse = _power(differences[:3])
+    fine = _blurred(differences[3] - coarse).clip(1e-12)
+    return np.asarray(fine * _within(_blurred(coarse), WHITE * fine) * _within(fine, MOST_KEPT))
 
 
 def gate(differences: Array, noise: Array, distance: int, paired: bool, empty: Callable[..., Array]) -> Array:
@@ -86,7 +92,7 @@ def _power(colors: Array) -> Array:
     return np.asarray(np.einsum("cyx,cyx->yx", colors, colors) * np.float32(1 / 3))
 
 
-def _within(power: Array, allowed: Array) -> Array:
+def _within(power: Array, allowed: Array | float) -> Array:
     """From 1 well below what is allowed, to 0 well above."""
     ratio = power / allowed
     ratio *= ratio

@@ -8,12 +8,15 @@ from ..notices import Notice
 from . import flow, motion, probes
 from .prepared import Prepared
 
-CUT_LIKENESS = 0.4
+CUT_LIKENESS, UNRELATED = 0.4, 0.1
+"""Below the first, frames are not blended. Below the second, it is not worth asking whether their motion is wrong."""
 CUT_RELIGHTING = 0.45
 STILL_SHARE = 0.002
 """Frames with no more than this share of clearly changed pixels need no estimate of their motion."""
 FIXED_SEED, NOTHING_NEW = 0.4, 0.7
 """How alike the noise of two frames is at the same pixels. Detail that the network removed gives up to 0.2."""
+REPEATED = Notice("fixed-seed", "the frames repeat their noise; an animated seed would give a cleaner result")
+MISFIT = "the picture does not move as the motion pass says"
 
 
 class Link(NamedTuple):
@@ -30,28 +33,37 @@ def link(earlier: Prepared, later: Prepared) -> Link | Notice:
     if motion.moves(earlier) or motion.moves(later):
         onward, back = motion.from_pass(earlier, later)
         advice = "; if there is none, the motion pass does not fit, so leave it out (--motion estimate)"
+        if probes.misplaced(earlier, later, onward) and not _is_cut(earlier, later, onward, back, UNRELATED):
+            if not flow.available():
+                return Notice(
+                    "sequence-break", f"{MISFIT}, so frames are not blended; the `flow` extra would estimate it"
+                )
+            onward, back = flow.estimate(earlier, later)
+            notices, advice = [Notice("motion-estimated", f"{MISFIT}, so motion was estimated")], ""
     elif _is_still(earlier, later):
-        onward = back = motion.stillness(earlier)
+        onward, back = motion.stillness(earlier, later), motion.stillness(later, earlier)
     else:
         onward, back = flow.estimate(earlier, later)
         notices.append(Notice("motion-estimated", "there is no motion pass, or it is zero, so motion was estimated"))
-    if (
-        probes.likeness(earlier, later, onward, back) < CUT_LIKENESS
-        or probes.relit(earlier, later, onward) > CUT_RELIGHTING
-    ):
+    if _is_cut(earlier, later, onward, back, CUT_LIKENESS):
         return Notice("cut", f"a cut was found, and nothing is blended across it{advice}")
-    if (shared := probes.shared_grain(earlier, later)) > FIXED_SEED:
-        notices.append(
-            Notice("fixed-seed", "the frames repeat their noise; an animated seed would give a cleaner result")
-        )
-        if shared > NOTHING_NEW:
-            return notices[-1]
-    return Link(onward, back, notices)
+    shared = probes.shared_grain(earlier, later)
+    return REPEATED if shared > NOTHING_NEW else Link(onward, back, notices + [REPEATED] * (shared > FIXED_SEED))
+
+
+def _is_cut(earlier: Prepared, later: Prepared, onward: Field, back: Field, likeness: float) -> bool:
+    return (
+        probes.likeness(earlier, later, onward, back) < likeness
+        or probes.relit(earlier, later, onward) > CUT_RELIGHTING
+    )
 
 
 def _is_still(earlier: Prepared, later: Prepared) -> bool:
     points = probes.spread(earlier, 8192)
     first = 4 * (earlier.guide_types[0] is not None)  # moving light moves no surface, and the guides do not show it
-    a, b = (probes.features(frame, points + 0.5, earlier)[:, first:] for frame in (earlier, later))
+    a, b = (
+        probes.features(frame, points + (earlier.origin - frame.origin + 0.5)[:, None], earlier)[:, first:]
+        for frame in (earlier, later)
+    )
     changed = probes.mismatches(a, b) > 0.8
     return bool(changed.mean() <= STILL_SHARE)

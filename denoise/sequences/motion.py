@@ -42,14 +42,14 @@ def from_pass(earlier: Prepared, later: Prepared) -> tuple[Field, Field]:
     return onward.field, _inverse(onward.field, back.field)
 
 
-def stillness(frame: Prepared) -> Field:
-    zeros = np.zeros(frame.packed.shape[:2], np.float32)
-    return Field(zeros, zeros, np.zeros(2, np.float32))
+def stillness(source: Prepared, target: Prepared) -> Field:
+    zeros = np.zeros(source.packed.shape[:2], np.float32)
+    return Field(zeros, zeros, np.zeros(2, np.float32), source.origin - target.origin)
 
 
 def _best(source: Prepared, target: Prepared, usual: tuple[int, tuple[int, int]]) -> Reading:
     if source.motion is None:
-        return Reading(stillness(source), np.inf)
+        return Reading(stillness(source, target), np.inf)
     planes, points = source.motion, probes.spread(source, 32 * PROBED)
     values = np.nan_to_num(planes[:, points[1], points[0]])
     centred = bool(0 < values.min() <= values.max() < 1 and abs(np.median(values) - 0.5) < 0.1)  # as Unreal's are
@@ -57,7 +57,8 @@ def _best(source: Prepared, target: Prepared, usual: tuple[int, tuple[int, int]]
         planes, values = planes - np.float32(0.5), values - 0.5
     points = points[:, np.argsort(~values.any(axis=0), kind="stable")[: min(PROBED, values.any(axis=0).sum() + 1)]]
     here = probes.features(source, points, source)
-    unmoved = probes.mismatches(here, probes.features(target, points, source))
+    shift = source.origin - target.origin
+    unmoved = probes.mismatches(here, probes.features(target, points + shift[:, None], source))
 
     def reading(field: Field) -> Reading:
         moved = points + probes.offsets(field, points)
@@ -66,7 +67,7 @@ def _best(source: Prepared, target: Prepared, usual: tuple[int, tuple[int, int]]
             field, float(np.where(probes.inside(target, moved), found, unmoved).sum() / (unmoved.sum() + 1e-6))
         )
 
-    first, *others = _fields(planes, usual)
+    first, *others = _fields(planes, usual, shift)
     best = reading(first)
     if best.mismatch < CONFIRMED:
         return best
@@ -74,7 +75,7 @@ def _best(source: Prepared, target: Prepared, usual: tuple[int, tuple[int, int]]
     return other if other.mismatch < CLEARLY_BETTER * best.mismatch else best
 
 
-def _fields(planes: Array, usual: tuple[int, tuple[int, int]]) -> Iterator[Field]:
+def _fields(planes: Array, usual: tuple[int, tuple[int, int]], shift: Array) -> Iterator[Field]:
     """The usual reading first. Units are pixels, the picture's size, half of that, or half a frame's time."""
     _, height, width = planes.shape
     units = (1, 1), (width, height), (width / 2, height / 2), (2, 2)
@@ -83,17 +84,17 @@ def _fields(planes: Array, usual: tuple[int, tuple[int, int]]) -> Iterator[Field
         ((usual[0] % len(planes), usual[1]), units[0]),
         *product(product(firsts, signs), units),
     ]:
-        yield Field(planes[first], planes[first + 1], np.multiply(sign, unit, dtype=np.float32))
+        yield Field(planes[first], planes[first + 1], np.multiply(sign, unit, dtype=np.float32), shift)
 
 
 def _inverse(field: Field, guess: Field) -> Field:
     """The opposite of the motion found where the guess leads."""
-    height, width = field.across.shape
+    (height, width), sizes = guess.across.shape, field.across.shape[::-1]
     axes = np.arange(width, dtype=np.float32), np.arange(height, dtype=np.float32)[:, None]
     with np.errstate(all="ignore"):
         columns, rows = (
-            (plane * factor + axis + 0.5).astype(np.int32).clip(0, axis.size - 1)
-            for plane, factor, axis in zip(guess[:2], guess.factors, axes, strict=True)
+            (plane * factor + (axis + shift + 0.5)).astype(np.int32).clip(0, size - 1)
+            for plane, factor, shift, axis, size in zip(guess[:2], guess.factors, guess.shift, axes, sizes, strict=True)
         )
-    landing = rows.astype(np.intp) * width + columns
-    return Field(field.across.take(landing), field.down.take(landing), -field.factors)
+    landing = rows.astype(np.intp) * sizes[0] + columns
+    return Field(field.across.take(landing), field.down.take(landing), -field.factors, guess.shift)

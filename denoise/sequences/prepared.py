@@ -29,6 +29,10 @@ class Images(NamedTuple):
     normal: Array | None = None
     motion: Array | None = None
     straight_alpha: bool | None = None
+    origin: tuple[int, int] = (0, 0)
+    """The column and row of the first pixel, in files that store only a part of their picture."""
+    display: object = None
+    """That whole picture, if it is stated."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,11 +51,13 @@ class Prepared:
     """The relative power of the noise, for each block."""
     motion: Array | None
     """The renderer's pass, as float32 planes."""
+    origin: Array
+    display: object
 
     def resembles(self, other: "Prepared") -> bool:
         """In size and in the kinds of its images."""
         own, others = (
-            (it.color.shape, it.color.dtype.kind, [getattr(t, "kind", "") for t in it.guide_types])
+            (it.display, it.color.shape[2:], it.color.dtype.kind, [getattr(t, "kind", "") for t in it.guide_types])
             for it in (self, other)
         )
         return own == others
@@ -84,7 +90,7 @@ class Tools(NamedTuple):
 def prepare(
     tools: Tools, images: Images, notices: list[Notice] | None, progress: ProgressCallback | None = None
 ) -> Prepared:
-    color, albedo, normal, motion, straight = images
+    color, albedo, normal, motion, straight, origin, display = images
     check_image("color", color, color)
     if not color.size:
         raise ImageError(f"color is {size_text(color)}; a frame of a sequence needs pixels")
@@ -97,9 +103,8 @@ def prepare(
     factors[DENOISED][:3] = factors[GRAIN][:3] = _exposure(denoised[:3]) * GREY / pixels.MIDDLE_GREY
     packed, grain = tools.kernels.pack([*denoised, *noisy, *guides], factors)
     types = tuple(None if guide is None else guide.dtype for guide in (albedo, normal))
-    return Prepared(
-        tools.copied(color), alone, types, straight, packed, factors, grain, _motion_planes(tools, motion, color)
-    )
+    planes, place = _motion_planes(tools, motion, color), (np.array(origin, np.float32), display or color.shape[:2])
+    return Prepared(tools.copied(color), alone, types, straight, packed, factors, grain, planes, *place)
 
 
 def _planes(tools: Tools, image: Array, padding: list[Array], count: int) -> list[Array]:

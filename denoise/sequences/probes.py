@@ -16,6 +16,9 @@ DETAIL, DETAIL_REACH = 0.01, 1.5
 """The squared difference across this many pixels either way that counts as half an edge."""
 FEATURELESS_SHARE = 0.004
 """Frames with fewer edges than this are given the benefit of the doubt."""
+BETTER_BESIDE, CERTAIN = 0.05, 3.0
+"""A nudge must remove this share of the mismatch, or win by this many standard errors in two ninths of the frame."""
+NUDGES = np.array([(0, 0), *((x * n, y * n) for n in (1, 2, 4) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y)]).T
 
 
 def spread(frame: Prepared, count: int) -> Array:
@@ -26,7 +29,10 @@ def spread(frame: Prepared, count: int) -> Array:
 
 def offsets(field: Field, points: Array) -> Array:
     with np.errstate(all="ignore"):
-        moved = np.stack([plane[points[1], points[0]] for plane in field[:2]]) * field.factors[:, None]
+        moved = (
+            np.stack([plane[points[1], points[0]] for plane in field[:2]]) * field.factors[:, None]
+            + field.shift[:, None]
+        )
     return np.asarray(np.nan_to_num(moved, nan=1e9).clip(-1e9, 1e9))
 
 
@@ -55,8 +61,26 @@ def features(frame: Prepared, points: Array, like: Prepared) -> Array:
 
 def mismatches(a: Array, b: Array) -> Array:
     """For each pixel, from 0 to 1."""
-    distance = np.square(a - b).sum(axis=1)
+    distance = np.square(a - b).sum(axis=-1)
     return np.asarray(distance / (distance + MISMATCH))
+
+
+def misplaced(source: Prepared, target: Prepared, onward: Field) -> bool:
+    """Whether the picture is found better a little beside where the motion says, as behind a moving pane of glass."""
+    points = spread(source, 768)
+    moved = points + offsets(onward, points)
+    seen = inside(target, moved)
+    tried = moved[:, None, seen] + NUDGES[..., None]
+    found = features(target, tried.reshape(2, -1), source).reshape(*tried.shape[1:], len(FEATURE_LANES))
+    errors = mismatches(features(source, points[:, seen], source), found)
+    gains, (columns, rows) = (
+        errors[0] - errors[1:],
+        points[:, seen] * 3 // np.array(source.packed.shape[1::-1])[:, None],
+    )
+    ninths = (columns * 3 + rows)[:, None] == np.arange(9)
+    certainty = ((gains @ ninths) / np.sqrt(np.square(gains) @ ninths + 1)).max(axis=0)
+    everywhere = gains.sum(axis=1).max() > BETTER_BESIDE * errors[0].sum() + 1
+    return bool(everywhere or np.count_nonzero(certainty > CERTAIN) >= 2)
 
 
 def likeness(source: Prepared, target: Prepared, onward: Field, back: Field) -> float:
@@ -85,8 +109,14 @@ def relit(source: Prepared, target: Prepared, onward: Field) -> float:
 
 def shared_grain(a: Prepared, b: Prepared) -> float:
     """The correlation of the two frames' noise at the same pixels."""
-    columns, rows = spread(a, 4096)
-    first, second = (np.sign(frame.packed[rows, columns, GRAIN.start + 1].astype(np.float32)) for frame in (a, b))
+    points = spread(a, 4096)
+    there = points + (a.origin - b.origin).astype(np.intp)[:, None]
+    if not (seen := inside(b, there)).any():
+        return 0
+    first, second = (
+        np.sign(frame.packed[at[1, seen], at[0, seen], GRAIN.start + 1].astype(np.float32))
+        for frame, at in ((a, points), (b, there))
+    )
     return float(np.mean(first * second) - first.mean() * second.mean())
 
 

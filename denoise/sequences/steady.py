@@ -104,6 +104,12 @@ def _finished(options: Options, frame: Prepared, result: Array) -> Array:
             mixed = given + (result.astype(np.float64) - given) * float(options.strength)
             mixed = np.where(np.isfinite(given), mixed + 0.5 * (given.dtype.kind == "u"), result)
         result = mixed.astype(given.dtype) if options.strength else given.copy()
-    if given.shape[2:] == (4,) and (options.alpha == "keep" or np.array_equal(frame.alone[..., 3], given[..., 3])):
-        result[..., 3] = given[..., 3]  # alpha that needed no denoising is exact, and blending could only spoil it
+    if given.shape[2:] == (4,):
+        own, solid = frame.alone[..., 3], 1 if given.dtype.kind == "f" else np.iinfo(given.dtype).max
+        if options.alpha == "keep" or np.array_equal(own, given[..., 3]):  # alpha that needed no denoising is exact
+            result[..., 3] = given[..., 3]
+        else:
+            result[..., 3] = np.where(
+                (own == given[..., 3]) & ((own <= 0) | (own >= solid)), own, result[..., 3].clip(0, solid)
+            )
     return result

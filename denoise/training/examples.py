@@ -51,23 +51,31 @@ class Render(NamedTuple):
     bounded: bool
 
 
-def find_views(folder: Path) -> list[View]:
-    """NAME.reference.exr belongs to NAME.exr, and to names that go on after a dot or an underscore."""
+def find_views(folder: Path, say: Callable[[str], None]) -> list[View]:
+    """NAME.reference.exr belongs to NAME.exr, and to names that go on after a dot or an underscore.
+
+    So does NAME.exr in a folder whose own name has that ending.
+    """
     plan = plan_batch(Batch([folder], Destination.of(None, [folder]), True, None, []))
     if plan.absent:
         raise FileError(str(plan.absent[0].reason))
     references, noisy = {}, []
     for item in plan.items:
-        if named := REFERENCE.fullmatch(item.source.stem):
-            references[item.source.parent, named[1]] = item
+        parent, stem = item.source.parent, item.source.stem
+        if named := REFERENCE.fullmatch(stem):
+            references[parent, named[1]] = item
+        elif parent != folder and (named := REFERENCE.fullmatch(parent.name)):
+            references[parent.with_name(named[1]), stem] = item
         else:
             noisy.append(item)
     views = defaultdict[tuple[Path, str], list[Item]](list)
     for item in noisy:
-        keys = [(item.source.parent, stem) for stem in _shortened(item.source.stem)]
-        views[next((key for key in keys if key in references), keys[0])].append(item)
+        keys = ((item.source.parent, stem) for stem in _shortened(item.source.stem))
+        views[next((key for key in keys if key in references), (item.source, ""))].append(item)
     if not views:
         raise FileError(f"{folder} has no noisy renders; put NAME.exr beside each NAME.reference.exr")
+    if unused := [item.source for key, item in references.items() if key not in views]:
+        say(f"{len(unused)} references, such as {unused[0]}, match no render's name and are not used")
     return [View(items, references.get(key)) for key, items in views.items()]
 
 

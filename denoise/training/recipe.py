@@ -35,8 +35,8 @@ class Recipe:
             raise OptionError(
                 f"widths needs {hidden} numbers from 3 to {MAX_CHANNELS}, one for each layer but the last"
             )
-        if self.steps < 1 or self.seed < 0:
-            raise OptionError("steps must be at least 1, and seed at least 0")
+        if self.steps < 1 or not 0 <= self.seed < 1 << 63:
+            raise OptionError("steps must be at least 1, and seed from 0 to below 2**63")
         if not (0 < self.rate < 1 and 0 <= self.drop_guides <= 1):
             raise OptionError("learning_rate and drop_guides must lie between 0 and 1")
 

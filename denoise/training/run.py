@@ -4,7 +4,7 @@ import hashlib
 import pickle
 import time
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
 from statistics import fmean, median_high
@@ -58,7 +58,9 @@ def train(folder: Path, output: Path, recipe: Recipe, device: str, overwrite: bo
     check_output(output, overwrite)
     place = _device(device)
     start = None if recipe.start is None else named_weights(recipe.start, recipe.mode, listener.download)
-    mode = recipe.mode if recipe.mode != "auto" else _mode_of(start)
+    mode = recipe.mode if recipe.mode != "auto" else _mode_of(start) or "hdr"
+    if recipe.start_mode == "auto" and (own := _mode_of(start)) and MODES[own].family != MODES[mode].family:
+        recipe = replace(recipe, start_mode=cast(Mode, own))
     model = None if start is None else parse_model(start, str(recipe.start))
     views = _read(folder, recipe, mode, listener)
     if model is None:
@@ -134,16 +136,18 @@ class _Run:
 def _device(name: str) -> torch.device:
     try:
         device = torch.accelerator.current_accelerator(check_available=True) if name == "auto" else torch.device(name)
-        return torch.zeros(1, device=device).device
+        probe = torch.zeros(1, device=device)
+        probe.item()
+        return probe.device
     except (RuntimeError, AssertionError, ImportError) as error:
         cause = str(error).partition("\n")[0]
         raise DeviceError(f"PyTorch cannot use {name!r} ({cause}); choose auto, cpu, cuda[:N] or mps") from None
 
 
-def _mode_of(start: bytes | None) -> str:
-    """That of official weights; otherwise hdr."""
+def _mode_of(start: bytes | None) -> str | None:
+    """That of official weights."""
     name = start and catalogue.identify(start)
-    return next((mode for mode, spec in MODES.items() if name and name.startswith(spec.family)), "hdr")
+    return next((mode for mode, spec in MODES.items() if name and name.startswith(spec.family)), None)
 
 
 def _read(folder: Path, recipe: Recipe, mode: str, listener: Listener) -> list[list[Example]]:
@@ -153,7 +157,7 @@ def _read(folder: Path, recipe: Recipe, mode: str, listener: Listener) -> list[l
     def teacher() -> Denoiser:
         return Denoiser(quality="high", mode=taught_mode, download_progress=listener.download)
 
-    found, views = find_views(folder), []
+    found, views = find_views(folder, listener.say), []
     if untaught := sum(len(view.noisy) for view in found if not view.reference):
         listener.say(f"{untaught} renders have no reference, so Intel's best model is their teacher")
     for view in found:

@@ -163,3 +163,42 @@ def test_what_cannot_be_done_is_said(tmp_path):
     color = cycles_render()[0]
     with pytest.raises(denoise.ImageError, match="direct is 176x98"):
         denoise.denoise_passes(color, {"direct": color[1:]})
+
+
+def test_fur_that_some_pixels_missed_gets_no_holes():
+    color, *guides = cycles_render("fur")
+    tint = guides[0] * (exr_layer(SAMPLES / "fur.exr", "ViewLayer.Combined", "A") > 0)
+    tint[tint < 0.01] = 0
+    direct = np.divide(color, tint, out=np.zeros_like(color), where=tint > 0)
+    color, reference = direct * tint, exr_layer(SAMPLES / "fur.reference.exr")
+    passes = {"DiffDir": direct * 0.6, "DiffInd": direct * 0.4, "DiffCol": tint}
+    beauty, clean = denoise.denoise_passes(color, passes, *guides, notices=(notices := []))
+    assert codes(notices) == ["colors-filled"] and (clean["DiffCol"] == tint)[tint > 0].all()
+    assert miss((clean["DiffDir"] + clean["DiffInd"]) * clean["DiffCol"], beauty) < 1e-3
+    assert display_psnr(beauty, reference) > display_psnr(denoise.denoise(color, *guides), reference) - 0.2
+
+
+def test_data_that_resembles_light_is_left(arnold):
+    color, passes, guides, _ = arnold
+    rng = np.random.default_rng(0)
+    kept = {name: rng.random(color.shape, np.float32) for name in ("RGBA_variance", "combined_mask", "CombinedDepth")}
+    kept |= {"cputime": rng.random(color.shape, np.float32) * 1e-5, "original": color}
+    lossy = {"direct": passes["direct"] * rng.normal(1, 0.01, color.shape), "indirect": passes["indirect"]}
+    beauty, clean = denoise.denoise_passes(color, kept | lossy, *guides)
+    assert all(clean[name] is image for name, image in kept.items())
+    assert miss(clean["direct"] + clean["indirect"], beauty) < 1e-4
+
+
+def test_light_that_is_evenly_missing_is_not_put_into_the_passes(arnold):
+    color, passes, guides, _ = arnold
+    split = {name: passes[name] * 0.98 for name in ("direct", "indirect")}
+    beauty, clean = denoise.denoise_passes(color, split, *guides, notices=(notices := []))
+    assert codes(notices) == ["passes-incomplete"]
+    assert sum(clean.values()).sum() / beauty.sum() == pytest.approx(0.98, abs=0.004)
+
+
+def test_a_colour_pass_that_serves_as_the_albedo_still_multiplies(tmp_path):
+    channels = exr_planes(SAMPLES / "still_life_single_part.exr")
+    write_parts(tmp_path / "a.exr", part({name: it for name, it in channels.items() if "Denoising Albedo" not in name}))
+    report = denoise.denoise_file(tmp_path / "a.exr", passes=True)
+    assert report.layers[0].albedo == "ViewLayer.DiffCol" and "passes-loose" not in codes(report.notices)

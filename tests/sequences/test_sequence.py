@@ -12,7 +12,7 @@ import denoise
 from denoise import metrics
 from denoise.sequences import stream
 from sequences import yard
-from support import cycles_render
+from support import SAMPLES, cycles_render, exr_layer
 
 
 def steadied(frames, **options):
@@ -208,3 +208,27 @@ def test_bad_input_is_named():
     ):
         with pytest.raises(denoise.ImageError, match=cause):
             steadied([frame])
+
+
+def test_a_pass_that_does_not_describe_the_picture_is_replaced_or_not_used(monkeypatch):
+    """As behind a pane of glass that moves with the camera."""
+    frames = [(*frame[:3], frame[3] * 1e-5) for frame in yard.frames()[:3]]
+    np.testing.assert_array_equal(steadied(frames), steadied([frame[:3] for frame in frames]))
+    monkeypatch.setitem(sys.modules, "cv2", None)
+    assert set(codes(frames)) == {"sequence-break"}
+    np.testing.assert_array_equal(steadied(frames), alone(frames))
+
+
+def test_a_spark_keeps_its_light():
+    frames = [tuple(image.copy() for image in frame) for frame in yard.frames()[:5]]
+    for number, frame in enumerate(frames):
+        frame[0][15:17, 60 + 9 * number : 62 + 9 * number] += 1.2
+    ours, plain = (it[2][15:17, 78:80].mean() for it in (steadied(frames), alone(frames)))
+    assert plain > 1 and ours == pytest.approx(plain, rel=0.1)
+
+
+def test_soft_alpha_stays_in_range_and_solid_where_it_was():
+    color = exr_layer(SAMPLES / "fur.exr", "ViewLayer.Combined", "RGBA")
+    frames = [tuple(np.roll(it, 3 * n, 1) for it in (color, *cycles_render("fur")[1:])) for n in range(3)]
+    ours, plain = (it[1][..., 3] for it in (steadied(frames), alone(frames)))
+    assert ours.min() == 0 and ours.max() == 1 and (ours[(plain == 1) & (frames[1][0][..., 3] == 1)] == 1).all()

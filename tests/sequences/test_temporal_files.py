@@ -138,3 +138,30 @@ def test_frames_that_others_need_are_never_replaced():
 def test_contradictions_are_refused(options):
     with pytest.raises(denoise.OptionError, match="drop"):
         denoise.denoise_files("in", "out", **options)
+
+
+@pytest.mark.parametrize("motion", [None, "estimate"])
+def test_data_windows_that_move_and_grow_are_lined_up(motion):
+    crops = [np.s_[10 + n : 100, 7 * n : 120 + 9 * n] for n in range(3)]
+    for number, (rows, columns) in enumerate(crops):
+        color, albedo, normal, vectors = (image[rows, columns] for image in yard.frames()[number])
+        layers = (
+            planes("", color)
+            | planes("albedo", albedo)
+            | planes("N", normal, "XYZ")
+            | planes("Vector", vectors, "XYZW")
+        )
+        data = (columns.start, rows.start), (columns.stop - 1, rows.stop - 1)
+        write_parts(Path(f"in/{number}.exr"), part(layers, dataWindow=data, displayWindow=((0, 0), (167, 111))))
+    denoise.denoise_files("in", "out", temporal=True, motion=motion)
+    denoise.denoise_files("in", "plain")
+    wanted = [image[crop] for image, crop in zip(yard.references(), crops, strict=False)]
+    assert (yard.psnrs(written(), wanted) - yard.psnrs(written("plain"), wanted)).min() > 0.2
+
+
+def test_a_watch_does_not_wait_for_frames_beyond_its_range(monkeypatch):
+    monkeypatch.setattr("denoise.files.watch.SETTLE_S", 0)
+    monkeypatch.setattr("denoise.files.watch.PATIENCE_S", 1e9)
+    shot([1, 2, 3, 4, 5])
+    assert tally(denoise.denoise_files("in", "out", temporal=True, watch=True, frames="1-5")) == {"done": 5}
+    np.testing.assert_array_equal(written(), expected(5))

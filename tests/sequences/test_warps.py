@@ -16,7 +16,7 @@ def warps(request, cache):
 
 
 def field(across, down):
-    return Field(*(np.full(SIZE, it, np.float32) for it in (across, down)), ONES[:2])
+    return Field(*(np.full(SIZE, it, np.float32) for it in (across, down)), ONES[:2], np.zeros(2))
 
 
 def test_a_whole_pixel_shift_is_compared_and_blended_exactly(warps):
@@ -25,7 +25,9 @@ def test_a_whole_pixel_shift_is_compared_and_blended_exactly(warps):
     tracked = warps.compare(here, there, ONES, None, field(2, -1), field(-2, 1))
     inside = np.zeros(SIZE)
     inside[1:, :-2] = 1
-    np.testing.assert_array_equal(tracked.track[..., :3], np.dstack([np.full(SIZE, 2), np.full(SIZE, -1), inside]))
+    np.testing.assert_array_equal(
+        tracked.track[..., :3], np.dstack([np.indices(SIZE)[1] + 2, np.indices(SIZE)[0] - 1, inside])
+    )
     a, b = planes[0], np.roll(planes[1], (1, -2), (1, 2))
     relative = (b - a)[:3, 2:4, 4:6] / np.sqrt((a + KNEE) * (b + KNEE))[:3, 2:4, 4:6]
     np.testing.assert_allclose(tracked.differences[:3, 1, 2], relative.mean((1, 2)), atol=1e-3)

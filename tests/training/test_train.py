@@ -103,16 +103,20 @@ def test_a_stopped_run_resumes_to_the_same_bytes_but_not_with_other_settings():
 
 
 def test_references_are_paired_by_name():
-    names = "a a.reference b_0004spp.hdr b_0016spp.hdr b_ref.hdr b_0004spp.alb c.1 c.2 c.1.gt"
+    names = "a a.reference b_0004spp.hdr b_0016spp.hdr b_ref.hdr b_0004spp.alb c.1 c.2 c.1.gt d_ref e/1 e.reference/1"
+    said = []
     for name in names.split():
+        Path(name).parent.mkdir(exist_ok=True)
         Path(f"{name}.exr").touch()
     found = {
         tuple(item.source.stem for item in view.noisy): view.reference and view.reference.source.stem
-        for view in examples.find_views(Path())
+        for view in examples.find_views(Path(), said.append)
     }
     assert found == {
         ("a",): "a.reference", ("b_0004spp.hdr", "b_0016spp.hdr"): "b_ref.hdr", ("c.1",): "c.1.gt", ("c.2",): None,
+        ("1",): "1",
     }  # fmt: skip
+    assert "d_ref.exr" in said[0]
 
 
 def test_crops_keep_input_and_target_together():
@@ -158,7 +162,7 @@ def test_the_scene_generator_is_seeded_and_its_views_are_examples():
     for folder in "in", "again":
         subprocess.run([sys.executable, ROOT / "tools/draft/render.py", folder, "1", "7"], check=True)
     np.testing.assert_array_equal(*(exr_layer(f"{folder}/00007.1spp.exr") for folder in ("in", "again")))
-    (view,) = examples.find_views(Path("in"))
+    (view,) = examples.find_views(Path("in"), print)
     errors = {
         example.path.suffixes[0]: np.abs(example.noisy[:3] - example.target[:3]).mean()
         for example in examples.read_view(view, "hdr", denoise.Denoiser, False)

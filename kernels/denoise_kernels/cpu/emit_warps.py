@@ -58,25 +58,27 @@ def _emit_compare(k: Kernel) -> None:
     factors, onward, back = other.factors.load(QUAD), Record(Motion, job.motions), Record(Motion, job.motions, 1)
 
     def motion(field: Record, x: Value, y: Value) -> list[Value]:
-        at, planes = _nearest(x, y, job) * 4, (field.across, field.down)
-        return [(plane + at).load(FLOAT) * (field.factors + 4 * axis).load(FLOAT) for axis, plane in enumerate(planes)]
+        at, terms = _nearest(x, y, field) * 4, field.terms.load(QUAD)
+        planes = enumerate((field.across, field.down))
+        return [(plane + at).load(FLOAT) * _lane(terms, axis) + _lane(terms, axis + 2) for axis, plane in planes]
 
+    own_place = job.earlier_track_bytes.equals(0).choose(k.constant(1.0, FLOAT), 0)
+    right, bottom = _float(other.width) - 0.5, _float(other.height) - 0.5
     with _blocks(k, job) as (block, corners):
         colors, trusts = [], []
         for column, row in corners:
-            index, x, y = row * width + column, _float(column), _float(row)
+            index = row * width + column
             earlier = (job.earlier_track + index * job.earlier_track_bytes).load(QUAD)
-            across, down, trust = (_lane(earlier, lane) for lane in range(3))
-            step = motion(onward, x + across, y + down)
-            across, down = across + step[0], down + step[1]
-            x, y = x + across, y + down
+            x, y = _lane(earlier, 0) + _float(column) * own_place, _lane(earlier, 1) + _float(row) * own_place
+            step = motion(onward, x, y)
+            x, y = x + step[0], y + step[1]
             miss = reduce(add, ((a + b) * (a + b) for a, b in zip(step, motion(back, x, y), strict=True)))
             miss = (miss * MISS_PIXELS**-2).min(1e6)  # which also takes the place of a NaN
-            inside = (x >= -0.5) & (y >= -0.5) & (x <= _float(width) - 0.5) & (y <= _float(height) - 0.5)
-            trust = inside.choose(trust.min(k.constant(1.0, FLOAT) / (miss * miss + 1)), 0)
-            (other.track + index * 16).store(_gathered(k, [across, down, trust], 4))
+            inside = (x >= -0.5) & (y >= -0.5) & (x <= right) & (y <= bottom)
+            trust = inside.choose(_lane(earlier, 2).min(k.constant(1.0, FLOAT) / (miss * miss + 1)), 0)
+            (other.track + index * 16).store(_gathered(k, [x, y, trust], 4))
 
-            there = _warped(k, other.packed, x, y, job, 4) * factors
+            there = _warped(k, x, y, other, 4) * factors
             colors.append(_change(k, there, _load(job.packed + index * PIXEL_BYTES, 4)))
             trusts.append(trust)
         color = reduce(add, colors) * 0.25
@@ -108,12 +110,9 @@ def _emit_blend(k: Kernel) -> None:
             track = (other.track + index * 16).load(QUAD)
             weight = _lane(gate, 3) * _lane(track, 2)
             with k.when(weight > 1e-3):
-                x, y = _float(column) + _lane(track, 0), _float(row) + _lane(track, 1)
+                x, y = _lane(track, 0), _lane(track, 1)
                 # Grain moves by whole pixels: the network expects neighbours not to share it.
-                smooth, grainy = (
-                    _warped(k, other.packed, x, y, job),
-                    _load(other.packed + _nearest(x, y, job) * PIXEL_BYTES),
-                )
+                smooth, grainy = (_warped(k, x, y, other), _load(other.packed + _nearest(x, y, other) * PIXEL_BYTES))
                 lowest.value = lowest.value.min(_lowest(grainy * other.factors.load(PIXEL)))
                 values = smooth.shuffle(grainy, [0, 1, 2, 3, 20, 21, 22, 23, *range(8, LANES)])
                 values *= other.factors.load(PIXEL)
@@ -140,10 +139,11 @@ def _blocks(k: Kernel, job: Record) -> Iterator[tuple[Value, list[tuple[Value, V
         yield row * across + column, [(x, y) for y, x in product(rows, columns)]
 
 
-def _warped(k: Kernel, packed: Value, x: Value, y: Value, job: Record, lanes: int = LANES) -> Value:
+def _warped(k: Kernel, x: Value, y: Value, frame: Record, lanes: int = LANES) -> Value:
     """A cubic lookup of the first lanes, with its undershoot limited so that lamps get no dark ring."""
-    (columns, across), (rows, down) = _taps(k, x, job.width), _taps(k, y, job.height)
-    lines, offsets = [packed + row * (job.width * PIXEL_BYTES) for row in rows], [it * PIXEL_BYTES for it in columns]
+    (columns, across), (rows, down) = _taps(k, x, frame.width), _taps(k, y, frame.height)
+    lines = [frame.packed + row * (frame.width * PIXEL_BYTES) for row in rows]
+    offsets = [column * PIXEL_BYTES for column in columns]
     taps = [[_load(line + offset, lanes) for offset in offsets] for line in lines]
     value = _weighted([_weighted(line, across) for line in taps], down)
     lowest = taps[1][1].min(taps[1][2]).min(taps[2][1].min(taps[2][2]))
@@ -169,9 +169,10 @@ def _within(position: Value, size: Value) -> Value:
     return position.max(0).min(_float(size - 1))
 
 
-def _nearest(x: Value, y: Value, job: Record) -> Value:
-    column, row = ((_within(at, size) + 0.5).apply("fptosi", INT) for at, size in ((x, job.width), (y, job.height)))
-    return row * job.width + column
+def _nearest(x: Value, y: Value, frame: Record) -> Value:
+    axes = (x, frame.width), (y, frame.height)
+    column, row = ((_within(at, size) + 0.5).apply("fptosi", INT) for at, size in axes)
+    return row * frame.width + column
 
 
 def _difference(k: Kernel, a: Value, b: Value) -> Value:

@@ -42,21 +42,25 @@ class Packing(NamedTuple):
 
 
 class Neighbour(NamedTuple):
+    height: int
+    width: int
     packed: Address
     factors: Address
     """16 floats that take it to the current frame's units."""
     track: Address
-    """For each pixel of the current frame, four floats: its offset across and down into this one, a trust, and 0."""
+    """For each pixel of the current frame, four floats: its column and row in this one, a trust, and 0."""
     gates: Address
     """For each block, with one more all round, four floats: gains for R, G and B, and a weight."""
 
 
 class Motion(NamedTuple):
-    """Two float32 planes, and the two floats that take them to pixels."""
+    """Two float32 planes. Four floats, a factor for each and then a shift for each, take them to pixels."""
 
+    height: int
+    width: int
     across: Address
     down: Address
-    factors: Address
+    terms: Address
 
 
 class Comparison(NamedTuple):
@@ -68,7 +72,7 @@ class Comparison(NamedTuple):
     neighbour: Address
     earlier_track: Address
     earlier_track_bytes: int
-    """From pixel to pixel. Zero for the first step, where one entry serves all."""
+    """From pixel to pixel. Zero for the first step, where one entry serves all and each pixel adds its place."""
     motions: Address
     """From the track's last frame to this one, then back."""
     differences: Address

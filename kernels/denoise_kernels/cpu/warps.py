@@ -32,11 +32,13 @@ START = np.array([0, 0, 1, 0], np.float32)
 
 
 class Field(NamedTuple):
-    """Where each pixel's surface is in another frame, as an offset in pixels once multiplied by `factors`."""
+    """How far each pixel's column and row are from those of its surface in another frame."""
 
     across: Floats
     down: Floats
     factors: Floats
+    shift: Floats
+    """It is added after multiplying, where the frames cover different parts of the picture."""
 
 
 class Tracked(NamedTuple):
@@ -91,13 +93,9 @@ class Warps:
         tracked = Tracked(other, factors, self.empty((height, width, 4)), differences)
         neighbour = table([_neighbour(tracked, current, None)])
         start, start_bytes = (address(START), 0) if earlier is None else (_at(earlier, height, width, 4), 16)
-        motions = table(
-            [
-                Motion(_at(across, height, width), _at(down, height, width), _at(scales, 2))
-                for across, down, scales in (onward, back)
-            ]
-        )
-        frames = _packed_at(current, current), address(neighbour)
+        terms = np.array([[*it.factors, *it.shift] for it in (onward, back)], np.float32)
+        motions = table([_motion(onward, terms[0]), _motion(back, terms[1])])
+        frames = _packed_at(current), address(neighbour)
         job = Comparison(height, width, *frames, start, start_bytes, address(motions), address(differences))
         self._run("compare", job)
         return tracked
@@ -110,7 +108,7 @@ class Warps:
         height, width, _ = current.shape
         neighbours = table([_neighbour(other, current, gate) for other, gate in zip(others, gates, strict=True)])
         blended, merged = (self.empty((height, width, lanes)) for lanes in (channels, 12))
-        sources = _packed_at(current, current), address(neighbours), len(others), _at(factors, LANES)
+        sources = _packed_at(current), address(neighbours), len(others), _at(factors, LANES)
         self._run("blend", Blending(height, width, *sources, address(blended), channels, address(merged)))
         return blended, merged
 
@@ -130,12 +128,20 @@ def _at(array: NDArray[Any], *shape: int, dtype: type = np.float32) -> Any:
     return address(array)
 
 
-def _packed_at(packed: Packed, like: Packed) -> Any:
-    return _at(packed, *like.shape[:2], LANES, dtype=np.float16)
+def _packed_at(packed: Packed) -> Any:
+    assert packed.size
+    return _at(packed, *packed.shape[:2], LANES, dtype=np.float16)
+
+
+def _motion(field: Field, terms: Floats) -> Motion:
+    height, width = field.across.shape
+    assert height and width
+    return Motion(height, width, _at(field.across, height, width), _at(field.down, height, width), _at(terms, 4))
 
 
 def _neighbour(other: Tracked, current: Packed, gates: Floats | None) -> Neighbour:
     rows, columns = _blocks(current.shape)
     gates_at: Any = 0 if gates is None else _at(gates, rows + 2, columns + 2, 4)
     track_at = _at(other.track, *current.shape[:2], 4)
-    return Neighbour(_packed_at(other.packed, current), _at(other.factors, LANES), track_at, gates_at)
+    height, width, _ = other.packed.shape
+    return Neighbour(height, width, _packed_at(other.packed), _at(other.factors, LANES), track_at, gates_at)
