@@ -59,6 +59,9 @@ def _is_cut(earlier: Prepared, later: Prepared, onward: Field, back: Field, like
 
 
 def _is_still(earlier: Prepared, later: Prepared) -> bool:
+    """Without the means to follow small things, it is enough that the picture as a whole stands."""
+    if not flow.available():
+        return not probes.misplaced(earlier, later, motion.stillness(earlier, later))
     points = probes.spread(earlier, 8192)
     first = 4 * (earlier.guide_types[0] is not None)  # moving light moves no surface, and the guides do not show it
     a, b = (

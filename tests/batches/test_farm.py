@@ -97,7 +97,7 @@ def test_workers_killed_before_and_after_an_output_takes_its_place(cluster):
 def test_a_file_that_kills_every_worker_fails_alone(cluster, monkeypatch):
     def result(future, original=Future.result):
         report = original(future)
-        if report.input.name == "shot.0002.exr":
+        if report[0].input.name == "shot.0002.exr":
             raise KilledWorker("task", None, 3)
         return report
 
