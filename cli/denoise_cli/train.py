@@ -36,6 +36,7 @@ def train(
         bool, Option("--clean-references", help="Let the teacher denoise references that still have noise.")
     ] = False,
     drop_guides: Annotated[float, Option(help="The share of crops that lose their normal, or both guides.")] = 0,
+    even_color: Annotated[float, Option(help="Extra weight for errors of hue in small patches.")] = 0,
     bfloat16: Annotated[bool, Option("--bfloat16", help="Faster on processors and cards that have it.")] = False,
     seed: Annotated[int, Option(help="Decides the random weights and crops.")] = 0,
     device: Annotated[str, Option(help="auto, or PyTorch's name: cpu, cuda[:N] or mps.")] = "auto",
@@ -50,7 +51,17 @@ def train(
     except ValueError:
         raise BadParameter("give whole numbers with commas between them", param_hint="--widths") from None
     recipe = Recipe(
-        start, mode, start_mode, numbers, steps, learning_rate, clean_references, drop_guides, bfloat16, seed
+        start,
+        mode,
+        start_mode,
+        numbers,
+        steps,
+        learning_rate,
+        clean_references,
+        drop_guides,
+        even_color,
+        bfloat16,
+        seed,
     )
     try:
         from denoise.training import run

@@ -22,6 +22,7 @@ class Recipe:
     learning_rate: float | None = None
     clean_references: bool = False
     drop_guides: float = 0
+    even_color: float = 0
     bfloat16: bool = False
     seed: int = 0
 
@@ -39,6 +40,8 @@ class Recipe:
             raise OptionError("steps must be at least 1, and seed from 0 to below 2**63")
         if not (0 < self.rate < 1 and 0 <= self.drop_guides <= 1):
             raise OptionError("learning_rate and drop_guides must lie between 0 and 1")
+        if not 0 <= self.even_color <= 100:
+            raise OptionError("even_color must lie between 0 and 100")
 
     @property
     def rate(self) -> float:

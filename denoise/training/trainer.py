@@ -70,7 +70,7 @@ class Trainer:
         batch = crops.random_crops(self._examples, rng, shape, self._mode, recipe.drop_guides)
         inputs, targets, visibility = (torch.from_numpy(it).to(self._device) for it in batch)
         outputs = self.model(inputs, torch.bfloat16 if recipe.bfloat16 and not last else torch.float32, self._leak)
-        loss = _loss(outputs - targets, visibility)
+        loss = _loss(outputs - targets, visibility, recipe.even_color)
         if not math.isfinite(value := loss.item()):
             raise DenoiseError(f"training diverged at step {self.step}; start again with a lower learning rate")
         self.model.zero_grad()
@@ -119,8 +119,10 @@ class Trainer:
             optimizer.load_state_dict(saved)
 
 
-def _loss(errors: torch.Tensor, visibility: torch.Tensor) -> torch.Tensor:
-    """Each crop's visible error, which follows PSNR; every error, so that lamps and shadows count; and tints."""
+def _loss(errors: torch.Tensor, visibility: torch.Tensor, even_color: float) -> torch.Tensor:
+    """Each crop's visible error, which follows PSNR; every error, so that lamps and shadows count; tints; mottle."""
     seen = errors * visibility
     each_crop = (seen.square().mean((1, 2, 3)) + 1e-6).sqrt().mean()
-    return each_crop + errors.abs().mean() + 0.5 * functional.avg_pool2d(seen, 16).abs().mean()
+    patches = functional.avg_pool2d(seen, 4)
+    mottle = (patches - patches.mean(1, keepdim=True)).abs().mean()
+    return each_crop + errors.abs().mean() + 0.5 * functional.avg_pool2d(patches, 4).abs().mean() + even_color * mottle

@@ -3,10 +3,15 @@
 # It needs the train and dev extras, and LLVM 19 or later for Mitsuba. docs/draft.md has the times.
 set -euo pipefail
 here=$(dirname "$0") work=$1
-common=("$work/views" --clean-references --drop-guides 0.2 --bfloat16)
+
+train() {
+  local output=$work/$1.tza
+  shift
+  [ -e "$output" ] || denoise train "$work/views" -o "$output" --clean-references --drop-guides 0.2 --bfloat16 "$@"
+}
 
 python "$here/render.py" "$work/views" 1200
-[ -e "$work/draft_hdr.tza" ] || denoise train "${common[@]}" -o "$work/draft_hdr.tza" --steps 100000 --learning-rate 0.001
-[ -e "$work/draft_ldr.tza" ] || denoise train "${common[@]}" -o "$work/draft_ldr.tza" --steps 14000 \
-  --start "$work/draft_hdr.tza" --start-mode hdr --mode ldr --learning-rate 0.0005
+train draft_hdr --steps 100000 --learning-rate 0.001
+train draft_ldr --start "$work/draft_hdr.tza" --start-mode hdr --mode ldr \
+  --steps 15000 --learning-rate 0.0005 --even-color 5 --seed 1
 cp "$work"/draft_{hdr,ldr}.tza "$here/../../weights/denoise_weights/"
