@@ -69,6 +69,22 @@ def panning(size, with_motion):
         yield noisy[now], albedo[frames[now]], normal[frames[now]], motion if with_motion else None
 
 
+def write_panning(folder, size, count):
+    """As Blender would, in half floats with ZIP. Frames that are there already are kept."""
+    folder.mkdir(exist_ok=True)
+    header, period = {"compression": OpenEXR.ZIP_COMPRESSION, "type": OpenEXR.scanlineimage}, 2 * (PAN_FRAMES - 1)
+    paths = [folder / f"shot.{number:04}.exr" for number in range(count)]
+    for number, (path, images) in enumerate(zip(paths, panning(size, with_motion=True), strict=False)):
+        if not path.exists() and number >= period:
+            path.hardlink_to(paths[number % period])
+        elif not path.exists():
+            parts = [
+                (name, {f"ViewLayer.{name}.{c}": image[..., n].astype(np.float16) for n, c in enumerate(channels)})
+                for (name, channels), image in zip((*PASSES, ("Vector", "XYZW")), images, strict=True)
+            ]
+            OpenEXR.File([OpenEXR.Part(dict(header), planes, name) for name, planes in parts]).write(str(path))
+
+
 def write_layered(path, size, multipart):
     """The sample's 21 passes, ZIP-compressed. Rows are shifted at each repeat, so that ZIP cannot exploit it."""
     parts = []

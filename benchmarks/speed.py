@@ -20,7 +20,7 @@ from denoise.formats import pfm
 from denoise_kernels.cpu import planner
 from denoise_kernels.cpu.target import host_targets
 from denoise_kernels.cpu.workers import Workers
-from inputs import MODELS, PASSES, SIZES, panning, render, workspace, write_layered
+from inputs import MODELS, PASSES, SIZES, panning, render, workspace, write_layered, write_panning
 from measure import heading, process, race, race_processes, row
 
 COMMAND = sys.executable, "-m", "denoise_cli", "--device", "cpu"
@@ -59,7 +59,7 @@ def draft(_):
         row(size, f"{base * 1e3:.1f}", f"{seconds * 1e3:.1f}", f"{base / seconds:.2f}")
 
 
-def sequences(folder):
+def sequences(_):
     heading("A frame in the middle of a shot", "Call", "Size", "One OIDN frame ms", "Ours ms")
     for call, size, with_motion in [
         *(("`denoise_sequence`", size, True) for size in ("720p", "1080p", "4K")),
@@ -76,14 +76,21 @@ def sequences(folder):
                 next(results)
             base, seconds = race([theirs, partial(next, results)], 12)
         row(call, size, f"{base * 1e3:.0f}", f"{seconds * 1e3:.0f}")
-    heading("The command on multi-part 1080p EXRs", "Options", "Frames", "s a frame", "MB")
-    write_layered(folder / "frame.exr", SIZES["1080p"], multipart=True)
-    for option, count in ("--temporal", 12), ("--temporal", 36), ("--passes", 3):
-        seconds, mb, _ = process(
-            *COMMAND, _sequence(folder, folder / "frame.exr", count), "-o", folder / "clean", option
-        )
-        row(f"`{option}`", count, f"{seconds / count:.2f}", f"{mb:.0f}")
+
+
+def sequence_files(folder):
+    heading("The command on multi-part 1080p EXRs", "Option", "Parts", "Frames", "s a frame", "MB")
+
+    def run(option, parts, shots, count):
+        seconds, mb, _ = process(*COMMAND, shots, "-o", folder / "clean", option, "--frames", f"0-{count - 1}")
+        row(f"`{option}`", parts, count, f"{seconds / count:.2f}", f"{mb:.0f}")
         shutil.rmtree(folder / "clean")
+
+    for count in 10, 30:
+        write_panning(folder / "pan", SIZES["1080p"], count)
+        run("--temporal", 4, folder / "pan", count)
+    write_layered(folder / "frame.exr", SIZES["1080p"], multipart=True)
+    run("--passes", 21, _sequence(folder, folder / "frame.exr", 2), 2)
 
 
 def interfaces(_):
@@ -279,7 +286,7 @@ def plain_loop(shots, clean):
 
 SECTIONS = {
     section.__name__: section
-    for section in (arrays, draft, sequences, command, memory, scaling, interfaces, latency, folders)
+    for section in (arrays, draft, sequences, sequence_files, command, memory, scaling, interfaces, latency, folders)
 }
 
 if __name__ == "__main__":
