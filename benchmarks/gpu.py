@@ -8,7 +8,8 @@ import numpy as np
 
 import denoise
 import peer
-from denoise import devices, metrics
+from denoise import metrics
+from denoise.devices import discovery
 from denoise_kernels import pixels, reference
 from denoise_kernels.expressions import SAMPLE, SCALE, evaluate
 from inputs import MODELS, SIZES, render, workspace
@@ -28,7 +29,7 @@ def agreement(result, images, options):
 def wgpu(sizes):
     from denoise_kernels.webgpu.backend import WebGpuBackend
 
-    gpu = devices.gpu_named("gpu")
+    gpu = discovery.gpu_named("gpu")
     heading(f"{gpu.name} ({gpu.details})", "Model", "Size", "On the GPU ms", "numpy to numpy ms", "dB")
     submit = WebGpuBackend.submit
     for model, options in MODELS.items():
@@ -76,7 +77,7 @@ class OnCard:
 def cuda(sizes):
     from denoise_kernels.cuda.card import Card
 
-    gpu, card, oidn = devices.cuda_gpu(0), devices.cuda_cards()[0], peer.Oidn(device=peer.CUDA)
+    gpu, card, oidn = discovery.cuda_gpu(0), discovery.cuda_cards()[0], peer.Oidn(device=peer.CUDA)
     columns = "OIDN ms", "Ours ms", "Speed-up", "Plain kernels", "OIDN with host copies ms", "Ours ms", "Speed-up", "dB"
     heading(f"{gpu.name} ({gpu.details})", "Model", "Size", *columns)
     for model, options in MODELS.items():

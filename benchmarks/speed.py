@@ -15,7 +15,7 @@ import OpenEXR
 
 import denoise
 import peer
-from denoise.engine import thread_count
+from denoise.devices.engine import thread_count
 from denoise.formats import pfm
 from denoise_kernels.cpu import planner
 from denoise_kernels.cpu.target import host_targets

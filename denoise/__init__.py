@@ -17,16 +17,16 @@ from .errors import (
 if TYPE_CHECKING:
     from denoise_kernels.regions import Region
 
-    from .call import Prefiltered
+    from .arrays.interop import BufferImage
     from .denoiser import Denoiser, denoise
-    from .files.batch import denoise_files
-    from .files.report import BatchReport, FileReport, LayerReport
-    from .files.single import denoise_file
-    from .kinds import BufferImage
+    from .jobs.batch import denoise_files
+    from .jobs.report import BatchReport, FileReport, LayerReport
+    from .jobs.single import denoise_file
     from .lights.api import denoise_passes
     from .notices import Notice
+    from .pipeline.call import Prefiltered
     from .progress import Progress
-    from .sequences.stream import Stream, denoise_sequence
+    from .temporal.api import Stream, denoise_sequence
 
 __version__ = "0.2.0"
 __all__ = [
@@ -58,16 +58,16 @@ __all__ = [
 _MODULES = {
     "Denoiser": "denoiser",
     "denoise": "denoiser",
-    "denoise_file": "files.single",
-    "denoise_files": "files.batch",
+    "denoise_file": "jobs.single",
+    "denoise_files": "jobs.batch",
     "denoise_passes": "lights.api",
-    "denoise_sequence": "sequences.stream",
-    "Stream": "sequences.stream",
-    "BatchReport": "files.report",
-    "FileReport": "files.report",
-    "LayerReport": "files.report",
-    "BufferImage": "kinds",
-    "Prefiltered": "call",
+    "denoise_sequence": "temporal.api",
+    "Stream": "temporal.api",
+    "BatchReport": "jobs.report",
+    "FileReport": "jobs.report",
+    "LayerReport": "jobs.report",
+    "BufferImage": "arrays.interop",
+    "Prefiltered": "pipeline.call",
     "Region": "progress",
     "Notice": "notices",
     "Progress": "progress",

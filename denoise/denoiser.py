@@ -14,14 +14,14 @@ import numpy as np
 
 from denoise_kernels.regions import Region
 
-from .call import Call, Prefiltered
-from .engine import device_errors
+from .devices.choice import Placement
+from .devices.engine import device_errors
 from .errors import DenoiseError, OptionError
 from .futures import DenoiseFuture
-from .models import Models, Step
+from .models.choice import Models, Step
 from .notices import Notice
 from .options import AllArguments, CallArguments, OptionArguments, Options
-from .placement import Placement
+from .pipeline.call import Call, Prefiltered
 from .progress import ProgressCallback
 from .viewport import Pacer
 

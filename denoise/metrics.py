@@ -7,7 +7,7 @@ import numpy as np
 from denoise_kernels import pixels
 from denoise_kernels.expressions import SAMPLE, evaluate
 
-from .images import Array
+from .arrays.checks import Array
 
 SSIM_RADIUS, SSIM_SIGMA = 5, 1.5
 SSIM_STABILISERS = 0.01**2, 0.03**2

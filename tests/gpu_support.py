@@ -6,11 +6,12 @@ from itertools import product
 import numpy as np
 
 from denoise import metrics
-from denoise.engine import open_cpu
-from denoise.models import Models
-from denoise.modes import MODES, Stored, coding, official_name
+from denoise.arrays.samples import SampleFormat
+from denoise.devices.engine import open_cpu
+from denoise.devices.tiling import plan_tiles
+from denoise.models.choice import Models
+from denoise.models.modes import MODES, coding, official_name
 from denoise.options import Options
-from denoise.tiling import plan_tiles
 from denoise_kernels.backend import Frame
 from denoise_kernels.expressions import SAMPLE, SCALE, evaluate
 from denoise_kernels.reference import exposure
@@ -22,7 +23,7 @@ SETTINGS = {
     for setting in product(MODES, range(3), (True, False), ("high", "fast", "balanced"))
     if MODES[setting[0]].guided or not setting[1]
 }
-FLOATS = Stored(np.dtype(np.float32))
+FLOATS = SampleFormat(np.dtype(np.float32))
 
 
 def agreements_db(backend, precision, mode, guide_count, clean, quality):

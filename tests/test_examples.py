@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from denoise import devices
+from denoise.devices import discovery
 from support import ROOT
 
 
@@ -17,7 +17,7 @@ from support import ROOT
     ("name", "needs"), [("mitsuba_render", "mitsuba"), ("wgpu_path_tracer", "wgpu"), ("blender_render", "bpy")]
 )
 def test_an_example_gives_a_clean_picture(tmp_path, name, needs):
-    if not find_spec(needs) or (needs == "wgpu" and not devices.wgpu_gpus()):
+    if not find_spec(needs) or (needs == "wgpu" and not discovery.wgpu_gpus()):
         pytest.skip(f"it needs {needs}")
     subprocess.run([sys.executable, ROOT / "examples" / f"{name}.py", tmp_path / "out.png"], check=True, timeout=150)
     picture = np.asarray(Image.open(tmp_path / "out.png").convert("L"), float)

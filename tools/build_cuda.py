@@ -7,8 +7,8 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from denoise.models import draft_weights, parse_model
-from denoise.modes import every_coding
+from denoise.models.choice import draft_weights, parse_model
+from denoise.models.modes import every_coding
 from denoise_kernels.cuda import archive, image_plan, planner
 from denoise_kernels.cuda.layers import Tensor
 from denoise_kernels.cuda.schedules import FAMILIES

@@ -16,7 +16,7 @@ from .apps import make_app
 from .output import print_json, printable, say
 
 if TYPE_CHECKING:
-    from denoise.images import Array
+    from denoise.arrays.checks import Array
 
 app = make_app()
 
@@ -31,9 +31,9 @@ def compare(
     json: Annotated[bool, typer.Option("--json", help="As data. Equal pictures have a PSNR of null.")] = False,
 ) -> None:
     """PSNR and SSIM between two pictures as they are displayed: sRGB, clipped, over black."""
-    from denoise.files.job import write_errors
-    from denoise.files.records import same_file
     from denoise.formats.picture import read_errors
+    from denoise.jobs.file import write_errors
+    from denoise.jobs.records import same_file
 
     if page:
         with write_errors(page):
@@ -48,8 +48,8 @@ def compare(
 
 def _compare(a: Path, b: Path, layer: str | None, page: Path | None, json: bool) -> None:
     from denoise import metrics
-    from denoise.files.job import write_errors
-    from denoise.images import size_text
+    from denoise.arrays.checks import size_text
+    from denoise.jobs.file import write_errors
     from denoise_weights.atomic import replacing
 
     first, second = _linear(a, layer), _linear(b, layer)

@@ -13,8 +13,8 @@ app = make_app()
 @app.command()
 def devices(json: Annotated[bool, typer.Option("--json", help="As data.")] = False) -> None:
     """List each device, and why it is or is not used."""
-    from denoise.engine import device_errors
-    from denoise.inventory import list_devices
+    from denoise.devices.engine import device_errors
+    from denoise.devices.listing import list_devices
 
     with device_errors():
         found = list_devices()

@@ -10,13 +10,13 @@ import numpy as np
 
 import denoise
 from denoise import DenoiseError, OptionError
-from denoise.files.job import check_output, write_errors
+from denoise.arrays.checks import Array
+from denoise.arrays.samples import SampleFormat
 from denoise.files.request import Request
 from denoise.files.selection import Selector
 from denoise.formats import registry
 from denoise.formats.picture import Pieces, Raster
-from denoise.images import Array
-from denoise.modes import Stored
+from denoise.jobs.file import check_output, write_errors
 from denoise.options import Mode, Quality
 from denoise_kernels.expressions import SAMPLE, evaluate
 from denoise_kernels.pixels import SRGB
@@ -26,7 +26,7 @@ from .output import Bar, printable, say
 from .weights import with_weights
 
 if TYPE_CHECKING:
-    from denoise.inventory import DeviceInfo
+    from denoise.devices.listing import DeviceInfo
 
 QUALITIES: dict[str, Quality] = {
     "default": "high", "h": "high", "high": "high", "b": "balanced", "balanced": "balanced", "f": "fast", "fast": "fast"
@@ -83,8 +83,8 @@ def _parser(prog: str) -> argparse.ArgumentParser:
 
 def _numbered_devices() -> "list[DeviceInfo]":
     """As OIDN numbers them: the likely fastest first."""
-    from denoise.engine import device_errors
-    from denoise.inventory import list_devices
+    from denoise.devices.engine import device_errors
+    from denoise.devices.listing import list_devices
 
     with device_errors():
         cpu, *gpus = list_devices()
@@ -118,7 +118,7 @@ def _read(path: Path, dtype: str | None, signed: bool = False, decode: bool = Tr
     layer = images[0] if len(images) == 1 else Selector(picture, Request(), {}, None).targets()[0].source
     pixels = picture.read(layer)[..., :3]
     if pixels.dtype.kind == "u":
-        pixels = evaluate(Stored(pixels.dtype, signed, picture.srgb and decode).value(), pixels)
+        pixels = evaluate(SampleFormat(pixels.dtype, signed, picture.srgb and decode).value(), pixels)
     with np.errstate(over="ignore"):
         return pixels.astype(dtype or pixels.dtype, copy=False)
 
@@ -188,7 +188,7 @@ def _encode(path: Path, image: Array, srgb: bool, signed: bool) -> Pieces:
         return [f"P{6 if channels == 3 else 5}\n{width} {height}\n255\n".encode(), levels.tobytes()]
     name = registry.output_format(path)
     if srgb and registry.FORMATS[name].capacity.types[0] == "uint8":
-        levels = evaluate(Stored(np.dtype(np.uint8)).number(SAMPLE, True), image).astype(np.uint8)
+        levels = evaluate(SampleFormat(np.dtype(np.uint8)).number(SAMPLE, True), image).astype(np.uint8)
         return registry.encode(name, Raster(levels, srgb=True))
     return registry.encode(name, Raster(image), signed)
 

@@ -99,8 +99,8 @@ def run(
 
 def _is_one_file(inputs: list[str], output: str | None) -> bool:
     from denoise.files.frames import is_pattern
-    from denoise.files.plan import Destination
     from denoise.formats.registry import output_format
+    from denoise.jobs.discovery import Destination
 
     source = Path(inputs[0])
     if len(inputs) > 1 or os.path.isdir(source) or is_pattern(source):  # noqa: PTH112
@@ -112,8 +112,8 @@ def _is_one_file(inputs: list[str], output: str | None) -> bool:
 
 
 def _run_file(source: str, output: str | None, options: dict[str, Any], json: bool) -> None:
-    from denoise.files.job import default_output
-    from denoise.files.records import clear_leftovers
+    from denoise.jobs.file import default_output
+    from denoise.jobs.records import clear_leftovers
 
     start, destination = time.monotonic(), Path(output) if output else default_output(Path(source))
     atexit.register(clear_leftovers, [destination])  # an earlier run's, or ours if we must stop while writing

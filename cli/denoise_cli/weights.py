@@ -42,7 +42,7 @@ def _with_suffix(name: str) -> str:
 @app.command("list")
 def list_weights() -> None:
     """Show each official file, and where a sound copy of it is."""
-    from denoise.models import weight_errors
+    from denoise.models.choice import weight_errors
     from denoise_weights import catalogue, store
 
     rows: list[tuple[str, str, object]] = [("name", "MB", "where")]
@@ -59,7 +59,7 @@ def fetch(
     names: Annotated[list[str] | None, typer.Argument(help="Files from `weights list`; all by default.")] = None,
 ) -> None:
     """Download official files into the cache, for use offline."""
-    from denoise.models import weight_errors
+    from denoise.models.choice import weight_errors
     from denoise_weights import catalogue, store
 
     wanted = sorted(set(map(_with_suffix, names or catalogue.OFFICIAL)))
@@ -81,7 +81,7 @@ def import_weights(
     path: Annotated[Path, typer.Argument(help="A folder of .tza files, OIDN's core library, or a folder above it.")],
 ) -> None:
     """Copy official files into the cache from a folder or an installed Open Image Denoise, such as Blender's."""
-    from denoise.models import weight_errors
+    from denoise.models.choice import weight_errors
     from denoise_weights import catalogue, extract, store
 
     with weight_errors():
@@ -92,7 +92,7 @@ def import_weights(
 @app.command()
 def show(file: Annotated[Path, typer.Argument(help="A .tza file, the name of an official one, or draft.")]) -> None:
     """Describe a weight file's network."""
-    from denoise.models import INPUTS, named_weights, parse_model
+    from denoise.models.choice import INPUTS, named_weights, parse_model
     from denoise_kernels.graph import halves
     from denoise_kernels.regions import halo
     from denoise_weights import catalogue

@@ -1,1 +1,1 @@
-"""Denoising files: which layers and guides, where the results go, and batches of them."""
+"""What a render's files hold: their names, layers and guides. Nothing here denoises."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ..sequences import RADIUS
+from ..temporal import RADIUS
 from . import frames
 from .siblings import GuideFiles, Siblings
 

@@ -7,11 +7,11 @@ from typing import NamedTuple, TypeVar
 
 from denoise_kernels.regions import Region
 
+from ..arrays.checks import Array
+from ..arrays.guides import FAULTS, judge
 from ..errors import FileError
 from ..formats.picture import Layer, Picture, aligned
 from ..formats.registry import open_picture
-from ..guides import FAULTS, judge
-from ..images import Array
 from ..notices import Notice
 from ..options import PathLike
 from . import frames, names

@@ -7,8 +7,8 @@ import numpy as np
 from denoise_kernels.expressions import SAMPLE, evaluate
 from denoise_kernels.pixels import SRGB
 
-from ..images import Array
-from ..modes import Stored
+from ..arrays.checks import Array
+from ..arrays.samples import SampleFormat
 from .pfm import narrowed
 from .picture import Chromaticities, Raster
 
@@ -32,8 +32,8 @@ def converted(raster: Raster, capacity: Capacity, signed: bool = False) -> Raste
     pixels = raster.pixels
     dtype = np.dtype(pixels.dtype.name if pixels.dtype.name in capacity.types else capacity.types[0])
     integer = dtype.kind == "u"
-    color = evaluate(Stored(pixels.dtype, signed).value(), pixels[..., :3])
-    alpha = evaluate(Stored(pixels.dtype).value(), pixels[..., 3:]) if pixels.shape[2] == 4 else None
+    color = evaluate(SampleFormat(pixels.dtype, signed).value(), pixels[..., :3])
+    alpha = evaluate(SampleFormat(pixels.dtype).value(), pixels[..., 3:]) if pixels.shape[2] == 4 else None
     is_straight = raster.straight_alpha
     if raster.srgb and not signed:
         if alpha is not None and not is_straight:  # it was multiplied after the curve
@@ -50,8 +50,8 @@ def converted(raster: Raster, capacity: Capacity, signed: bool = False) -> Raste
             color = color * alpha
         elif straight and not is_straight:
             color = _divided(color, alpha)
-        planes = [_stored(alpha, Stored(dtype))] if capacity.alpha else []
-    result = np.concatenate([_stored(color, Stored(dtype, signed, srgb=not signed)), *planes], axis=2)
+        planes = [_stored(alpha, SampleFormat(dtype))] if capacity.alpha else []
+    result = np.concatenate([_stored(color, SampleFormat(dtype, signed, srgb=not signed)), *planes], axis=2)
     return Raster(result, integer, integer, raster.icc_profile if keeps_profile(raster, capacity) else None)
 
 
@@ -66,7 +66,7 @@ def _divided(color: Array, alpha: Array) -> Array:
     return np.divide(color, np.minimum(alpha, 1), out=color.copy(), where=alpha > 1e-6)
 
 
-def _stored(values: Array, stored: Stored) -> Array:
+def _stored(values: Array, stored: SampleFormat) -> Array:
     if stored.dtype.kind == "f":
         return narrowed(values, stored.dtype)
     return evaluate(stored.number(SAMPLE.nan_to_zero(), saturate=True), values).astype(stored.dtype)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..images import Array
+from ..arrays.checks import Array
 from .picture import Layer, Picture, Pieces, check_size, damaged, only_layer
 
 HEADER = re.compile(rb"P([FfHh])\s+(?:#[^\n]*\n\s*)*(\d{1,12})\s+(\d{1,12})\s+([-+.\deE]{1,40})([ \t]*\r?\n|\s)")

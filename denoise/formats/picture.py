@@ -10,8 +10,8 @@ import numpy as np
 
 from denoise_kernels.regions import Region, Span
 
+from ..arrays.checks import MAX_SIDE, Array
 from ..errors import FileError
-from ..images import MAX_SIDE, Array
 from ..notices import Notice
 
 Pieces = Sequence[bytes | memoryview]

@@ -4,10 +4,12 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from ..arrays.checks import MAX_SIDE
 from ..errors import FileError
-from ..images import MAX_SIDE
-from . import exr, exr_container, pfm, png_chunks
+from . import pfm, png_chunks
 from .convert import Capacity, converted
+from .exr import container
+from .exr import layers as exr
 from .picture import Picture, Pieces, Raster, damaged, read_errors
 
 
@@ -20,7 +22,7 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    "exr": Format(re.escape(exr_container.MAGIC), (".exr", ".cxr", ".sxr"), Capacity(("float32", "float16"), True)),
+    "exr": Format(re.escape(container.MAGIC), (".exr", ".cxr", ".sxr"), Capacity(("float32", "float16"), True)),
     "pfm": Format(rb"P[Ff]\s", (".pfm",), Capacity(("float32",), False)),
     "phm": Format(rb"P[Hh]\s", (".phm",), Capacity(("float16",), False)),
     "png": Format(re.escape(png_chunks.SIGNATURE), (".png",), Capacity(("uint8", "uint16"), True)),
@@ -48,10 +50,10 @@ def open_picture(path: Path) -> Picture:
         if name in ("pfm", "phm"):
             return pfm.PfmPicture(path)
         if name in ("jpeg", "webp"):
-            from .photo import PhotoPicture
+            from .jpeg_webp import PhotoPicture
 
             return PhotoPicture(path, name)
-        from .flat import FlatPicture
+        from .png_tiff_hdr import FlatPicture
 
         return FlatPicture(path, name)
 
@@ -69,9 +71,9 @@ def encode(name: str, raster: Raster, signed: bool = False) -> Pieces:
     if name in ("pfm", "phm"):
         return pfm.encode(raster.pixels)
     if name in ("jpeg", "webp"):
-        from . import photo
+        from . import jpeg_webp
 
-        return photo.encode(name, raster)
-    from . import flat
+        return jpeg_webp.encode(name, raster)
+    from . import png_tiff_hdr
 
-    return flat.encode(name, raster)
+    return png_tiff_hdr.encode(name, raster)

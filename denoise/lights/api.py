@@ -5,11 +5,11 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from .. import kinds
+from ..arrays import interop
+from ..arrays.checks import Array
 from ..denoiser import warm_denoiser
-from ..engine import device_errors
+from ..devices.engine import device_errors
 from ..errors import ImageError
-from ..images import Array
 from ..notices import Notice
 from ..options import OptionArguments
 from .split import check_options, denoise_split
@@ -36,7 +36,7 @@ def denoise_passes(
 
     def on_host(name: str, image: Any) -> Any:
         with device_errors():
-            return image if image is None else np.asarray(kinds.as_array(name, image, denoiser.options.device))
+            return image if image is None else np.asarray(interop.as_array(name, image, denoiser.options.device))
 
     color, guides = on_host("color", color), (on_host("albedo", albedo), on_host("normal", normal))
     images = {name: on_host(name, image) for name, image in passes.items() if image is not None}

@@ -6,8 +6,8 @@ from operator import add
 
 import numpy as np
 
-from ..images import Array
-from ..repairs.values import local
+from ..arrays.checks import Array
+from ..arrays.samples import local
 from .sums import Sum, Term
 
 BAND_PIXELS = 1 << 14

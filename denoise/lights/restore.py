@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..images import Array
-from ..repairs.values import local
+from ..arrays.checks import Array
+from ..arrays.samples import local
 from .balance import balance, doubt, shortfall
 from .sums import Sum, Term
 

@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..arrays.checks import Array, size_text
+from ..arrays.samples import SampleFormat, lattice, numbers_of
 from ..errors import ImageError, OptionError
-from ..images import Array, size_text
-from ..modes import Stored
 from ..notices import Notice
 from ..options import Options
-from ..repairs.values import lattice, numbers_of
 from . import names
 from .restore import restore_sums
 from .sums import Sum, Term, find_sums, linked
@@ -108,7 +107,7 @@ def _rest(terms: list[Term], it: Sum) -> Array | None:
 
 def _like(image: Array, colors: Array) -> Array:
     result = image.copy("K")
-    result[..., :3] = numbers_of(colors, Stored(image.dtype))
+    result[..., :3] = numbers_of(colors, SampleFormat(image.dtype))
     return result
 
 

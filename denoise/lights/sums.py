@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..images import Array
-from ..repairs.values import lattice
+from ..arrays.checks import Array
+from ..arrays.samples import lattice
 
 TOLERANCE = 0.03
 """What a sum may miss by, of its total. Lossy compression takes about a hundredth."""

@@ -8,8 +8,8 @@ import numpy as np
 from denoise_kernels import pixels
 from denoise_kernels.expressions import SAMPLE, evaluate
 
-from ..images import Array
-from ..modes import MODES
+from ..arrays.checks import Array
+from ..models.modes import MODES
 from .examples import Example
 
 EXPOSURE_SPREAD = 1.2

@@ -11,18 +11,19 @@ import numpy as np
 from denoise_kernels import pixels, reference
 from denoise_kernels.expressions import SAMPLE, evaluate
 
+from ..arrays.checks import Array, size_text
+from ..arrays.guides import judge
+from ..arrays.samples import SampleFormat
 from ..denoiser import Denoiser
 from ..errors import FileError
 from ..files.items import Item
-from ..files.plan import Batch, Destination, plan_batch
 from ..files.request import Request
 from ..files.selection import Selector
 from ..formats.picture import read_errors
 from ..formats.registry import open_picture
-from ..guides import judge
-from ..images import Array, size_text
-from ..modes import MODES, Stored
-from ..repairs import holes
+from ..jobs.discovery import Batch, Destination, plan_batch
+from ..models.modes import MODES
+from ..pipeline.repairs import holes
 
 REFERENCE = re.compile(r"(?i)(.+)[._](?:reference|ref|gt|target)(\.hdr|\.ldr)?")
 LAST_WORD = re.compile(r"[._][^._]*$")
@@ -117,20 +118,20 @@ def _read(item: Item, mode: str) -> Render:
         raise FileError(f"{item.source} is {size_text(color)}; train on at least {SMALLEST_SIDE} pixels a side")
     integers = color.dtype.kind == "u"
     curved = not spec.encoding.signed and (picture.srgb if integers else mode == "srgb")
-    images = [_values(color, Stored(color.dtype, spec.encoding.signed, curved))]
+    images = [_values(color, SampleFormat(color.dtype, spec.encoding.signed, curved))]
     if curved and not integers:
         images[0] = evaluate(pixels.SRGB.inverse(SAMPLE), images[0])
     if (bad := holes.bad_pixels(images[0])).any():
         holes.fill(images, bad)
     if albedo:
-        images.append(_values(albedo.pixels, Stored(albedo.pixels.dtype, srgb=albedo.picture.srgb)))
+        images.append(_values(albedo.pixels, SampleFormat(albedo.pixels.dtype, srgb=albedo.picture.srgb)))
     if albedo and normal:
         unsigned = judge("normal", normal.pixels) == "unsigned"
-        images.append(_values(normal.pixels, Stored(normal.pixels.dtype, signed=True, unsigned_floats=unsigned)))
+        images.append(_values(normal.pixels, SampleFormat(normal.pixels.dtype, signed=True, unsigned_floats=unsigned)))
     return Render(images, integers or not (spec.guided or spec.encoding.unbounded))
 
 
-def _values(image: Array, stored: Stored) -> Array:
+def _values(image: Array, stored: SampleFormat) -> Array:
     return np.broadcast_to(evaluate(stored.value(), image[..., :3]), (*image.shape[:2], 3)).copy()
 
 

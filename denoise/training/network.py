@@ -8,8 +8,8 @@ from denoise_kernels import pixels
 from denoise_kernels.expressions import SAMPLE, evaluate
 from denoise_kernels.graph import Conv, Network
 
-from ..images import Array
-from ..modes import MODES
+from ..arrays.checks import Array
+from ..models.modes import MODES
 
 GUIDE_CENTRE, GUIDE_GAIN = 0.5, 3.0
 OUTPUT_LEAK = 0.05

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from ..errors import OptionError
+from ..models.oidn_unet import MAX_CHANNELS, SHALLOW_LAYERS
 from ..options import Mode
-from ..unet import MAX_CHANNELS, SHALLOW_LAYERS
 
 DRAFT_WIDTHS = 16, 16, 32, 32, 32, 32, 16, 32, 32, 32, 32, 32, 16, 16, 16
 """The CPU works on channels in sixteens, and the layers at full resolution take most of the time."""

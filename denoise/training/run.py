@@ -17,11 +17,11 @@ from denoise_weights.atomic import replacing
 
 from ..denoiser import Denoiser
 from ..errors import DeviceError, FileError, OptionError
-from ..files.job import check_output, write_errors
-from ..models import INPUTS, Model, named_weights, parse_model
-from ..modes import MODES
+from ..jobs.file import check_output, write_errors
+from ..models.choice import INPUTS, Model, named_weights, parse_model
+from ..models.modes import MODES
+from ..models.oidn_unet import blank_tensors
 from ..options import Mode
-from ..unet import blank_tensors
 from .examples import Example, find_views, read_view
 from .recipe import DRAFT_WIDTHS, Recipe
 from .trainer import Trainer

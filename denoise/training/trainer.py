@@ -13,9 +13,9 @@ from denoise_kernels.expressions import SAMPLE, evaluate
 from denoise_kernels.graph import Network
 
 from .. import metrics
+from ..arrays.checks import Array
 from ..errors import DenoiseError
-from ..images import Array
-from ..modes import MODES
+from ..models.modes import MODES
 from . import crops
 from .examples import Example
 from .network import Trainable

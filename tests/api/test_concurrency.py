@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 import denoise
-from core.networks import noise, tiny_weights
+from networks import noise, tiny_weights
 
 OPTIONS = {"device": "cpu", "weights": tiny_weights(), "mode": "hdr", "threads": 2}
 

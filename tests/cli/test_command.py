@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from batches.shots import contents, images, render, shot
+from jobs.shots import contents, images, render, shot
 from support import ROOT, SAMPLES, command
 
 

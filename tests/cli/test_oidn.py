@@ -10,9 +10,9 @@ import pytest
 from PIL import Image
 
 import peer
-from batches.shots import crop, write
 from denoise import DenoiseError
 from denoise_cli import oidn
+from jobs.shots import crop, write
 from support import command, exr_layer, relative_error
 
 

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from batches.shots import contents, images, partials, render, shot
 from denoise import denoise_files
+from jobs.shots import contents, images, partials, render, shot
 from support import command
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, limits and terminals")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from denoise import denoise, denoise_file
-from denoise.guides import judge_albedo, judge_normal
+from denoise.arrays.guides import judge_albedo, judge_normal
 from formats.makers import codes, guided_planes, planes, quantized, scene, write_exr, write_image
 from support import SAMPLES, cycles_render, display_psnr, exr_layer
 

@@ -162,11 +162,11 @@ def test_more_than_memory_is_refused_before_it_is_filled(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     "step",
     [
-        "denoise.formats.exr_container.parse",
-        "denoise.formats.exr.ExrPicture.read",
-        "denoise.files.job.aligned",
-        "denoise.formats.exr_container.serialize",
-        "denoise.formats.exr.ExrPicture.rewritten",
+        "denoise.formats.exr.container.parse",
+        "denoise.formats.exr.layers.ExrPicture.read",
+        "denoise.jobs.file.aligned",
+        "denoise.formats.exr.container.serialize",
+        "denoise.formats.exr.layers.ExrPicture.rewritten",
     ],
 )
 def test_memory_that_runs_out_later_is_an_error_too(tmp_path, monkeypatch, step):

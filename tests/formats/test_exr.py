@@ -8,7 +8,7 @@ import OpenImageIO as oiio
 import pytest
 
 from denoise import FileError, denoise, denoise_file
-from denoise.formats import exr_container as container
+from denoise.formats.exr import container
 from formats.makers import (
     HEIGHT,
     WIDTH,

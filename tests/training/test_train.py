@@ -11,15 +11,15 @@ import pytest
 import torch
 
 import denoise
-from core.networks import network_of, noise, tiny_weights
 from denoise.training import crops, examples, run
 from denoise.training.network import Trainable
 from denoise.training.recipe import Recipe
 from denoise_kernels import reference
 from denoise_weights import tza
 from formats.makers import part, planes, write_parts
-from sequences import yard
+from networks import network_of, noise, tiny_weights
 from support import ROOT, SAMPLES, command, cycles_render, exr_layer, relative_error
+from temporal import yard
 
 NARROW = (6,) * 15
 

@@ -5,11 +5,11 @@ import hashlib
 import pytest
 
 import peer
-from core.networks import tiny_weights
 from denoise_weights import tza
 from denoise_weights.catalogue import OFFICIAL
 from denoise_weights.errors import BadWeights
 from denoise_weights.extract import import_weights
+from networks import tiny_weights
 
 HDR, LDR = "rt_hdr_small.tza", "rt_ldr_small.tza"
 POINTER = b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n"

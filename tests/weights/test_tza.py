@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from core.networks import noise, tiny_weights
 from denoise import Denoiser, WeightsError
 from denoise_weights import tza
 from denoise_weights.errors import BadWeights
+from networks import noise, tiny_weights
 
 shapes = st.sampled_from([1, 4]).flatmap(
     lambda rank: array_shapes(min_dims=rank, max_dims=rank, min_side=0, max_side=3)

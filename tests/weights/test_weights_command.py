@@ -7,10 +7,10 @@ import sys
 import numpy as np
 import pytest
 
-from core.networks import tiny_weights
 from denoise import Denoiser, WeightsUnavailable
 from denoise_weights import catalogue
 from denoise_weights.catalogue import OFFICIAL
+from networks import tiny_weights
 from support import SAMPLES
 
 NAME = "rt_hdr_small.tza"

@@ -9,9 +9,9 @@ from typing import Any, Literal
 
 import llvmlite.binding as llvm
 
+from ..digest import source_digest
 from ..dump import dump, dump_folder
 from ..expressions import Expr
-from ..source import source_digest
 from .tables import Address
 from .target import Target
 

@@ -1,0 +1,1 @@
+"""The caller's images: checking them, viewing other libraries' as arrays, and what their numbers stand for."""

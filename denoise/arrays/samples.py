@@ -1,0 +1,88 @@
+"""Between an image's stored numbers and float32 values on the host, for repairs that work in numpy."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from denoise_kernels import pixels
+from denoise_kernels.expressions import SAMPLE, Expr, evaluate
+
+from .checks import Array, color_channels
+
+
+class SampleFormat(NamedTuple):
+    """How an image's numbers stand for values. Floats are the values; integers span a range."""
+
+    dtype: np.dtype[Any]
+    signed: bool = False
+    srgb: bool = False
+    unsigned_floats: bool = False
+    """Signed values were mapped to 0..1 although they are floats."""
+
+    def value(self) -> Expr:
+        if self.dtype.kind == "f":
+            return SAMPLE * 2 - 1 if self.unsigned_floats else SAMPLE
+        unit = SAMPLE / np.iinfo(self.dtype).max
+        return unit * 2 - 1 if self.signed else pixels.SRGB.inverse(unit) if self.srgb else unit
+
+    def number(self, value: Expr, saturate: bool) -> Expr:
+        if self.dtype.kind == "f":
+            largest = min(float(np.finfo(self.dtype).max), pixels.FLOAT_MAX)
+            return value.at_most(largest).at_least(-largest) if saturate else value
+        unit = (value * 0.5 + 0.5 if self.signed else value).at_least(0).at_most(1)
+        return (pixels.SRGB.forward(unit) if self.srgb else unit) * np.iinfo(self.dtype).max + 0.5
+
+
+class Operand(NamedTuple):
+    """An image, and how its numbers are to be read."""
+
+    image: Array
+    stored: SampleFormat
+
+    def cut(self, index: object) -> "Operand":
+        return Operand(self.image[index], self.stored)  # type: ignore[call-overload]
+
+
+FLOATS = SampleFormat(np.dtype(np.float32))
+
+
+def values_of(operand: Operand) -> Array:
+    """A new array of one or three channels."""
+    image, expr = np.asarray(color_channels(operand.image)), operand.stored.value()
+    return image.copy() if expr is SAMPLE and image.dtype == FLOATS.dtype else evaluate(expr, image)
+
+
+def numbers_of(values: Array, stored: SampleFormat) -> Array:
+    return evaluate(stored.number(SAMPLE.nan_to_zero(), saturate=True), values).astype(stored.dtype, copy=False)
+
+
+def assign(result: Operand, values: Array) -> None:
+    """One channel fills three."""
+    color_channels(result.image)[...] = numbers_of(values, result.stored)
+
+
+def on_host(operand: Operand) -> Operand:
+    return Operand(np.asarray(operand.image), operand.stored)
+
+
+def lattice(image: Array, per_side: int, offset: int = 0) -> Array:
+    """A view of evenly spread pixels, between `per_side` and twice as many along a side."""
+    height, width = image.shape[:2]
+    return image[:: max(1, height // per_side), offset :: max(1, width // per_side)]
+
+
+def sample_of(operand: Operand, per_side: int = 32) -> Array:
+    return values_of(Operand(lattice(operand.image, per_side), operand.stored))
+
+
+def local(combine: np.ufunc, image: Array, radius: int) -> Array:
+    """The minimum, maximum or sum over each pixel's square neighbourhood, repeating the image's edge."""
+    height, width = image.shape[:2]
+    padded = np.pad(image, [(radius, radius)] * 2 + [(0, 0)] * (image.ndim - 2), "edge")
+    rows = padded[:height].copy()
+    for y in range(1, 2 * radius + 1):
+        combine(rows, padded[y : y + height], out=rows)
+    result = rows[:, :width].copy()
+    for x in range(1, 2 * radius + 1):
+        combine(result, rows[:, x : x + width], out=result)
+    return result

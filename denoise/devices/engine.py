@@ -1,0 +1,114 @@
+"""Runs one model over one frame on one device: owns the back end, its loaded programs and their tilings."""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache, lru_cache, partial
+
+from denoise_kernels.backend import (
+    Advance,
+    Backend,
+    BackendError,
+    Border,
+    Frame,
+    OutOfDeviceMemory,
+    Precision,
+    Program,
+    Tile,
+    border_margins,
+)
+from denoise_kernels.dump import dump
+from denoise_kernels.graph import Graph
+from denoise_kernels.regions import Region, halo
+from denoise_weights.store import cache_folder
+
+from ..errors import DeviceError
+from ..models.choice import Model
+from ..options import Options
+from .tiling import plan_tiles
+
+
+@contextmanager
+def device_errors() -> Iterator[None]:
+    try:
+        yield
+    except BackendError as error:
+        raise DeviceError(str(error)) from None
+    except MemoryError:
+        raise DeviceError("there is not enough memory; set max_memory_mb, or use a smaller image") from None
+
+
+@cache
+def thread_count(requested: int | None) -> int:
+    if requested:
+        return int(requested)
+    from loky import cpu_count  # it knows of affinity masks and of containers' quotas
+
+    return int(cpu_count())
+
+
+@cache
+def cpu_work_per_s(threads: int | None) -> float:
+    """An estimate, in multiplications of a direct convolution, scaled from what a Zen 5 core does per lane."""
+    from denoise_kernels.cpu.target import host_targets
+
+    return 28e9 * host_targets()[0].vectors.lanes * math.pow(thread_count(threads), 0.9)
+
+
+def memory_bytes(options: Options) -> int | None:
+    return int(options.max_memory_mb * 1e6) if options.max_memory_mb else None
+
+
+def precision(options: Options) -> Precision:
+    return "exact" if options.exact else "fast" if options.quality == "fast" else "normal"
+
+
+def open_cpu(options: Options) -> "Engine":
+    from denoise_kernels.cpu.backend import CpuBackend
+
+    return Engine(CpuBackend(thread_count(options.threads), memory_bytes(options), cache_folder() / "kernels"), options)
+
+
+def _tiles(
+    graph: Graph,
+    program: Program,
+    tile_size: int | None,
+    height: int,
+    width: int,
+    borders: tuple[Border, Border],
+    region: Region | None,
+) -> list[Tile]:
+    return plan_tiles(
+        height, width, halo(graph), graph.alignment, tile_size, program.fits, border_margins(borders, graph), region
+    )
+
+
+class Engine:
+    def __init__(self, backend: Backend, options: Options) -> None:
+        self._backend, self._precision = backend, precision(options)
+        self._tile_size = options.tile_size and int(options.tile_size)
+        self._programs: dict[str, Program] = {}
+        self._tilings: dict[str, Callable[..., list[Tile]]] = {}
+
+    def run(self, model: Model, frame: Frame, advance: Advance) -> None:
+        if model.name not in self._programs:
+            self._programs[model.name] = self._backend.load(model.network, self._precision)
+        program = self._programs[model.name]
+        while True:
+            if model.name not in self._tilings:
+                self._tilings[model.name] = lru_cache(256)(
+                    partial(_tiles, model.network.graph, program, self._tile_size)
+                )
+            tiles = self._tilings[model.name](*frame.output.shape[:2], frame.borders, frame.region)
+            dump("tiles.txt", tiles)
+            try:
+                return program.run(frame, tiles, advance)
+            except OutOfDeviceMemory:
+                if not self._backend.shrink():
+                    raise
+                self._tilings.clear()
+
+    def close(self) -> None:
+        self._programs.clear()
+        self._tilings.clear()
+        self._backend.close()

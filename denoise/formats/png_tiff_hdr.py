@@ -1,0 +1,132 @@
+"""PNG, TIFF and Radiance HDR, through OpenImageIO, which reads them at full precision."""
+
+import tempfile
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import OpenImageIO as oiio
+
+from ..arrays.checks import TYPES, Array
+from ..errors import FileError
+from . import png_chunks
+from .picture import Layer, Picture, Pieces, Raster, check_size, damaged, only_layer, upright
+
+CHANNELS = {1: "Y", 2: "YA", 3: "RGB", 4: "RGBA"}
+OIIO_TYPES = dict(zip(("half", "float", "double", "uint8", "uint16"), TYPES, strict=True))
+SETTINGS: dict[str, dict[str, str | int]] = {
+    "tiff": {"compression": "zip", "planarconfig": "contig", "tiff:half": 1},
+    "png": {"png:compressionLevel": 3, "png:filter": 16},  # the "sub" filter suits smooth pictures
+}
+LAYOUT_ATTRIBUTES = (
+    "oiio:BitsPerSample", "tiff:Compression", "tiff:PhotometricInterpretation", "tiff:PlanarConfiguration",
+    "tiff:ColorSpace", "tiff:Predictor", "tiff:RowsPerStrip",
+)  # fmt: skip
+"""Of the input's storage. A 1-bit or palette file must not be written as one again."""
+PLAIN_COLOR_MODELS = None, "RGB", "palette", "YCbCr"
+RGBE_MAX = 1e38
+
+
+class FlatPicture(Picture):
+    def __init__(self, path: Path, format: str) -> None:
+        self.path, self.format = path, format
+        data = path.read_bytes()
+        try:
+            self._chunks = png_chunks.parse(data) if format == "png" else []
+        except ValueError as error:
+            raise damaged(path, error) from None
+        if self._chunks:
+            check_size(path, *png_chunks.size(self._chunks))
+            data = b"".join([png_chunks.SIGNATURE, *(chunk for _, chunk in self._chunks)])
+        request = oiio.ImageSpec()
+        request["oiio:UnassociatedAlpha"] = 1  # as stored, rather than multiplied by alpha
+        with _temporary_path(format) as copy:
+            copy.write_bytes(data)
+            if not (reader := oiio.ImageInput.open(str(copy), request)):
+                raise damaged(path, _first_line(oiio.geterror, copy))
+            try:
+                self._adopt_header(reader.spec())
+                pixels = reader.read_image(0, 0, 0, self._spec.nchannels, oiio.UNKNOWN)
+                if pixels is None or reader.has_error:
+                    raise damaged(path, _first_line(reader.geterror, copy))
+                several = reader.seek_subimage(1, 0) or any(kind == b"acTL" for kind, _ in self._chunks)
+                _first_line(reader.geterror, copy)  # there being no second image is no error
+            finally:
+                reader.close()
+        self._refuse(several, "holds several images", "Save each as a file")
+        self._pixels: Array = pixels[..., [0, 0, 0, 1]] if pixels.shape[2] == 2 else pixels
+
+    def _adopt_header(self, stated: Any) -> None:
+        self._spec = spec = oiio.ImageSpec(stated)
+        model = spec.get("tiff:ColorSpace")
+        self._refuse(spec.depth > 1, "holds a volume", "Save each slice as a file")
+        self._refuse(model not in PLAIN_COLOR_MODELS, f"is {model}", "Save it as RGB")
+        self._refuse(spec.nchannels not in CHANNELS, f"has {spec.nchannels} channels", "Save it as RGB or RGBA")
+        self._refuse(str(spec.format) not in OIIO_TYPES, f"holds {spec.format} samples", "Save it as float")
+        check_size(self.path, spec.height, spec.width, spec.pixel_bytes())
+        self.layers = [only_layer(spec.height, spec.width, CHANNELS[spec.nchannels])]
+        self.srgb = str(spec.format).startswith("uint") and not png_chunks.is_linear(self._chunks)
+        self.straight_alpha = bool(spec.get("oiio:UnassociatedAlpha"))
+
+    def read(self, layer: Layer) -> Array:
+        return self._pixels
+
+    def rewritten(self, results: Mapping[Layer, Array]) -> Pieces:
+        pixels = results[self.layers[0]]
+        encoded = _write(
+            self.format, oiio.ImageSpec(self._spec), pixels[..., 1::2] if self._spec.nchannels == 2 else pixels
+        )
+        return png_chunks.with_metadata(encoded, self._chunks) if self.format == "png" else [encoded]
+
+    def raster(self, layer: Layer, pixels: Array) -> Raster:
+        pixels = upright(pixels, self._spec.get_int_attribute("Orientation"))
+        profile = self._spec.getattribute("ICCProfile")
+        return Raster(pixels, self.srgb, self.straight_alpha, None if profile is None else bytes(profile))
+
+    def _refuse(self, condition: object, cause: str, remedy: str) -> None:
+        if condition:
+            raise FileError(f"{self.path} {cause}, which cannot be denoised. {remedy}")
+
+
+def encode(format: str, raster: Raster) -> Pieces:
+    height, width, channels = raster.pixels.shape
+    kind = next(name for name, dtype in OIIO_TYPES.items() if dtype == raster.pixels.dtype.name)
+    spec = oiio.ImageSpec(width, height, channels, kind)
+    spec["oiio:UnassociatedAlpha"] = int(raster.straight_alpha)
+    if raster.icc_profile:
+        size = len(raster.icc_profile)
+        spec.attribute("ICCProfile", f"uint8[{size}]", np.frombuffer(raster.icc_profile, np.uint8))
+    return [_write(format, spec, raster.pixels)]
+
+
+def _write(format: str, spec: Any, pixels: Array) -> bytes:
+    for name in LAYOUT_ATTRIBUTES:
+        spec.erase_attribute(name)
+    for name, value in SETTINGS.get(format, {}).items():
+        spec[name] = value
+    if format == "tiff" and "DateTime" not in spec:
+        spec["DateTime"] = ""  # or the writer would put in the time, and no two runs would give the same bytes
+    if format == "hdr":  # the writer wraps around what RGBE cannot hold
+        pixels = np.nan_to_num(pixels).clip(0, RGBE_MAX)
+    writer: Any = oiio.ImageOutput.create(format)
+    with _temporary_path(format) as path:
+        if not (writer.open(str(path), spec) and writer.write_image(np.ascontiguousarray(pixels)) and writer.close()):
+            raise OSError(0, _first_line(writer.geterror, path))
+        return path.read_bytes()
+
+
+@contextmanager
+def _temporary_path(format: str) -> Iterator[Path]:
+    """The Python binding works only on paths, takes them only in UTF-8, and goes by their extensions."""
+    with tempfile.TemporaryDirectory(prefix="denoise-") as folder:
+        yield Path(folder, f"image.{format}")
+
+
+def _first_line(take_error: Callable[[], str], temporary: Path) -> str:
+    try:
+        message = take_error()
+    except UnicodeDecodeError as error:  # it quotes the file
+        message = error.object.decode(errors="replace")
+    return message.partition("\n")[0].replace(str(temporary), "it")

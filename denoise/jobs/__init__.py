@@ -1,0 +1,1 @@
+"""From files to files: one file, batches, their records, watching and farms."""

@@ -1,0 +1,209 @@
+"""Turns files, folders and frame patterns into a list of inputs with their outputs, opening no image."""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from ..errors import OptionError
+from ..files import frames
+from ..files.items import Item, frames_in_order, item_of
+from ..files.siblings import Siblings, is_image
+from ..formats.registry import EXTENSIONS, output_format
+from ..options import PathLike
+from . import records
+from .file import OUTPUT_MARK, default_output
+from .report import FileReport, unreadable
+
+
+class Found(NamedTuple):
+    path: Path
+    relative: Path
+    """Where it goes under an output folder."""
+    frame: int | None
+    named: bool
+    """Whether the user named this very file."""
+    pattern: Path | None = None
+
+
+class Destination(NamedTuple):
+    path: Path
+    kind: Literal["beside", "folder", "pattern", "file"]
+
+    @classmethod
+    def of(cls, output: PathLike | None, inputs: Sequence[Path]) -> "Destination":
+        if output is None:
+            return cls(Path(), "beside")
+        path = Path(output)
+        if os.fspath(output).endswith(("/", os.sep)) or os.path.isdir(path):  # noqa: PTH112
+            return cls(path, "folder")
+        literal_names = {source.name for source in inputs if not frames.is_pattern(source)}
+        if frames.is_pattern(path) and path.name not in literal_names:
+            output_format(path)
+            return cls(path, "pattern")
+        return cls(path, "file" if path.suffix.lower() in EXTENSIONS else "folder")
+
+    def output(self, it: Found) -> Path | None:
+        """`None` if a pattern has no frame number to take."""
+        match self.kind:
+            case "beside":
+                return default_output(it.path)
+            case "folder":
+                return self.path / it.relative
+            case "pattern":
+                return None if it.frame is None else frames.filled(self.path, it.frame)
+            case "file":
+                return self.path
+
+
+class Batch(NamedTuple):
+    inputs: Sequence[Path]
+    destination: Destination
+    recursive: bool
+    frames: frozenset[int] | None
+    named_guides: Sequence[Path]
+    """Files and patterns that the user gave as guides, whatever they are called."""
+    temporal: bool = False
+
+
+@dataclass
+class Plan:
+    items: list[Item] = field(default_factory=list)
+    settled: list[FileReport] = field(default_factory=list)
+    """Files that are not to be denoised, with the reason."""
+    absent: list[FileReport] = field(default_factory=list)
+    """Inputs and frames that were asked for and not found. A running render may yet bring them."""
+    complete: bool = False
+    """Whether frames were asked for, and every input has them all."""
+
+
+def plan_batch(batch: Batch) -> Plan:
+    plan, siblings = Plan(), Siblings()
+    listings = [_listing(source, batch, plan.absent) for source in batch.inputs]
+    found: dict[Path, Found] = {}
+    for listing in listings:
+        for it in listing:
+            found.setdefault(_absolute(it.path), it)
+    guides = {_absolute(path) for it in found.values() for path in frames.resolved(batch.named_guides, it.frame)}
+
+    ignored = set()
+    for key, it in found.items():
+        output = batch.destination.output(it)
+        if key in guides and len(found) > 1:
+            reason: str | None = "it was named as a guide"
+        else:
+            reason = _other_pass(it, found, siblings) or _earlier_output(it, found, output)
+        if reason:
+            ignored.add(key)
+            plan.settled.append(FileReport(it.path, None, "ignored", reason))
+        elif output is None:
+            reason = f"{it.path} has no frame number to put into {batch.destination.path}; give a folder as the output"
+            plan.settled.append(FileReport(it.path, None, "failed", reason))
+        else:
+            plan.items.append(item_of(it.path, output, it.frame, siblings, batch.temporal, it.pattern))
+    if batch.destination.kind == "file" and len(plan.items) > 1:
+        count, path = len(plan.items), batch.destination.path
+        raise OptionError(f"{count} inputs cannot all go to {path}; give a folder or a frame pattern")
+
+    if batch.frames is not None:
+        present = ({it.frame for it in listing if _absolute(it.path) not in ignored} for listing in listings)
+        plan.complete = all(batch.frames <= numbers for numbers in present)
+    if batch.temporal:
+        plan.items.sort(key=frames_in_order)
+    clashes = _clashes(plan.items, batch.named_guides)
+    plan.items = [item for item in plan.items if item.source not in clashes]
+    plan.settled += clashes.values()
+    return plan
+
+
+def _absolute(path: Path) -> Path:
+    return Path(os.path.abspath(path))  # noqa: PTH100
+
+
+def _listing(source: Path, batch: Batch, absent: list[FileReport]) -> list[Found]:
+    """The wanted files of one input. What it lacks is added to `absent`."""
+    errors: list[OSError] = []
+    try:
+        listed = [
+            it for it in _expand(source, batch, errors.append) if batch.frames is None or it.frame in batch.frames
+        ]
+    except OSError as error:
+        absent.append(unreadable(source, None, error))
+        return []
+    absent += (unreadable(Path(error.filename), None, error) for error in errors)
+    if not listed and not errors:
+        cause = "no images" if batch.frames is None else "none of those frames"
+        deeper = ", or give --recursive" if source.is_dir() and not batch.recursive else ""
+        absent.append(FileReport(source, None, "failed", f"{source} has {cause}; check the name{deeper}"))
+    elif batch.frames is not None and frames.is_pattern(source):
+        gaps = sorted(batch.frames - {it.frame for it in listed})
+        absent += (FileReport(frames.filled(source, n), None, "missing", "there is no such frame") for n in gaps)
+    return listed
+
+
+def _expand(source: Path, batch: Batch, on_unreadable_folder: Callable[[OSError], None]) -> Iterator[Found]:
+    if frames.is_pattern(source):
+        yield from (Found(path, Path(path.name), n, False, source) for n, path in frames.matches(source).items())
+    elif source.is_dir():
+        output = os.path.realpath(batch.destination.path) if batch.destination.kind == "folder" else None
+        for folder, subfolders, names in os.walk(source, onerror=on_unreadable_folder):
+            visible = [name for name in sorted(subfolders) if batch.recursive and not name.startswith(".")]
+            subfolders[:] = [name for name in visible if os.path.realpath(Path(folder, name)) != output]
+            below = Path(folder).relative_to(source)
+            for path in filter(is_image, (Path(folder, name) for name in sorted(names))):
+                yield Found(path, below / path.name, frames.frame_of(path), False)
+    else:
+        source.stat()
+        yield Found(source, Path(source.name), frames.frame_of(source), True)
+
+
+def _other_pass(it: Found, batch: Collection[Path], siblings: Siblings) -> str | None:
+    """A file that the user named is taken, unless a shell's wildcard has brought it along with its frame."""
+    role = siblings.pass_role(it.path)
+    if role and (not it.named or any(_absolute(owner) in batch for owner in siblings.owners(it.path))):
+        return f"its name says that it holds {'no light' if role in ('data', 'motion') else f'the {role}'}"
+    return None
+
+
+def _earlier_output(it: Found, batch: Collection[Path], output: Path | None) -> str | None:
+    """One that is named alone is taken. So is one that is its own output, which `Task.review` then skips."""
+    if it.named and len(batch) == 1:
+        return None
+    if it.path.stem.endswith(OUTPUT_MARK):
+        original = it.path.with_name(it.path.stem.removesuffix(OUTPUT_MARK) + it.path.suffix)
+        earlier = not it.named or _absolute(original) in batch or records.is_output(it.path)
+    else:
+        earlier = records.is_output(it.path) and not (output and records.same_file(it.path, output))
+    return "it is the output of an earlier run" if earlier else None
+
+
+def _clashes(items: Sequence[Item], named_guides: Sequence[Path]) -> dict[Path, FileReport]:
+    """By source, the failures of items whose output is another's output, or any input but their own source."""
+    outputs = {item.source: os.path.realpath(item.output) for item in items}
+    real_path = cache(os.path.realpath)
+    writers, readers = defaultdict[str, list[Path]](list), defaultdict[str, list[Path]](list)
+    for item in items:
+        writers[outputs[item.source].casefold()].append(item.source)
+        for part in item.window:
+            for path in (*part.nearby_inputs, *frames.resolved(named_guides, part.frame)):
+                readers[real_path(path)].append(item.source)
+
+    def collide(a: Path, b: Path) -> bool:
+        """Names that differ only in case are one file on many disks, unless two neighbours show otherwise."""
+        return a != b and (outputs[a] == outputs[b] or a.parent != b.parent)
+
+    failures = {}
+    for source, output, *_ in items:
+        real = outputs[source]
+        in_place = real == os.path.realpath(source)
+        if rival := next((other for other in writers[real.casefold()] if collide(source, other)), None):
+            reason = f"{source} and {rival} would both go to {output}; denoise them into separate folders"
+        elif reader := next((other for other in readers[real] if other != source or not in_place), None):
+            reason = f"{output} is needed for {reader}; choose another output"
+        else:
+            continue
+        failures[source] = FileReport(source, output, "failed", reason)
+    return failures

@@ -1,0 +1,206 @@
+"""One file's way through the denoiser, in three steps that a batch overlaps: read, denoise, write."""
+
+import os
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from denoise_kernels.expressions import SAMPLE, evaluate
+from denoise_weights.atomic import replacing
+
+from ..arrays.checks import Array
+from ..arrays.samples import SampleFormat
+from ..denoiser import Denoiser
+from ..errors import FileError, OptionError
+from ..files.items import Item
+from ..files.render import Reading, Work
+from ..files.request import Request
+from ..files.selection import Guide, Target
+from ..formats import registry
+from ..formats.convert import keeps_profile
+from ..formats.picture import Layer, Pieces, aligned, memory_errors, read_errors
+from ..lights import split
+from ..models.modes import MODES
+from ..notices import Notice
+from ..options import Options
+from ..progress import ProgressCallback, within
+from .records import same_file
+from .report import FileReport, LayerReport
+
+if TYPE_CHECKING:
+    from .window import Window
+
+OUTPUT_MARK = ".denoised"
+
+
+def check_request(request: Request, options: Options) -> None:
+    if request.passes:
+        split.check_options(options)
+    if request.temporal and options.exact:
+        raise OptionError("exact allows no blending of frames; drop it, or temporal")
+
+
+def open_window(request: Request, lanes: int = 1) -> "Window | None":
+    if not request.temporal:
+        return None
+    from .window import Window
+
+    return Window(request, lanes)
+
+
+def default_output(source: Path) -> Path:
+    return source.parent / (source.stem + OUTPUT_MARK + source.suffix)
+
+
+@contextmanager
+def write_errors(output: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise FileError(
+            f"cannot write {output}: {error.strerror or error}. Make room, or choose another output"
+        ) from None
+
+
+def check_output(output: Path, overwrite: bool) -> None:
+    """Refuse before the work what would fail after it."""
+    with write_errors(output):
+        if blocking := next((folder for folder in output.parents if folder.is_file()), None):
+            raise FileError(f"cannot write {output}: {blocking} is a file, not a folder. Choose another output")
+        output.parent.mkdir(parents=True, exist_ok=True)
+        if output.exists() and not output.is_file():
+            raise FileError(f"{output} is not a regular file; choose another output")
+        if output.exists() and not overwrite:
+            raise FileError(f"{output} exists; give --overwrite to replace it, or choose another output")
+        tempfile.TemporaryFile(dir=Path(os.path.realpath(output)).parent).close()
+
+
+class FileJob:
+    """Constructing it reads the file and its guides. Jobs that share a `window` share their neighbours."""
+
+    def __init__(self, item: Item, request: Request, denoiser: Denoiser, window: "Window | None" = None) -> None:
+        self.output, self._item, self._request, self._denoiser = item.output, item, request, denoiser
+        self._window = window or open_window(request)
+        self._results: dict[Layer, Array] = {}
+        self._layers: list[LayerReport] = []
+        with read_errors(item.source):
+            self._read(item.source, item.output)
+
+    def _read(self, source: Path, output: Path) -> None:
+        self._reading = reading = Reading(self._item, self._request, self._denoiser.options)
+        self._picture, self._notices = reading.picture, reading.selector.notices
+        self._format = registry.output_format(output)
+        self._spec = MODES.get(self._denoiser.options.mode)
+        self._check_conversion(reading.targets)
+        self._work = [reading.work(target) for target in reading.targets]
+        files = reading.selector.guide_files
+        if guide := next((path for path in files if same_file(path, output) and not same_file(path, source)), None):
+            raise FileError(f"the output would replace the guide {guide}; choose another output")
+        for other in self._item.window[1:]:
+            if needed := next((path for path in (source, *other.nearby_inputs) if same_file(path, output)), None):
+                raise FileError(f"the output would replace {needed}, which other frames need; choose another output")
+
+    def denoise(self, progress: ProgressCallback | None = None) -> None:
+        count = len(self._work)
+        with memory_errors(self._picture.path):
+            for index in range(count):
+                self._denoise(self._work.pop(0), within(progress, index / count, (index + 1) / count))
+
+    def _denoise(self, work: Work, progress: ProgressCallback | None) -> None:
+        (source, destination), (color, *guides) = work.target, work.images
+        passes = self._reading.passes(work) if self._request.passes else {}
+        share = 1 / (1 + len(passes) / 2)  # about half of them are light
+        early, late = within(progress, 0, share), within(progress, share, 1)
+
+        def run(image: Array, during: ProgressCallback | None, notices: list[Notice] | None = None) -> Array:
+            extras: Any = {"mask": work.mask, "straight_alpha": self._picture.straight_alpha, "notices": notices}
+            result: Array = self._denoiser(image, *guides, out=_empty_like(image), progress=during, **extras)
+            return result
+
+        def run_pass(image: Array, start: float, stop: float) -> Array:
+            return run(image, within(late, start, stop))
+
+        if self._window:
+            result = self._window.steadied(self._item, work.target, self._denoiser, self._notices, early)
+        else:
+            result = run(color, early, self._notices)
+        lights: dict[str, Array] = {}
+        if self._request.passes:
+            images = {name: aligned(self._picture.read(it), it.window, source.window) for name, it in passes.items()}
+            result, lights = split.denoise_split(color, result, images, run_pass, self._notices, bool(self._window))
+        if result.dtype != work.color.dtype:
+            result = evaluate(SampleFormat(work.color.dtype).number(SAMPLE, True), result).astype(work.color.dtype)
+        used = [self._describe(guide) if guide and work.albedo else None for guide in (work.albedo, work.normal)]
+        model = self._denoiser.steps(color.dtype, sum(map(bool, used)))[-1].model.name
+        made = [(source, destination, result), *((passes[name], passes[name], it) for name, it in lights.items())]
+        for origin, layer, image in made:
+            self._results[layer] = aligned(image, source.window, layer.window)
+            self._layers.append(LayerReport(origin.label, layer.label, used[0], used[1], model))
+            if self._format == self._picture.format:
+                self._notices += self._picture.side_effects(layer)
+
+    def encode(self) -> Pieces:
+        with write_errors(self.output), memory_errors(self._picture.path):
+            if self._format == self._picture.format:
+                return self._picture.rewritten(self._results)
+            ((layer, pixels),) = self._results.items()
+            raster, capacity = self._picture.raster(layer, pixels), registry.FORMATS[self._format].capacity
+            if self._denoiser.options.mode == "srgb" and capacity.types[0].startswith("uint"):
+                raster = replace(raster, srgb=True)  # floats that have their curve must not get a second
+            if raster.icc_profile and not keeps_profile(raster, capacity):
+                self._note(
+                    "profile-dropped", f"{self.output.name} cannot keep the ICC profile; sRGB primaries are assumed"
+                )
+            return registry.encode(self._format, raster, self._spec is not None and self._spec.encoding.signed)
+
+    def write(self, pieces: Pieces, overwrite: bool, record: Callable[[Path], None] | None = None) -> FileReport:
+        """`record` sees the finished file under its temporary name."""
+        with write_errors(self.output), replacing(self.output) as file:
+            file.writelines(pieces)
+            if not overwrite and self.output.exists():
+                raise FileError(f"{self.output} appeared during the work; give --overwrite to replace it")
+            if record:
+                file.flush()
+                record(Path(file.name))
+        notices = tuple(dict.fromkeys(self._notices))
+        return FileReport(self._picture.path, self.output, layers=tuple(self._layers), notices=notices)
+
+    def _note(self, code: str, message: str) -> None:
+        self._notices.append(Notice(code, message))
+
+    def _describe(self, guide: Guide) -> str:
+        return self._reading.selector.describe(guide.picture, guide.layer)
+
+    def _check_conversion(self, targets: list[Target]) -> None:
+        picture, output = self._picture, self.output
+        if self._format == picture.format:
+            return
+        if self._request.passes:
+            raise FileError(f"{output} cannot hold the light passes of {picture.path}; write an EXR, or drop --passes")
+        if len(targets) > 1:
+            labels = ", ".join(target.destination.label for target in targets)
+            raise FileError(f"{output} can hold only one of {labels}; name it with --layer, or write an EXR")
+        kept = targets[0].destination
+        limit = registry.FORMATS[self._format].max_side
+        if max(span.size for span in picture.display or kept.window) > limit:
+            raise FileError(f"{output} can hold only {limit} pixels a side; choose another format")
+        dropped = [layer.label for layer in picture.layers if layer != kept]
+        storable = {
+            *kept.colors,
+            *(("A", "a", "alpha", "Alpha") if registry.FORMATS[self._format].capacity.alpha else ()),
+        }
+        dropped += [channel for channel in kept.channels if channel not in storable]
+        if dropped and same_file(picture.path, output):
+            raise FileError(f"replacing {output} would lose {', '.join(dropped)}; choose another output")
+        if dropped:
+            self._note("layers-dropped", f"{output.name} holds only {kept.label}, and not {', '.join(dropped)}")
+
+
+def _empty_like(image: Array) -> Array:
+    """In the same memory order, upside down if the image is, so that writing it back needs no reordering."""
+    return np.empty_like(image)[:: -1 if image.strides[0] < 0 else 1]

@@ -1,0 +1,90 @@
+"""Runs a batch's items on threads of this process. `farm` does the same on a cluster."""
+
+import queue
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from itertools import cycle, islice
+from pathlib import Path
+
+from ..denoiser import Denoiser, warm_denoiser
+from ..devices.discovery import spread
+from ..devices.engine import thread_count
+from ..files.items import Item
+from . import records
+from .file import open_window
+from .report import FileReport
+from .task import Task
+
+TICK_S = 0.1
+STOP_WAIT_S = 0.15
+MOST_TEMPORAL_LANES = 4
+"""Blending holds much more of each file in memory."""
+WRITING_SHARE = 0.1
+"""Of an item's progress, what is yet to come once it is denoised."""
+
+Emit = Callable[[FileReport], None]
+Tick = Callable[[float], None]
+"""Called regularly, with the finished share of the items under way. It may raise."""
+Runner = Callable[[Task, Sequence[Item], Emit, Tick], None]
+"""It calls back only on the caller's thread."""
+
+
+def lane_count(threads: int | None) -> int:
+    """How many files are under way at once, which bounds memory. They take turns at the device."""
+    return min(8, 2 + thread_count(threads) // 4)
+
+
+def run_here(task: Task, items: Sequence[Item], emit: Emit, tick: Tick) -> None:
+    devices = spread(task.options.get("device", "auto"), len(items))
+    denoisers = (
+        [Denoiser(**task.options | {"device": device}) for device in devices]
+        if len(devices) > 1
+        else [warm_denoiser(task.options)]
+    )
+    lanes = max(lane_count(task.options.get("threads")), 2 * len(denoisers))
+    lanes = min(lanes, MOST_TEMPORAL_LANES) if task.request.temporal else lanes
+    window = open_window(task.request, lanes)
+    stop, waiting = threading.Event(), iter(items)
+    turns: queue.SimpleQueue[Denoiser] = queue.SimpleQueue()  # each denoiser stands here for its share of the lanes
+    for denoiser in islice(cycle(denoisers), lanes):
+        denoiser.expect(len(items) // len(denoisers))
+        turns.put(denoiser)
+    fractions: dict[Path, float] = {}
+    running: dict[Future[FileReport], Item] = {}
+
+    def run(item: Item) -> FileReport:
+        def proceed(fraction: float) -> bool:
+            fractions[item.source] = fraction
+            return not stop.is_set()
+
+        denoiser = turns.get()
+        try:
+            return task.run(item, proceed, denoiser, window)
+        finally:
+            turns.put(denoiser)
+
+    pool = ThreadPoolExecutor(lanes, thread_name_prefix="denoise-file")
+    try:
+        while True:
+            for item in islice(waiting, lanes - len(running)):
+                running[pool.submit(run, item)] = item
+            if not running:
+                return
+            for future in wait(running, TICK_S, FIRST_COMPLETED).done:
+                fractions.pop(running.pop(future).source, None)
+                emit(future.result())
+            tick((1 - WRITING_SHARE) * sum(fractions.copy().values()))
+    finally:
+        # A codec cannot be interrupted, and takes seconds on a large frame. Its thread is left to end by itself:
+        # it begins no file after this, and one that it is writing is taken away.
+        stop.set()
+        denoisers[0].expect(0)
+        outputs = [item.output for item in running.values()]
+        records.clear_leftovers(outputs)  # at once, in case a second signal cuts the wait short
+        if wait(running, STOP_WAIT_S).not_done:
+            records.clear_leftovers(outputs)
+        if len(denoisers) > 1 and not running:
+            for denoiser in denoisers:
+                denoiser.close()
+        pool.shutdown(wait=False)

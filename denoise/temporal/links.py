@@ -1,0 +1,72 @@
+"""What lies between two consecutive frames: motion, or a break. It depends on those two alone."""
+
+from typing import NamedTuple
+
+from denoise_kernels.cpu.warps import Field
+
+from ..notices import Notice
+from . import flow, motion, probes
+from .frame import Prepared
+
+CUT_LIKENESS, UNRELATED = 0.4, 0.1
+"""Below the first, frames are not blended. Below the second, it is not worth asking whether their motion is wrong."""
+CUT_RELIGHTING = 0.45
+STILL_SHARE = 0.002
+"""Frames with no more than this share of clearly changed pixels need no estimate of their motion."""
+FIXED_SEED, NOTHING_NEW = 0.4, 0.7
+"""How alike the noise of two frames is at the same pixels. Detail that the network removed gives up to 0.2."""
+REPEATED = Notice("fixed-seed", "the frames repeat their noise; an animated seed would give a cleaner result")
+MISFIT = "the picture does not move as the motion pass says"
+
+
+class Link(NamedTuple):
+    onward: Field
+    back: Field
+    notices: list[Notice]
+
+
+def link(earlier: Prepared, later: Prepared) -> Link | Notice:
+    """A notice says why the frames have nothing to give each other."""
+    if not earlier.resembles(later):
+        return Notice("sequence-break", "a neighbouring frame has another size or other guides, so it is not blended")
+    notices, advice = [], ""
+    if motion.moves(earlier) or motion.moves(later):
+        onward, back = motion.from_pass(earlier, later)
+        advice = "; if there is none, the motion pass does not fit, so leave it out (--motion estimate)"
+        if probes.misplaced(earlier, later, onward) and not _is_cut(earlier, later, onward, back, UNRELATED):
+            if not flow.available():
+                return Notice(
+                    "sequence-break", f"{MISFIT}, so frames are not blended; the `flow` extra would estimate it"
+                )
+            onward, back = flow.estimate(earlier, later)
+            notices, advice = [Notice("motion-estimated", f"{MISFIT}, so motion was estimated")], ""
+    elif _is_still(earlier, later):
+        onward, back = motion.stillness(earlier, later), motion.stillness(later, earlier)
+    else:
+        onward, back = flow.estimate(earlier, later)
+        notices.append(Notice("motion-estimated", "there is no motion pass, or it is zero, so motion was estimated"))
+    if _is_cut(earlier, later, onward, back, CUT_LIKENESS):
+        return Notice("cut", f"a cut was found, and nothing is blended across it{advice}")
+    shared = probes.shared_grain(earlier, later)
+    return REPEATED if shared > NOTHING_NEW else Link(onward, back, notices + [REPEATED] * (shared > FIXED_SEED))
+
+
+def _is_cut(earlier: Prepared, later: Prepared, onward: Field, back: Field, likeness: float) -> bool:
+    return (
+        probes.likeness(earlier, later, onward, back) < likeness
+        or probes.relit(earlier, later, onward) > CUT_RELIGHTING
+    )
+
+
+def _is_still(earlier: Prepared, later: Prepared) -> bool:
+    """Without the means to follow small things, it is enough that the picture as a whole stands."""
+    if not flow.available():
+        return not probes.misplaced(earlier, later, motion.stillness(earlier, later))
+    points = probes.spread(earlier, 8192)
+    first = 4 * (earlier.guide_types[0] is not None)  # moving light moves no surface, and the guides do not show it
+    a, b = (
+        probes.features(frame, points + (earlier.origin - frame.origin + 0.5)[:, None], earlier)[:, first:]
+        for frame in (earlier, later)
+    )
+    changed = probes.mismatches(a, b) > 0.8
+    return bool(changed.mean() <= STILL_SHARE)

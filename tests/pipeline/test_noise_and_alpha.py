@@ -1,0 +1,187 @@
+"""Correlated noise and soft alpha, on real renders."""
+
+import numpy as np
+import pytest
+
+import denoise
+from denoise import metrics
+from denoise.devices import discovery
+from support import SAMPLES, cycles_render, display_psnr, exr_layer
+
+
+def mitsuba(name, normal):
+    path = SAMPLES / f"{name}.exr"
+    return exr_layer(path), exr_layer(path, "albedo"), exr_layer(path, normal, "XYZ")
+
+
+def gain_db(images, reference, **options):
+    """Over OIDN's result, with the notices' codes."""
+    notices = []
+    ours, theirs = denoise.denoise(*images, notices=notices, **options), denoise.denoise(*images, exact=True)
+    return display_psnr(ours, reference) - display_psnr(theirs, reference), [notice.code for notice in notices]
+
+
+def test_a_gaussian_filters_noise_is_removed_without_a_grid():
+    images, reference = mitsuba("mitsuba_balls", "nn"), exr_layer(SAMPLES / "mitsuba_balls.reference.exr")
+    gain, codes = gain_db(images, reference)
+    assert gain > 3.5 and codes == ["correlated-noise"]
+    assert gain_db(images, reference, noise="independent")[0] < 0.5
+    error = metrics.display(denoise.denoise(*images)) - metrics.display(reference)
+    assert np.ptp([error[y:84:2, x::2].mean() for y, x in np.ndindex(2, 2)]) < 0.003
+
+
+def test_an_enlarged_render_is_denoised():
+    def enlarged(image):
+        return image.repeat(2, 0).repeat(2, 1)
+
+    images, reference = (
+        map(enlarged, mitsuba("mitsuba_box", "sh_normal")),
+        exr_layer(SAMPLES / "mitsuba_box.reference.exr"),
+    )
+    gain, codes = gain_db(list(images), enlarged(reference))
+    assert gain > 3 and codes == ["correlated-noise"]
+
+
+def test_the_crop_is_found_in_an_empty_sky():
+    frames = [np.zeros((700, 900, 3), np.float32) + sky for sky in np.float32([[0.3, 0.5, 0.9], [1, 1, 1], [0, 0, 0]])]
+    for frame, image in zip(frames, mitsuba("mitsuba_balls", "nn"), strict=True):
+        frame[560:645, 70:220] = image
+    notices = []
+    denoise.denoise(*frames, quality="fast", notices=notices)
+    assert "correlated-noise" in [notice.code for notice in notices]
+
+
+@pytest.mark.parametrize("name", ["still_life", "fur", "mitsuba_box"])
+@pytest.mark.parametrize("count", [1, 3])
+def test_independent_noise_is_not_mistaken(name, count):
+    images = mitsuba(name, "sh_normal") if name == "mitsuba_box" else cycles_render(name)
+    gain, codes = gain_db(images[:count], exr_layer(SAMPLES / f"{name}.reference.exr"))
+    assert gain > -0.11 and not codes
+
+
+@pytest.mark.parametrize("prefiltered", [False, True])
+def test_texture_is_not_mistaken_in_any_crop(prefiltered):
+    color, *guides = cycles_render()
+    guides, notices = denoise.Denoiser().prefilter(*guides).images if prefiltered else guides, []
+    for top, left in np.ndindex(3, 6):
+        denoise.denoise(*(image[18 * top :, 20 * left :][:60, :70] for image in (color, *guides)), notices=notices)
+    denoise.denoise(color, *guides, notices=notices)
+    assert "correlated-noise" not in [notice.code for notice in notices]
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_without_both_guides_it_is_only_suspected(count):
+    images, reference = mitsuba("mitsuba_balls", "nn")[:count], exr_layer(SAMPLES / "mitsuba_balls.reference.exr")
+    gain, codes = gain_db(images, reference)
+    assert gain < 0.5 and "correlated-noise" not in codes and (count == 2 or "correlated-suspected" in codes)
+    assert gain_db(images, reference, noise="correlated")[0] > 1
+
+
+def test_one_image_does_not_affect_the_next():
+    with denoise.Denoiser(device="cpu") as denoiser:
+        before = denoiser(*cycles_render())
+        denoiser(*mitsuba("mitsuba_balls", "nn"))
+        np.testing.assert_array_equal(denoiser(*cycles_render()), before)
+
+
+@pytest.fixture(scope="module")
+def fur():
+    noisy, reference = (
+        exr_layer(SAMPLES / "fur.exr", "ViewLayer.Combined", "RGBA"),
+        exr_layer(SAMPLES / "fur.reference.exr", "", "RGBA"),
+    )
+    return noisy, cycles_render("fur")[1:], reference
+
+
+def over_white(image):
+    return image[..., :3] + 1 - image[..., 3:]
+
+
+def test_soft_alpha_is_denoised_and_solid_alpha_stays_exact(fur):
+    noisy, guides, reference = fur
+    kept, clean = (denoise.denoise(noisy, *guides, alpha=alpha) for alpha in ("keep", "denoise"))
+    np.testing.assert_array_equal(kept[..., 3], noisy[..., 3])
+    assert (
+        display_psnr(over_white(clean), over_white(reference))
+        > display_psnr(over_white(kept), over_white(reference)) + 5
+    )
+    around = np.lib.stride_tricks.sliding_window_view(noisy[..., 3], (5, 5))
+    for solid in 0, 1:
+        inside = (around == solid).all(axis=(2, 3))
+        assert inside.any() and (clean[2:-2, 2:-2, 3][inside] == solid).all()
+
+
+def test_straight_alpha_gives_the_same_composite_whatever_lies_under_zero(fur):
+    noisy, guides, _ = fur
+    alpha = noisy[..., 3:]
+    straight = np.dstack(
+        [np.divide(noisy[..., :3], alpha, out=np.full_like(noisy[..., :3], 9), where=alpha > 0), alpha]
+    )
+    result = denoise.denoise(straight, *guides, straight_alpha=True)
+    result[..., :3] *= result[..., 3:]
+    assert display_psnr(over_white(result), over_white(denoise.denoise(noisy, *guides))) > 50
+
+
+def test_hard_alpha_costs_no_pass(fur):
+    noisy, guides, _ = fur
+    hard, fractions = np.dstack([noisy[..., :3], noisy[..., 3] > 0.5]), []
+    result = denoise.denoise(hard, *guides, progress=fractions.append)
+    np.testing.assert_array_equal(result, np.dstack([denoise.denoise(hard[..., :3], *guides), hard[..., 3]]))
+    assert fractions[-1].fraction == 1
+
+
+@pytest.mark.parametrize("options", [{}, {"wrap": "xy"}, {"wrap": "x", "tile_size": 32}, {"noise": "correlated"}])
+def test_repairs_on_a_gpu(fur, options):
+    if not discovery.wgpu_gpus():
+        pytest.skip("wgpu finds no adapter")
+    images, steps = [image[50:71, 5:60].copy() for image in (fur[0], *fur[1])], []
+    images[0][3, 4, 0] = np.inf
+    on_gpu = denoise.denoise(*images, device="gpu", quality="fast", progress=steps.append, **options)
+    assert display_psnr(on_gpu, denoise.denoise(*images, device="cpu", quality="fast", **options)) > 55
+    fractions = [step.fraction for step in steps]
+    assert fractions == sorted(fractions) and fractions.count(1) == 1 and steps[-1].region.area == 21 * 55
+
+
+def test_colour_hidden_by_hard_straight_alpha_has_no_effect():
+    image = np.random.default_rng(0).integers(100, 156, (40, 60, 4), np.uint8)
+    image[..., 3] = np.arange(60) < 30
+    image[..., 3] *= 255
+    other = image.copy()
+    other[:, 30:, :3] = 255
+    result = denoise.denoise(image)
+    np.testing.assert_array_equal(result[:, :30], denoise.denoise(other)[:, :30])
+    np.testing.assert_array_equal(result[:, 30:], image[:, 30:])
+    assert abs(result[:, 29, :3].mean() - 128) < 5
+    image[..., 3] = 0
+    np.testing.assert_array_equal(denoise.denoise(image)[..., :3], denoise.denoise(image[..., :3]))
+
+
+def test_noisy_straight_alpha_adds_no_noise_to_a_plain_colour():
+    image = np.zeros((40, 60, 4), np.uint8) + np.uint8([128, 102, 76, 0])
+    image[..., 3] = np.random.default_rng(0).binomial(8, np.linspace(0, 0.3, 60), (40, 60)) * 255 // 8
+    result = denoise.denoise(image)
+    np.testing.assert_array_equal(result[..., :3], image[..., :3])
+    assert np.diff(result[..., 3].astype(int)).std() < np.diff(image[..., 3].astype(int)).std() / 2
+
+
+@pytest.mark.parametrize(("dtype", "value"), [("f2", np.nan), ("f4", np.nan), ("f4", -np.inf), ("f8", 1 - 1e-12)])
+def test_one_odd_value_in_solid_alpha(fur, dtype, value):
+    image = fur[0].astype(dtype)
+    image[..., 3], image[9, 9, 3] = 1, value
+    np.testing.assert_allclose(denoise.denoise(image)[..., 3], 1)
+
+
+@pytest.mark.parametrize("straight", [False, True])
+def test_nothing_outside_a_mask_is_used_or_changed(fur, straight):
+    images, mask = [image.astype(float) for image in (fur[0], *fur[1])], np.zeros(fur[0].shape[:2], bool)
+    mask[:, : mask.shape[1] // 2] = True
+    options = {"mask": mask, "straight_alpha": straight, "guides": "prefilter", "quality": "fast"}
+    expected = denoise.denoise(*images, **options)
+    images[0][~mask], images[1][~mask], images[2][~mask] = (np.nan, 0.1, 0.2, np.nan), 0, 0
+    np.testing.assert_array_equal(denoise.denoise(*images, **options), np.where(mask[..., None], expected, images[0]))
+
+
+def test_an_srgb_cut_out_keeps_its_coverage(fur):
+    color, alpha = fur[0][..., :3], fur[0][..., 3:].clip(0, 1)
+    image = (np.dstack([metrics.display(color / np.maximum(alpha, 1e-4)), alpha]) * 255 + 0.5).astype(np.uint8)
+    assert denoise.denoise(image)[..., 3].mean() == pytest.approx(image[..., 3].mean(), rel=0.02)

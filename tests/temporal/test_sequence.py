@@ -1,0 +1,234 @@
+"""`denoise_sequence` and `Stream`."""
+
+import gc
+import sys
+import weakref
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import denoise
+from denoise import metrics
+from denoise.temporal import api
+from support import SAMPLES, cycles_render, exr_layer
+from temporal import yard
+
+
+def steadied(frames, **options):
+    return list(denoise.denoise_sequence(frames, **options))
+
+
+def alone(frames):
+    return [denoise.denoise(*frame[:3]) for frame in frames]
+
+
+def codes(frames, **options):
+    steadied(frames, notices=(notices := []), **options)
+    return [notice.code for notice in notices]
+
+
+@pytest.mark.parametrize("images", [4, 3], ids=["motion pass", "estimated motion"])
+def test_every_frame_of_a_real_animation_gains_and_flickers_less(images):
+    ours, plain, wanted = steadied([it[:images] for it in yard.frames()]), alone(yard.frames()), yard.references()
+    gains = yard.psnrs(ours, wanted) - yard.psnrs(plain, wanted)
+    assert gains.min() > 0.1 and gains.mean() > 0.6
+    assert yard.flicker(ours, wanted) < 0.85 * yard.flicker(plain, wanted)
+
+
+def test_a_still_camera_halves_the_flicker_and_needs_no_opencv(monkeypatch):
+    monkeypatch.setitem(sys.modules, "cv2", None)
+    clean, frames = yard.still(8)
+    ours, plain = steadied(frames), alone(frames)
+    assert (yard.psnrs(ours, [clean] * 8) - yard.psnrs(plain, [clean] * 8)).mean() > 1.5
+    assert yard.flicker(ours, [clean] * 8) < 0.5 * yard.flicker(plain, [clean] * 8)
+    with pytest.raises(denoise.DenoiseError, match="`flow` extra"):
+        steadied([frame[:3] for frame in yard.frames()[:2]])
+
+
+def test_a_pass_of_zeros_counts_as_none():
+    frames = yard.frames()[:3]
+    zeroed = [(*frame[:3], np.zeros_like(frame[3])) for frame in frames]
+    assert set(codes(zeroed)) == {"motion-estimated"}
+    np.testing.assert_array_equal(steadied(zeroed), steadied([frame[:3] for frame in frames]))
+
+
+CONVENTIONS = {
+    "y down": lambda v: v * [1, -1, 1, -1],
+    "next frame first": lambda v: -v[..., [2, 3, 0, 1]],
+    "a share of the picture": lambda v: v / [168, 112, 168, 112],
+    "backward only": lambda v: v[..., :2],
+    "forward only, with a third channel": lambda v: np.dstack([-v[..., 2:], np.ones(v.shape[:2])]),
+    "clip space about a half": lambda v: v[..., :2] / [84, 56] + 0.5,
+}
+
+
+@pytest.mark.parametrize("name", CONVENTIONS)
+def test_other_renderers_conventions_are_found_by_warping(name):
+    frames, wanted = yard.frames()[2:6], yard.references()[2:6]
+    converted = [(*frame[:3], CONVENTIONS[name](frame[3]).astype(np.float32)) for frame in frames]
+    assert codes(converted) == []
+    assert (yard.psnrs(steadied(converted), wanted) - yard.psnrs(steadied(frames), wanted)).mean() > -0.15
+
+
+def other_shots():
+    first = yard.frames()[:2]
+    return {
+        "another view": [tuple(image[::-1, ::-1] for image in frame) for frame in first],
+        "the lights go up": [(frame[0] * 6, *frame[1:]) for frame in yard.frames()[3:5]],
+        "another size": [tuple(image[:64, :80] for image in frame) for frame in first],
+        "no guides": [(frame[0], None, None, frame[3]) for frame in yard.frames()[3:5]],
+    }
+
+
+@pytest.mark.parametrize("name", ["another view", "the lights go up", "another size", "no guides"])
+@pytest.mark.parametrize("images", [4, 3], ids=["motion pass", "estimated motion"])
+def test_nothing_of_one_shot_appears_in_the_next(name, images):
+    first, second = ([frame[:images] for frame in shot] for shot in (yard.frames()[:3], other_shots()[name]))
+    for ours, apart in zip(steadied(first + second), steadied(first) + steadied(second), strict=True):
+        np.testing.assert_array_equal(ours, apart)
+
+
+def test_an_object_in_one_frame_leaves_no_ghost():
+    _, frames = yard.still(5)
+    flash = frames[2][0].copy()
+    flash[20:30, 30:40] = 5, 0, 5
+    ours, plain = steadied([*frames[:2], (flash, *frames[2][1:]), *frames[3:]]), steadied(frames)
+    assert ours[2][22:28, 32:38, 2].mean() == pytest.approx(5, rel=0.1)
+    assert ours[1][20:30, 30:40].mean() == pytest.approx(plain[1][20:30, 30:40].mean(), rel=0.1)
+
+
+def test_a_fade_keeps_each_frames_brightness():
+    clean, frames = yard.still(5)
+    faded = [(color * 0.85**n, *guides) for n, (color, *guides) in enumerate(frames)]
+    assert [it.mean() / clean.mean() / 0.85**n for n, it in enumerate(steadied(faded))] == pytest.approx(
+        [1] * 5, abs=0.04
+    )
+
+
+def test_a_fixed_seed_is_reported_and_does_no_harm():
+    clean, frames = yard.still(3, seeds=[7] * 3)
+    assert set(codes(frames)) == {"fixed-seed"}
+    assert (yard.psnrs(steadied(frames), [clean] * 3) - yard.psnrs(alone(frames), [clean] * 3)).min() > -0.1
+
+
+def test_one_frame_is_the_plain_result_and_none_is_nothing():
+    np.testing.assert_array_equal(steadied([cycles_render()]), alone([cycles_render()]))
+    assert steadied([]) == []
+
+
+def test_it_reads_three_ahead_keeps_seven_and_lets_buffers_be_reused(monkeypatch):
+    _, frames = yard.still(12, np.s_[60:84, 40:72])
+    taken, living, buffer, prepare = [], weakref.WeakSet(), np.empty_like(frames[0][0]), api.prepare
+
+    def drawn():
+        for color, *guides in frames:
+            taken.append(color)
+            buffer[...] = color
+            yield buffer, *guides
+
+    expected = steadied(frames)
+    monkeypatch.setattr(api, "prepare", lambda *it: (living.add(frame := prepare(*it)), frame)[1])
+    for number, result in enumerate(denoise.denoise_sequence(drawn())):
+        gc.collect(0)
+        assert len(taken) == min(number + 4, 12) and len(living) <= 7
+        np.testing.assert_array_equal(result, expected[number])
+
+
+def test_a_stream_uses_the_past_until_it_is_reset():
+    clean, frames = yard.still(8)
+    with denoise.Stream() as live:
+        out = np.empty_like(clean)
+        results = [live(*frame, out=out).copy() for frame in frames]
+        live.reset()
+        np.testing.assert_array_equal([results[0], live(*frames[7])], alone([frames[0], frames[7]]))
+    assert yard.psnrs(results[7:], [clean]) > yard.psnrs(alone(frames[7:]), [clean]) + 1
+    with pytest.raises(denoise.DenoiseError, match="closed"):
+        live(*frames[0])
+
+
+@pytest.mark.parametrize("shape", [(1, 1, 3), (2, 37, 4), (33, 3, 1), (17, 19)])
+@pytest.mark.parametrize("dtype", ["float16", "float64", ">f4", "uint8", "uint16"])
+def test_any_shape_and_type_with_wild_motion(shape, dtype):
+    rng = np.random.default_rng(0)
+    full = np.iinfo(dtype).max if "uint" in dtype else 1
+    wild = rng.choice([0, 0, 0, 0, 0, 0.5, -1e30, np.inf, np.nan], (*shape[:2], 4))
+    for motion in None, wild:
+        frames = [((rng.uniform(0.45, 0.55, shape) * full).astype(dtype), None, None, motion) for _ in range(3)]
+        for result in steadied(frames):
+            assert (result.shape, result.dtype) == (shape, np.dtype(dtype))
+            assert abs(result / full - 0.5).max() < 0.15
+
+
+def test_bad_pixels_spread_to_no_frame():
+    _, frames = yard.still(3)
+    color, albedo = frames[1][0].copy(), frames[1][1].copy()
+    color[10, 10], color[30, 30], albedo[20, 20] = np.nan, np.inf, np.nan
+    spoilt = steadied([frames[0], (color, albedo, frames[1][2]), frames[2]])
+    assert np.isfinite(spoilt).all() and yard.psnrs(spoilt, steadied(frames)).min() > 45
+
+
+@pytest.mark.parametrize("factor", [1e-12, 1e8])
+def test_the_unit_of_light_does_not_matter(factor):
+    _, frames = yard.still(3)
+    scaled = steadied([(color * np.float32(factor), *guides) for color, *guides in frames])
+    assert yard.psnrs(np.array(scaled) / factor, steadied(frames)).min() > 50
+
+
+def test_pillow_images_come_back_as_such_and_steadier():
+    _, frames = yard.still(4)
+    pictures = [Image.fromarray(np.uint8(metrics.display(frame[0]) * 255 + 0.5)) for frame in frames]
+    ours, plain = steadied(pictures), [denoise.denoise(picture) for picture in pictures]
+    assert all(isinstance(it, Image.Image) for it in ours)
+    assert np.std(ours, axis=0).mean() < 0.6 * np.std(plain, axis=0).mean()
+
+
+def test_strength_applies_once_and_exact_alpha_is_kept():
+    _, frames = yard.still(3)
+    frames = [(np.dstack([color, np.ones(color.shape[:2], np.float32)]), *guides) for color, *guides in frames]
+    noisy, whole = np.array([frame[0] for frame in frames]), np.array(steadied(frames))
+    assert (whole[..., 3] == 1).all()
+    np.testing.assert_allclose(steadied(frames, strength=0.25), noisy + (whole - noisy) / 4, atol=1e-5)
+    np.testing.assert_array_equal(steadied(frames, strength=0), noisy)
+
+
+def test_threads_change_no_bit(monkeypatch):
+    monkeypatch.setattr("denoise_kernels.cpu.warps.BAND_BLOCKS", 200)
+    np.testing.assert_array_equal(steadied(yard.frames()[:3], threads=1), steadied(yard.frames()[:3], threads=3))
+
+
+def test_bad_input_is_named():
+    color = yard.frames()[0][0]
+    with pytest.raises(denoise.OptionError, match="exact"):
+        denoise.denoise_sequence([], exact=True)
+    for frame, cause in (
+        ((color, None, None, color[1:]), "motion is"),
+        ((color,) * 5, "too many"),
+        (color[:0], "pixels"),
+    ):
+        with pytest.raises(denoise.ImageError, match=cause):
+            steadied([frame])
+
+
+def test_a_pass_that_does_not_describe_the_picture_is_replaced_or_not_used(monkeypatch):
+    """As behind a pane of glass that moves with the camera."""
+    frames = [(*frame[:3], frame[3] * 1e-5) for frame in yard.frames()[:3]]
+    np.testing.assert_array_equal(steadied(frames), steadied([frame[:3] for frame in frames]))
+    monkeypatch.setitem(sys.modules, "cv2", None)
+    assert set(codes(frames)) == {"sequence-break"}
+    np.testing.assert_array_equal(steadied(frames), alone(frames))
+
+
+def test_a_spark_keeps_its_light():
+    frames = [tuple(image.copy() for image in frame) for frame in yard.frames()[:5]]
+    for number, frame in enumerate(frames):
+        frame[0][15:17, 60 + 9 * number : 62 + 9 * number] += 1.2
+    ours, plain = (it[2][15:17, 78:80].mean() for it in (steadied(frames), alone(frames)))
+    assert plain > 1 and ours == pytest.approx(plain, rel=0.1)
+
+
+def test_soft_alpha_stays_in_range_and_solid_where_it_was():
+    color = exr_layer(SAMPLES / "fur.exr", "ViewLayer.Combined", "RGBA")
+    frames = [tuple(np.roll(it, 3 * n, 1) for it in (color, *cycles_render("fur")[1:])) for n in range(3)]
+    ours, plain = (it[1][..., 3] for it in (steadied(frames), alone(frames)))
+    assert ours.min() == 0 and ours.max() == 1 and (ours[(plain == 1) & (frames[1][0][..., 3] == 1)] == 1).all()
