@@ -1,5 +1,6 @@
 """What the user asks of each file, beyond the denoiser's options."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any, cast
 
@@ -13,7 +14,7 @@ ESTIMATE = "estimate"
 class FileArguments(OptionArguments, total=False):
     """The keywords that `denoise_file` and `denoise_files` share, for type checkers."""
 
-    layer: str | None
+    layer: str | Sequence[str] | None
     albedo: PathLike | None
     normal: PathLike | None
     no_guides: bool
@@ -27,7 +28,8 @@ class FileArguments(OptionArguments, total=False):
 class Request:
     """What the user named. Each is a layer's name, a file or a frame pattern."""
 
-    layer: str | None = None
+    layer: str | Sequence[str] | None = None
+    """One name is held as a string, and several as a tuple."""
     albedo: PathLike | None = None
     normal: PathLike | None = None
     no_guides: bool = False
@@ -44,7 +46,15 @@ class Request:
         own = {field.name: rest.pop(field.name) for field in fields(cls) if field.name in rest}
         return cls(**own), cast(OptionArguments, rest)
 
+    @property
+    def layers(self) -> tuple[str, ...]:
+        return (self.layer,) if isinstance(self.layer, str) else tuple(self.layer or ())
+
     def __post_init__(self) -> None:
+        if not isinstance(self.layer, Sequence | None) or not all(isinstance(name, str) for name in self.layers):
+            raise OptionError(f"layer is {self.layer!r}; give a layer's name, or a list of names")
+        layers = tuple(dict.fromkeys(self.layers))
+        object.__setattr__(self, "layer", layers[0] if len(layers) == 1 else layers or None)
         if self.motion and not self.temporal:
             raise OptionError("motion is used only between frames; add temporal, or drop it")
         if self.temporal and self.mask:

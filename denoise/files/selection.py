@@ -46,8 +46,8 @@ class Selector:
 
     def targets(self) -> list[Target]:
         """One for each view layer and stereo view."""
-        if self._request.layer is not None:
-            return self._requested_targets(self._request.layer)
+        if self._request.layers:
+            return list(dict.fromkeys(it for name in self._request.layers for it in self._requested_targets(name)))
         found = self._beauties(self._images)
         rendered = [target for target in found if _scope(target.source) != names.COMPOSITE]
         if rendered and len(rendered) < len(found):

@@ -5,6 +5,7 @@ import pytest
 
 from denoise import FileError, OptionError, denoise, denoise_file
 from denoise.files import names
+from denoise.files.request import Request
 from formats.makers import codes, guided_planes, part, planes, scene, write_exr, write_parts
 from support import SAMPLES, exr_layer, exr_planes
 
@@ -151,6 +152,15 @@ def test_layer_denoises_that_layer_alone(tmp_path):
     changed = {name for name in before if before[name].tobytes() != after[name].tobytes()}
     assert changed == {f"ViewLayer.DiffInd.{channel}" for channel in "RGB"}
     assert chosen(report) == [("ViewLayer.DiffInd", "ViewLayer.DiffCol", "ViewLayer.Denoising Normal")]
+
+
+def test_several_layers_are_each_denoised_once(tmp_path):
+    layers = ["DiffInd", "GlossDir", "ViewLayer.DiffInd"]
+    report = denoise_file(SAMPLES / "still_life_single_part.exr", tmp_path / "out.exr", layer=layers)
+    assert [layer.destination for layer in report.layers] == ["ViewLayer.DiffInd", "ViewLayer.GlossDir"]
+    assert (Request(["a"]), Request([]), Request(["a", "b"]).layer) == (Request("a"), Request(), ("a", "b"))
+    with pytest.raises(OptionError, match="list of names"):
+        Request([1])
 
 
 @pytest.mark.parametrize("option", ["layer", "albedo", "normal"])
