@@ -38,6 +38,7 @@ class PhotoPicture(Picture):
             raise FileError(f"{path} holds several images, which cannot be denoised. Save each as a file")
         if image.mode not in CHANNELS:
             raise FileError(f"{path} is {image.mode}, which cannot be denoised. Save it as RGB")
+        self._lossy = format == "jpeg" or b"VP8 " in _riff_chunk_types(data)
         check_size(path, image.height, image.width, 4)
         self.layers = [only_layer(image.height, image.width, CHANNELS[image.mode])]
 
@@ -45,6 +46,9 @@ class PhotoPicture(Picture):
         with self._checked():
             self._image.load()
         return np.atleast_3d(np.asarray(self._image))
+
+    def lossy(self, layer: Layer) -> bool:
+        return self._lossy
 
     def rewritten(self, results: Mapping[Layer, Array]) -> Pieces:
         info = self._image.info
@@ -61,6 +65,14 @@ class PhotoPicture(Picture):
             yield
         except (OSError, SyntaxError, ValueError, EOFError, struct.error) as error:
             raise damaged(self.path, error) from None
+
+
+def _riff_chunk_types(data: bytes) -> Iterator[bytes]:
+    at = 12
+    while at + 8 <= len(data):
+        kind, size = struct.unpack_from("<4sI", data, at)
+        yield kind
+        at += 8 + size + size % 2
 
 
 def encode(format: str, raster: Raster) -> Pieces:

@@ -87,6 +87,10 @@ class Picture(ABC):
     def raster(self, layer: Layer, pixels: Array) -> Raster:
         return Raster(pixels, self.srgb, self.straight_alpha)
 
+    def lossy(self, layer: Layer) -> bool:
+        """Whether the layer is stored with a compression that changes pixels visibly, as JPEG's does."""
+        return False
+
     def obstacle(self, layer: Layer) -> str | None:
         """What keeps this layer from being read and replaced."""
         return None

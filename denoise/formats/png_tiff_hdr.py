@@ -73,6 +73,9 @@ class FlatPicture(Picture):
     def read(self, layer: Layer) -> Array:
         return self._pixels
 
+    def lossy(self, layer: Layer) -> bool:
+        return "jpeg" in self._spec.get_string_attribute("compression")
+
     def rewritten(self, results: Mapping[Layer, Array]) -> Pieces:
         pixels = results[self.layers[0]]
         encoded = _write(

@@ -9,6 +9,7 @@ import pytest
 
 from denoise import FileError, denoise, denoise_file
 from denoise.formats.exr import container
+from denoise.formats.registry import open_picture
 from formats.makers import (
     HEIGHT,
     WIDTH,
@@ -145,6 +146,7 @@ def test_no_compression_degrades_untouched_channels(tmp_path, compression, multi
     channels, attributes = changes(source, report.output)
     assert (channels, attributes - {"chunkCount"}) == (set("RGB"), {"compression"} if lossy else set())
     assert codes(report) == ["compression-changed"] * lossy
+    assert open_picture(source).lossy(open_picture(source).layers[0]) is lossy
     np.testing.assert_allclose(exr_layer(report.output), expected(source), rtol=2e-3, atol=1e-6)
 
 

@@ -174,3 +174,21 @@ def test_what_cannot_be_kept_is_refused_by_name(tmp_path, name, mode, cause):
     image.save(tmp_path / name, **{"save_all": True, "append_images": [image.rotate(180)]} if mode == "RGB" else {})
     with pytest.raises(FileError, match=cause):
         denoise_file(tmp_path / name, tmp_path / "out.png")
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "lossy"),
+    [
+        ("a.jpg", {}, True),
+        ("a.webp", {}, True),
+        ("a.webp", {"icc_profile": b"odd"}, True),
+        ("a.webp", {"lossless": True, "xmp": b"VP8 "}, False),
+        ("a.tif", {"compression": "jpeg"}, True),
+        ("a.tif", {"compression": "tiff_lzw"}, False),
+        ("a.png", {}, False),
+    ],
+)
+def test_lossy_compression_is_told(tmp_path, name, settings, lossy):
+    Image.fromarray(quantized(scene()[0])).save(tmp_path / name, **settings)
+    picture = open_picture(tmp_path / name)
+    assert picture.lossy(picture.layers[0]) is lossy

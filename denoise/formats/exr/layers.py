@@ -14,7 +14,7 @@ from ...notices import Notice
 from ..pfm import narrowed
 from ..picture import Chromaticities, Layer, Picture, Pieces, Raster, aligned, check_size, damaged
 from . import container
-from .part import ExrPart, encode_planes
+from .part import LOSSY, ExrPart, encode_planes
 
 TRIPLES = ("r", "g", "b"), ("red", "green", "blue"), ("x", "y", "z")
 VECTOR_ORDER = "x", "r", "red", "u", "y", "g", "green", "v", "z", "b", "blue", "w", "a", "alpha"
@@ -62,6 +62,9 @@ class ExrPicture(Picture):
         with self._checked():
             planes = self._parts[layer.part].planes
         return np.stack([planes[name] for name in channels]).transpose(1, 2, 0)
+
+    def lossy(self, layer: Layer) -> bool:
+        return self._parts[layer.part].compression in LOSSY
 
     def obstacle(self, layer: Layer) -> str | None:
         return self._parts[layer.part].obstacle
