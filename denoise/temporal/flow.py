@@ -1,6 +1,6 @@
 """Estimates motion where the renderer gave none, with OpenCV's dense inverse search."""
 
-from importlib.util import find_spec
+import threading
 
 import numpy as np
 
@@ -8,7 +8,6 @@ from denoise_kernels.cpu.warp_tables import ALBEDO, GREY, NORMAL
 from denoise_kernels.cpu.warps import Field
 
 from ..arrays.checks import Array
-from ..errors import DenoiseError
 from .frame import Prepared
 from .motion import stillness
 
@@ -19,19 +18,13 @@ SHORTEST_SIDE = 32
 JITTER = 0.4
 """In pixels of the reduced frame."""
 
-
-def available() -> bool:
-    return find_spec("cv2") is not None
+_importing = threading.Lock()  # OpenCV swaps its entry in `sys.modules` while it loads
 
 
 def estimate(earlier: Prepared, later: Prepared) -> tuple[Field, Field]:
     """Onward and back, from the part of the picture that both frames cover."""
-    if not available():
-        raise DenoiseError(
-            "these frames have no motion pass, or one of zeros, and estimating motion needs OpenCV; install this "
-            "package with its `flow` extra, or render motion vectors"
-        )
-    import cv2
+    with _importing:
+        import cv2
 
     start = np.maximum(earlier.origin, later.origin)
     stop = np.minimum(*(frame.origin + frame.packed.shape[1::-1] for frame in (earlier, later)))

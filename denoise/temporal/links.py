@@ -34,10 +34,6 @@ def link(earlier: Prepared, later: Prepared) -> Link | Notice:
         onward, back = motion.from_pass(earlier, later)
         advice = "; if there is none, the motion pass does not fit, so leave it out (--motion estimate)"
         if probes.misplaced(earlier, later, onward) and not _is_cut(earlier, later, onward, back, UNRELATED):
-            if not flow.available():
-                return Notice(
-                    "sequence-break", f"{MISFIT}, so frames are not blended; the `flow` extra would estimate it"
-                )
             onward, back = flow.estimate(earlier, later)
             notices, advice = [Notice("motion-estimated", f"{MISFIT}, so motion was estimated")], ""
     elif _is_still(earlier, later):
@@ -59,9 +55,6 @@ def _is_cut(earlier: Prepared, later: Prepared, onward: Field, back: Field, like
 
 
 def _is_still(earlier: Prepared, later: Prepared) -> bool:
-    """Without the means to follow small things, it is enough that the picture as a whole stands."""
-    if not flow.available():
-        return not probes.misplaced(earlier, later, motion.stillness(earlier, later))
     points = probes.spread(earlier, 8192)
     first = 4 * (earlier.guide_types[0] is not None)  # moving light moves no surface, and the guides do not show it
     a, b = (

@@ -1,7 +1,6 @@
 """`denoise_sequence` and `Stream`."""
 
 import gc
-import sys
 import weakref
 
 import numpy as np
@@ -36,14 +35,11 @@ def test_every_frame_of_a_real_animation_gains_and_flickers_less(images):
     assert yard.flicker(ours, wanted) < 0.85 * yard.flicker(plain, wanted)
 
 
-def test_a_still_camera_halves_the_flicker_and_needs_no_opencv(monkeypatch):
-    monkeypatch.setitem(sys.modules, "cv2", None)
+def test_a_still_camera_halves_the_flicker():
     clean, frames = yard.still(8)
     ours, plain = steadied(frames), alone(frames)
     assert (yard.psnrs(ours, [clean] * 8) - yard.psnrs(plain, [clean] * 8)).mean() > 1.5
     assert yard.flicker(ours, [clean] * 8) < 0.5 * yard.flicker(plain, [clean] * 8)
-    with pytest.raises(denoise.DenoiseError, match="`flow` extra"):
-        steadied([frame[:3] for frame in yard.frames()[:2]])
 
 
 def test_a_pass_of_zeros_counts_as_none():
@@ -210,13 +206,10 @@ def test_bad_input_is_named():
             steadied([frame])
 
 
-def test_a_pass_that_does_not_describe_the_picture_is_replaced_or_not_used(monkeypatch):
+def test_a_pass_that_does_not_describe_the_picture_is_replaced():
     """As behind a pane of glass that moves with the camera."""
     frames = [(*frame[:3], frame[3] * 1e-5) for frame in yard.frames()[:3]]
     np.testing.assert_array_equal(steadied(frames), steadied([frame[:3] for frame in frames]))
-    monkeypatch.setitem(sys.modules, "cv2", None)
-    assert set(codes(frames)) == {"sequence-break"}
-    np.testing.assert_array_equal(steadied(frames), alone(frames))
 
 
 def test_a_spark_keeps_its_light():
