@@ -4,6 +4,7 @@ from contextlib import closing
 from itertools import product
 
 import numpy as np
+import pytest
 
 from denoise import metrics
 from denoise.arrays.samples import SampleFormat
@@ -12,7 +13,7 @@ from denoise.devices.tiling import plan_tiles
 from denoise.models.choice import Models
 from denoise.models.modes import MODES, coding, official_name
 from denoise.options import Options
-from denoise_kernels.backend import Frame
+from denoise_kernels.backend import ANY_PEAK, SURVEY_ONLY, Frame, PeakRange
 from denoise_kernels.expressions import SAMPLE, SCALE, evaluate
 from denoise_kernels.reference import exposure
 from denoise_kernels.regions import halo
@@ -46,3 +47,21 @@ def agreements_db(backend, precision, mode, guide_count, clean, quality):
         program.run(frame, tiles, lambda *_: None)
         assert np.isfinite(frame.output).all()
         yield metrics.psnr(evaluate(encoding.encode(SAMPLE * SCALE), frame.output, scale), expected)
+
+
+def check_surveys(run):
+    """`run(model, frame, advance)` must return the survey, and report no region when the peak is out of range."""
+    model, color = Models(Options(quality="draft")).official("hdr", 2, True), np.full((9, 30, 3), 2, np.float32)
+    arithmetic = coding("hdr", (FLOATS,) * 3, True, FLOATS)
+    for scale, peaks, stops in (
+        (0.5, PeakRange(3, 4), True),
+        (None, PeakRange(0, 1), True),
+        (None, SURVEY_ONLY, True),
+        (0.5, ANY_PEAK, False),
+        (None, None, False),
+        (0.5, None, False),
+    ):
+        frame, regions = Frame((color,) * 3, np.empty_like(color), arithmetic, scale, peaks=peaks), []
+        survey = run(model, frame, lambda _, region, regions=regions: regions.append(region))
+        assert survey == (pytest.approx((0.09, 2), rel=1e-3) if peaks or not scale else None)
+        assert sum(region.area for region in regions if region) == (0 if stops else 9 * 30)

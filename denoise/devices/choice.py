@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from denoise_kernels.backend import Advance, BackendError, Frame, OutOfDeviceMemory, UnsupportedNetwork
+from denoise_kernels.backend import Advance, BackendError, Frame, OutOfDeviceMemory, Survey, UnsupportedNetwork
 
 from ..arrays.checks import on_host
 from ..errors import ImageError
@@ -42,20 +42,19 @@ class Placement:
         self._unsupported: set[str] = set()
         """The models that CUDA has no kernels for."""
 
-    def run(self, model: Model, frame: Frame, advance: Advance, notices: list[Notice]) -> None:
+    def run(self, model: Model, frame: Frame, advance: Advance, notices: list[Notice]) -> Survey | None:
         if not on_host(frame.output) and hasattr(frame.output, "card"):
             ordinal: int = frame.output.card.ordinal
             if self._kind not in ("auto", "cuda") or (self._kind == "cuda" and self._ordinal not in (None, ordinal)):
                 raise ImageError(
                     f"the images lie on cuda:{ordinal}, but the device is {self._options.device!r}; use 'auto'"
                 )
-            self._run_named(f"cuda:{ordinal}", model, frame, advance)
-        elif self._kind == "auto":
-            self._run_automatically(model, frame, advance, notices)
-        elif self._kind == "cpu":
-            self._engine(None).run(model, frame, advance)
-        else:
-            self._run_chosen(model, frame, advance, notices)
+            return self._run_named(f"cuda:{ordinal}", model, frame, advance)
+        if self._kind == "auto":
+            return self._run_automatically(model, frame, advance, notices)
+        if self._kind == "cpu":
+            return self._engine(None).run(model, frame, advance)
+        return self._run_chosen(model, frame, advance, notices)
 
     def close(self) -> None:
         for gpu in list(self._engines):
@@ -86,19 +85,19 @@ class Placement:
         self._verdicts[gpu, model.name] = verdict
         return verdict
 
-    def _run_named(self, device: Any, model: Model, frame: Frame, advance: Advance) -> None:
+    def _run_named(self, device: Any, model: Model, frame: Frame, advance: Advance) -> Survey | None:
         if discovery.forked():
             raise BackendError("a GPU cannot be used after a fork; start the process with multiprocessing's 'spawn'")
         gpu = self._gpu(device)
         try:
             self._verdict(gpu, model, timed=False)
-            self._engine(gpu).run(model, frame, advance)
+            return self._engine(gpu).run(model, frame, advance)
         except BackendError as error:
             if not isinstance(error, UnsupportedNetwork):
                 self._drop(gpu)  # the next frame opens it anew
             raise
 
-    def _run_chosen(self, model: Model, frame: Frame, advance: Advance, notices: list[Notice]) -> None:
+    def _run_chosen(self, model: Model, frame: Frame, advance: Advance, notices: list[Notice]) -> Survey | None:
         if model.name not in self._unsupported:
             try:
                 return self._run_named(self._options.device, model, frame, advance)
@@ -107,9 +106,9 @@ class Placement:
                     raise BackendError(f"{error}, and wgpu has no GPU to run {model.name} on; use the CPU") from None
                 self._unsupported.add(model.name)
                 notices.append(Notice("cuda-unsupported", f"{error}, so {model.name} runs through wgpu"))
-        self._run_named("gpu", model, frame, advance)
+        return self._run_named("gpu", model, frame, advance)
 
-    def _run_automatically(self, model: Model, frame: Frame, advance: Advance, notices: list[Notice]) -> None:
+    def _run_automatically(self, model: Model, frame: Frame, advance: Advance, notices: list[Notice]) -> Survey | None:
         work = model.network.graph.work(*frame.output[frame.region.slices if frame.region else ...].shape[:2])
         horizon, self._work_done = self._work_done + work * (1 + self.expected_frames), self._work_done + work
         cpu_s = horizon / cpu_work_per_s(self._options.threads)
@@ -131,7 +130,7 @@ class Placement:
                     self._failed.add(gpu)
                 self._drop(gpu)
                 notices.append(Notice("gpu-failed", f"the work went on without {gpu.device}: {error}"))
-        self._engine(None).run(model, frame, advance)
+        return self._engine(None).run(model, frame, advance)
 
     def _candidates(self, cpu_s: float) -> Iterator[tuple[Gpu, float]]:
         """With their start-up times. A kind is not even looked for until the work could repay that."""

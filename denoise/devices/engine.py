@@ -14,6 +14,7 @@ from denoise_kernels.backend import (
     OutOfDeviceMemory,
     Precision,
     Program,
+    Survey,
     Tile,
     border_margins,
 )
@@ -90,7 +91,7 @@ class Engine:
         self._programs: dict[str, Program] = {}
         self._tilings: dict[str, Callable[..., list[Tile]]] = {}
 
-    def run(self, model: Model, frame: Frame, advance: Advance) -> None:
+    def run(self, model: Model, frame: Frame, advance: Advance) -> Survey | None:
         if model.name not in self._programs:
             self._programs[model.name] = self._backend.load(model.network, self._precision)
         program = self._programs[model.name]

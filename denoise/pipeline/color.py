@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from denoise_kernels import pixels
-from denoise_kernels.backend import Advance, Survey
+from denoise_kernels.backend import ANY_PEAK, Advance, PeakRange
 from denoise_kernels.regions import Region
 
 from ..arrays.checks import Array
@@ -23,10 +23,6 @@ BRIGHTEST_PEAK = holes.ABSURD * min(pixels.LUMINANCE) / pixels.EXPOSURE_BIN**2
 OUT_OF_RANGE_SHARE = 0.25
 NEGATIVE_SHARE = 0.02
 """Of middle grey, how far below zero a neighbourhood's mean must lie to be really negative."""
-
-
-class _Unclean(Exception):
-    """The exposure pass found something that needs mending."""
 
 
 @dataclass
@@ -65,17 +61,13 @@ class CleanPass:
             self.runner.options.exact,
         )
         asked = not self.surveyed and (region is not None or not exact)
-        try:
-            runner.run(self.images, result, self.scale, advance, self._inspect if asked else None, flagging=not exact)
-        except _Unclean:
-            return False
+        peaks = ANY_PEAK if exact else PeakRange(DIMMEST_PEAK if runner.unbounded else 0, BRIGHTEST_PEAK)
+        survey = runner.run(self.images, result, self.scale, advance, peaks if asked else None, flagging=not exact)
+        if asked and survey:
+            if not peaks.lowest <= survey.peak <= peaks.highest:
+                return False
+            self.scale, self.surveyed = survey.scale if self.scale is None and runner.unbounded else self.scale, True
         return True
-
-    def _inspect(self, survey: Survey) -> None:
-        unbounded = self.runner.unbounded
-        if not (self.runner.options.exact or (DIMMEST_PEAK if unbounded else 0) <= survey.peak <= BRIGHTEST_PEAK):
-            raise _Unclean
-        self.scale, self.surveyed = survey.scale if self.scale is None and unbounded else self.scale, True
 
 
 def denoise_color(

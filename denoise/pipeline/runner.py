@@ -1,9 +1,9 @@
 """Runs a network over images: the one thing that a call, and each of its repairs, asks of a device."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from denoise_kernels.backend import Advance, Border, Frame, Survey
+from denoise_kernels.backend import SURVEY_ONLY, Advance, Border, Frame, PeakRange, Survey
 from denoise_kernels.regions import Region, Span
 
 from ..arrays.checks import color_channels, native
@@ -13,10 +13,6 @@ from ..models.choice import Step
 from ..models.modes import MODES, coding
 from ..notices import Notice
 from ..options import Options
-
-
-class _Surveyed(Exception):
-    pass
 
 
 @dataclass(frozen=True)
@@ -53,15 +49,9 @@ class NetworkRunner:
 
     def survey(self, images: Sequence[Operand], scratch: Operand) -> Survey:
         """Only the exposure pass. `scratch` is like a result, and may be written."""
-
-        def stop(survey: Survey) -> None:
-            raise _Surveyed(survey)
-
-        try:
-            self.run(images, scratch, None, lambda *_: None, stop, flagging=False)
-        except _Surveyed as surveyed:
-            return Survey(*surveyed.args[0])
-        raise AssertionError("the back end did not report its survey")
+        survey = replace(self, region=None).run(images, scratch, None, lambda *_: None, SURVEY_ONLY, flagging=False)
+        assert survey
+        return survey
 
     def run(
         self,
@@ -69,17 +59,20 @@ class NetworkRunner:
         result: Operand,
         scale: float | None,
         advance: Advance,
-        inspect: Callable[[Survey], None] | None = None,
+        peaks: PeakRange | None = None,
         flagging: bool = True,
-    ) -> None:
-        """With `inspect` and `flagging`, the exposure pass makes the bins of bad samples stand out."""
+    ) -> Survey | None:
+        """Return the survey, if one was taken. A peak outside `peaks` stops the run before it reports any region.
+
+        With `peaks` and `flagging`, the exposure pass makes the bins of bad samples stand out.
+        """
         options, inputs = self.options, tuple(color_channels(native(image)) for image, _ in images)
         arithmetic = coding(
             self.step.mode,
             tuple(stored for _, stored in images),
             not options.exact,
             result.stored,
-            flagging and bool(inspect),
+            flagging and peaks is not None,
         )
         wrap = options.wrap if self.wrapped and options.wrap else ""
         plain = Border.MIRROR if wrap or (self.mirrored and not options.exact) else Border.ZERO
@@ -87,6 +80,6 @@ class NetworkRunner:
         scale = 1.0 if scale is None and not self.unbounded else scale
         region = self.region and Region(*map(Span.clipped, self.region, inputs[0].shape))
         if region and min(span.size for span in region) <= 0:
-            return
-        frame = Frame(inputs, color_channels(result.image), arithmetic, scale, borders, inspect, region, self.timings)
-        self.placement.run(self.step.model, frame, advance, self.notices)
+            return None
+        frame = Frame(inputs, color_channels(result.image), arithmetic, scale, borders, peaks, region, self.timings)
+        return self.placement.run(self.step.model, frame, advance, self.notices)

@@ -1,6 +1,6 @@
 """What the library hands to a back end. A back end never chooses models, tiles, fusions or curves."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from enum import IntEnum
 from typing import Any, Literal, NamedTuple, Protocol
 
@@ -76,6 +76,21 @@ class Survey(NamedTuple):
     """The luminance of the brightest bin."""
 
 
+class PeakRange(NamedTuple):
+    """The values of `Survey.peak` for which a frame is to be denoised, both ends included."""
+
+    lowest: float
+    highest: float
+
+    @property
+    def empty(self) -> bool:
+        return self.lowest > self.highest
+
+
+ANY_PEAK = PeakRange(-np.inf, np.inf)
+SURVEY_ONLY = PeakRange(np.inf, -np.inf)
+
+
 class Frame(NamedTuple):
     inputs: tuple[Image, ...]
     output: Image
@@ -85,13 +100,22 @@ class Frame(NamedTuple):
     """`None` measures the exposure over the whole of the first input."""
     borders: tuple[Border, Border] = (Border.ZERO, Border.ZERO)
     """Down, and across."""
-    inspect: Callable[[Survey], None] | None = None
-    """If given, the exposure pass runs whatever the scale, and this hears of it before any region is reported.
-    An exception stops the frame."""
+    peaks: PeakRange | None = None
+    """With a range, the exposure pass runs whatever the scale. A peak outside it stops the frame before any region
+    is reported, and the output then holds nothing of use."""
     region: Region | None = None
     """The part of the output that the tiles are to cover, if not all."""
     timings: dict[str, float] | None = None
     """If given, the seconds that each node takes are added to it, at some cost."""
+
+    @property
+    def surveyed(self) -> bool:
+        """Whether the exposure pass runs."""
+        return self.scale is None or self.peaks is not None
+
+    def stops_at(self, survey: Survey | None) -> bool:
+        """Whether the survey's peak lies outside `peaks`."""
+        return bool(survey and self.peaks and not self.peaks.lowest <= survey.peak <= self.peaks.highest)
 
 
 class Tile(NamedTuple):
@@ -116,8 +140,11 @@ class Program(Protocol):
     def fits(self, height: int, width: int) -> bool:
         """Whether a window of this size is within the device's limits and the memory allowed."""
 
-    def run(self, frame: Frame, tiles: Sequence[Tile], advance: Advance) -> None:
-        """Fill the tiles' outputs, and return when nothing touches the images any more."""
+    def run(self, frame: Frame, tiles: Sequence[Tile], advance: Advance) -> Survey | None:
+        """Fill the tiles' outputs, and return the survey, if one was taken, when nothing touches the images any more.
+
+        For images in a GPU's memory, the survey is read back only if the frame has `peaks`.
+        """
 
 
 class Backend(Protocol):

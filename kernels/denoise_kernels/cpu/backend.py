@@ -113,14 +113,12 @@ class CpuProgram:
     def fits(self, height: int, width: int) -> bool:
         return arena_bytes(self._staging, height, width) <= self._arena_limit
 
-    def run(self, frame: Frame, tiles: Sequence[Tile], advance: Advance) -> None:
+    def run(self, frame: Frame, tiles: Sequence[Tile], advance: Advance) -> Survey | None:
         backend, coding = self._backend, frame.coding
-        scale = frame.scale
-        if scale is None or frame.inspect:
-            survey = backend.exposure(frame.inputs[0], coding.meter)
-            if frame.inspect:
-                frame.inspect(survey)
-            scale = survey.scale if scale is None else scale
+        survey = backend.exposure(frame.inputs[0], coding.meter) if frame.surveyed else None
+        if frame.stops_at(survey):
+            return survey
+        scale = survey.scale if survey and frame.scale is None else frame.scale
         plans = [self._plan(tile.window.rows.size, tile.window.columns.size, tile.output_in_window) for tile in tiles]
         scratches, arena = backend.reserve(self._threads, self._thread_bytes, max(p.arena_bytes for p in plans))
         total, finished = sum(int(plan.work_before[-1]) for plan in plans), 0
@@ -157,3 +155,4 @@ class CpuProgram:
                     frame.timings[node.name] = frame.timings.get(node.name, 0) + share
             finished += int(plan.work_before[-1])
             advance(finished / total, tile.output)
+        return survey

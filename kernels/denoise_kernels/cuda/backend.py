@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..backend import Advance, Coding, Frame, Precision, Survey, Tile, UnsupportedNetwork
+from ..backend import ANY_PEAK, Advance, Coding, Frame, Precision, Survey, Tile, UnsupportedNetwork
 from ..graph import Network
 from ..pixels import exposure_bins
 from ..regions import Region, Span
@@ -105,7 +105,7 @@ class CudaProgram:
         indexable = all(tensor.size_bytes < MAX_TENSOR_BYTES for tensor in tensors.values())
         return indexable and max(height, width) <= MAX_WINDOW_SIDE and size_bytes <= self._backend.memory_bytes
 
-    def run(self, frame: Frame, tiles: Sequence[Tile], advance: Advance) -> None:
+    def run(self, frame: Frame, tiles: Sequence[Tile], advance: Advance) -> Survey | None:
         """The images are all on the host, or all `CudaImage`s of this card."""
         backend, region = self._backend, frame.region or Region(*(Span(0, size) for size in frame.output.shape[:2]))
         host_images = *frame.inputs, frame.output[region.slices]
@@ -116,13 +116,17 @@ class CudaProgram:
             *inputs, output = twins = list(map(backend.staging.twin, host_images, memories))
             *uploads, download = zip(host_images, twins, strict=True)
             backend.staging.move(uploads, upload=True)
-            resident = frame._replace(inputs=tuple(inputs), output=output)  # type: ignore[arg-type]
-            self._run_resident(resident, tiles, region, lambda fraction, _: advance(0.9 * fraction, None))
+            peaks = frame.peaks or (ANY_PEAK if frame.surveyed else None)
+            resident = frame._replace(inputs=tuple(inputs), output=output, peaks=peaks)  # type: ignore[arg-type]
+            survey = self._run_resident(resident, tiles, region, lambda fraction, _: advance(0.9 * fraction, None))
+            if frame.stops_at(survey):
+                return survey
             backend.staging.move([download], upload=False)
         for number, tile in enumerate(tiles, 1):
             advance(0.9 + 0.1 * number / len(tiles), tile.output)
+        return survey
 
-    def _run_resident(self, frame: Any, tiles: Sequence[Tile], region: Region, advance: Advance) -> None:
+    def _run_resident(self, frame: Any, tiles: Sequence[Tile], region: Region, advance: Advance) -> Survey | None:
         """The frame's output is just `region`."""
         backend, card, menus = self._backend, self._backend.card, self._menus
         (height, width, _), choices = frame.inputs[0].shape, self._choices(frame.coding)
@@ -133,11 +137,13 @@ class CudaProgram:
         scale = survey if frame.scale is None else backend.reserve("scale", 4).handle
         if frame.scale is not None:
             card.driver.MemsetD32Async(scale, int(np.float32(frame.scale).view(np.uint32)), 1, card.stream)
-        if frame.scale is None or frame.inspect:
+        if frame.surveyed:
             bins = backend.reserve("bins", 4 * exposure_bins(height) * exposure_bins(width)).handle
             for launch in image_plan.exposure(menus, choices, frame.inputs[0], bins, survey):
                 backend.launch(launch)
-        found = np.zeros(2, np.float32)
+        if frame.peaks and frame.peaks.empty:
+            return self._read_survey(survey)
+        found = None
         for number, (tile, window) in enumerate(zip(tiles, windows, strict=True), 1):
             try:
                 network = self._network(*window, arena)
@@ -154,13 +160,20 @@ class CudaProgram:
                     self._run_timed(network, frame.timings)
                 result = frame.output[tile.output.within(region).slices]
                 backend.launch(image_plan.decode(menus, choices, network.output, tile.output_in_window, scale, result))
-                if number == 1 and frame.inspect:
-                    card.driver.MemcpyDtoHAsync_v2(found.ctypes.data, survey, found.nbytes, card.stream)
+                if number == 1 and frame.peaks:
+                    found = self._read_survey(survey)
             finally:
                 card.wait()
-            if number == 1 and frame.inspect:
-                frame.inspect(Survey(*found.tolist()))
+            if frame.stops_at(found):
+                break
             advance(number / len(tiles), tile.output)
+        return found
+
+    def _read_survey(self, address: int) -> Survey:
+        card, found = self._backend.card, np.zeros(2, np.float32)
+        card.driver.MemcpyDtoHAsync_v2(found.ctypes.data, address, found.nbytes, card.stream)
+        card.wait()
+        return Survey(*found.tolist())
 
     def _run_timed(self, network: Recorded, timings: dict[str, float]) -> None:
         """Each layer as a graph of its own, so the times include a launch and a wait."""

@@ -79,20 +79,25 @@ class WebGpuProgram:
             and self._graph.work(height, width) <= most_work
         )
 
-    def run(self, frame: Frame, tiles: Sequence[Tile], advance: Advance) -> None:
+    def run(self, frame: Frame, tiles: Sequence[Tile], advance: Advance) -> Survey | None:
         plans = [self._plan(tile.window.rows.size, tile.window.columns.size, tile.output_in_window) for tile in tiles]
         with gpu_errors(self._backend.device):
             try:
-                self._run(frame, tiles, plans, advance)
+                survey = self._run(frame, tiles, plans, advance)
             except BaseException:
                 self._backend.release("download")  # it may still be mapped
                 raise
+            if frame.stops_at(survey):
+                self._backend.release("download")  # the second tile may be on its way into it
+        return survey
 
-    def _run(self, frame: Frame, tiles: Sequence[Tile], plans: Sequence[Plan], advance: Advance) -> None:
+    def _run(self, frame: Frame, tiles: Sequence[Tile], plans: Sequence[Plan], advance: Advance) -> Survey | None:
         buffers, queue = self._reserve(frame, tiles, plans), self._backend.device.queue
         if frame.scale is not None:
             queue.write_buffer(buffers["scale"], 0, np.array([frame.scale], np.float32))
-        measuring = frame.scale is None or frame.inspect is not None
+        if frame.peaks and frame.peaks.empty:
+            return self._survey_alone(frame, buffers)
+        measuring, survey = frame.surveyed, None
         if measuring and (len(tiles) > 1 or Border.WRAP in frame.borders):
             self._measure_in_bands(frame, buffers)
             measuring = False
@@ -123,15 +128,23 @@ class WebGpuProgram:
                 transfers.deliver_resident(
                     buffers["result"], plan.kept, tile.output_in_window, frame.output[tile.output.slices]
                 )
-            needed = not resident or (number == 0 and frame.inspect)
+            needed = not resident or (number == 0 and frame.peaks)
             mapping = download.map_async("READ_NOSYNC", 0, SURVEY_BYTES + size_bytes) if needed else None
             previous, pending = pending, Pending(tile, plan, download, mapping, first=number == 0)
             if previous:
-                self._deliver(frame, previous)
+                survey = self._deliver(frame, previous) or survey
+                if frame.stops_at(survey):
+                    return survey
                 advance(number / len(tiles), previous.tile.output)
         assert pending
-        self._deliver(frame, pending)
-        advance(1, pending.tile.output)
+        survey = self._deliver(frame, pending) or survey
+        if not frame.stops_at(survey):
+            advance(1, pending.tile.output)
+        return survey
+
+    def _survey_alone(self, frame: Frame, buffers: dict[str, Any]) -> Survey:
+        self._measure_in_bands(frame, buffers)
+        return _survey_in(self._backend.device.queue.read_buffer(buffers["survey"]))
 
     def _reserve(self, frame: Frame, tiles: Sequence[Tile], plans: Sequence[Plan]) -> dict[str, Any]:
         height, width, _ = frame.output.shape
@@ -252,17 +265,17 @@ class WebGpuProgram:
             submissions[-1].append(dispatch)
         return submissions
 
-    def _deliver(self, frame: Frame, pending: Pending) -> None:
+    def _deliver(self, frame: Frame, pending: Pending) -> Survey | None:
+        """Wait for a tile and store it. The first one brings the survey."""
         tile, plan, buffer, mapping, first = pending
         if mapping is None:
-            return
+            return None
         try:
             mapping.sync_wait()
         except RuntimeError as error:
             raise BackendError(f"{self._backend.adapter.name} was lost ({error}); use another device") from None
-        if first and frame.inspect:
-            frame.inspect(Survey(*np.frombuffer(buffer.read_mapped(0, 8), np.float32).tolist()))
-        if not isinstance(frame.output, WgpuImage):
+        survey = _survey_in(buffer.read_mapped(0, SURVEY_BYTES)) if first and frame.surveyed else None
+        if not (isinstance(frame.output, WgpuImage) or frame.stops_at(survey)):
             mapped = buffer.read_mapped(SURVEY_BYTES, _result_bytes(frame, plan), copy=False)
             samples = np.frombuffer(mapped, transfers.download_type(frame.output)).reshape(plan.kept.rows.size, -1, 3)
             transfers.deliver(
@@ -272,6 +285,11 @@ class WebGpuProgram:
             )
             del samples  # unmapping invalidates it
         buffer.unmap()
+        return survey
+
+
+def _survey_in(data: memoryview) -> Survey:
+    return Survey(*np.frombuffer(data, np.float32, 2).tolist())
 
 
 def _uploaded_part(frame: Frame, tile: Tile) -> tuple[list[Any], list[int]]:

@@ -208,7 +208,7 @@ class Library:
 
     def _run(self, launch, grid, values):
         self.calls.append(launch.kernel)
-        if self.execute:
+        if self.execute is True or launch.kernel in (self.execute or ()):
             kernel = getattr(plain, launch.kernel, None) or getattr(images, launch.kernel)
             with self._running, np.errstate(all="ignore"):
                 kernel[grid](*_arguments(launch.arguments, iter(values)))

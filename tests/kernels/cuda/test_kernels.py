@@ -20,6 +20,7 @@ from denoise_kernels.cuda.layers import Tensor
 from denoise_kernels.cuda.schedules import AMPERE, HOPPER_PLAIN
 from denoise_kernels.expressions import evaluate
 from denoise_kernels.regions import Region, Span
+from gpu_support import check_surveys
 from support import cycles_render, display_psnr
 
 FLOATS = np.dtype(np.float32)
@@ -53,6 +54,12 @@ def test_tiles_and_a_change_of_size(simulate):
     with denoise.Denoiser(device="cuda", quality="fast", tile_size=16) as cuda:
         for image in color, color[:, :7]:
             assert display_psnr(cuda(image), denoise.denoise(image, device="cpu", quality="fast")) > 60
+
+
+def test_the_survey_is_returned_and_can_stop_the_frame(simulate):
+    simulate().execute = {"measure_bins", "reduce_bins"}
+    with closing(Engine(CudaBackend(cards()[0], None), Options(tile_size=16))) as engine:
+        check_surveys(engine.run)
 
 
 def test_every_expression_type_and_stride(simulate):

@@ -1,13 +1,17 @@
 """Images of every type, layout and size through the public API on the GPU."""
 
 import gc
+from contextlib import closing
 
 import numpy as np
 import psutil
 import pytest
 
 import denoise
+from denoise.devices.engine import Engine
+from denoise.options import Options
 from denoise_kernels.webgpu import backend, program, transfers
+from gpu_support import check_surveys
 from networks import tiny_weights
 from support import backend_of, cycles_render, display_psnr
 
@@ -64,6 +68,12 @@ def test_exposure_is_measured_over_all_tiles(plain_device):
     color[:120] *= 1000
     with denoise.Denoiser(device=plain_device, quality="fast", tile_size=32) as tiled:
         np.testing.assert_allclose(tiled(color), on_cpu(color), rtol=0.02, atol=1e-3)
+
+
+@pytest.mark.parametrize("tile_size", [None, 16])
+def test_the_survey_is_returned_and_can_stop_the_frame(plain_device, tile_size):
+    with closing(Engine(backend.WebGpuBackend(plain_device, None), Options(tile_size=tile_size))) as engine:
+        check_surveys(engine.run)
 
 
 def test_old_contents_of_buffers_change_nothing(gpu):
