@@ -7,7 +7,7 @@ by number which to apply. Sample types and strides are run-time arguments too.
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple, Protocol, get_args
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -38,7 +38,12 @@ class Placed(Protocol):
     def dtype(self) -> np.dtype[Any]: ...
 
 
-OPERATIONS = "constant", *get_args(Operation)
+PRINTED: tuple[Operation, ...] = (
+    *("sample", "scale", "add", "mul", "div", "min", "max"),
+    *("log2", "exp2", "nan_to_zero", "if_at_most"),
+)
+"""The operations that the compiled kernels know, in the order that numbers them."""
+OPERATIONS = "constant", *PRINTED
 Instruction = tuple[float, ...]
 """An index into `OPERATIONS`, then the positions of its operands among earlier instructions, or the constant."""
 
@@ -84,7 +89,7 @@ def instructions(expr: Expr) -> tuple[Instruction, ...]:
         program.append((OPERATIONS.index(operation), *operands))
         return len(program) - 1
 
-    operations = {name: partial(emit, name) for name in get_args(Operation)}
+    operations = {name: partial(emit, name) for name in PRINTED}
     fold(expr, lambda number: emit("constant", float(np.float32(number))), operations)
     return tuple(program)
 
