@@ -19,10 +19,10 @@ class SampleFormat(NamedTuple):
     unsigned_floats: bool = False
     """Signed values were mapped to 0..1 although they are floats."""
 
-    def value(self) -> Expr:
+    def value(self, number: Expr = SAMPLE) -> Expr:
         if self.dtype.kind == "f":
-            return SAMPLE * 2 - 1 if self.unsigned_floats else SAMPLE
-        unit = SAMPLE / np.iinfo(self.dtype).max
+            return number * 2 - 1 if self.unsigned_floats else number
+        unit = number / np.iinfo(self.dtype).max
         return unit * 2 - 1 if self.signed else pixels.SRGB.inverse(unit) if self.srgb else unit
 
     def number(self, value: Expr, saturate: bool) -> Expr:

@@ -12,11 +12,13 @@ import llvmlite.binding as llvm
 from ..digest import source_digest
 from ..dump import dump, dump_folder
 from ..expressions import Expr
+from ..programs import ImageProgram
 from .tables import Address
 from .target import Target
 
-Subject = Expr | Literal["warps"] | None
-"""What a module is for: mapping an expression, blending frames, or, if `None`, everything else."""
+Subject = Expr | ImageProgram | Literal["planes", "warps"] | None
+"""What a module is for: mapping an expression, running a program, moving a program's planes, blending frames, or, if
+`None`, the network and its queue."""
 
 _lock = threading.Lock()  # LLVM's global context is not thread-safe
 _loaded: dict[tuple[Target, Subject], Any] = {}
@@ -45,6 +47,8 @@ def generate(target: Target, subject: Subject) -> str:
     from llvmlite import ir
 
     from .emit_maps import emit_map
+    from .emit_planes import emit_planes
+    from .emit_programs import emit_program
     from .emit_queue import emit_core
     from .emit_warps import emit_warps
 
@@ -54,13 +58,17 @@ def generate(target: Target, subject: Subject) -> str:
         emit_core(module, target.vectors)
     elif isinstance(subject, Expr):
         emit_map(module, target.vectors, subject)
+    elif isinstance(subject, ImageProgram):
+        emit_program(module, target.vectors, subject)
     else:
-        emit_warps(module)
+        {"planes": emit_planes, "warps": emit_warps}[subject](module)
     return str(module)
 
 
 def _kind(subject: Subject) -> str:
-    return "map" if isinstance(subject, Expr) else subject or "core"
+    if isinstance(subject, Expr | ImageProgram):
+        return "map" if isinstance(subject, Expr) else "program"
+    return subject or "core"
 
 
 def compile_object(target: Target, source: str) -> bytes:

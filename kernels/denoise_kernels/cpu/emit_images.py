@@ -18,13 +18,13 @@ STORED = {"float32": FLOAT, "float16": ir.HalfType(), "float64": ir.DoubleType()
 PREFETCH_ROWS = 4
 
 
-def _each_sample_type(k: Kernel, view: Record) -> Iterator[tuple[ir.Type, np.dtype[Any]]]:
+def each_sample_type(k: Kernel, view: Record) -> Iterator[tuple[ir.Type, np.dtype[Any]]]:
     for number, dtype in enumerate(SAMPLE_TYPES):
         with k.when(view.sample_type.equals(number)):
             yield STORED[dtype.name], dtype
 
 
-def _convert(value: Value, to: ir.Type, from_type: np.dtype[Any], to_type: np.dtype[Any]) -> Value:
+def converted(value: Value, to: ir.Type, from_type: np.dtype[Any], to_type: np.dtype[Any]) -> Value:
     if from_type == to_type:
         return value
     if "u" in (from_type.kind, to_type.kind):
@@ -43,20 +43,20 @@ def emit_read_line(module: ir.Module) -> Kernel:
     view = Record(View, pointer)
     pixel_bytes, channel_bytes, ahead = view.pixel_bytes, view.channel_bytes, view.row_bytes * PREFETCH_ROWS
     start = view.data + y * view.row_bytes + x * pixel_bytes
-    for stored, dtype in _each_sample_type(k, view):
+    for stored, dtype in each_sample_type(k, view):
         packed = pixel_bytes.equals(3 * dtype.itemsize) & channel_bytes.equals(dtype.itemsize)
         whole = packed.choose(pixels - pixels % GROUP, 0)
         with k.loop("sample", 0, whole * 3, GROUP) as sample:
             at = start + sample * dtype.itemsize
             k.prefetch(at + ahead, level=2)
             samples = at.load(vector(GROUP, stored))
-            (line + sample * 4).store(_convert(samples, vector(GROUP), dtype, np.dtype("float32")))
+            (line + sample * 4).store(converted(samples, vector(GROUP), dtype, np.dtype("float32")))
         with k.loop("pixel", whole, pixels) as pixel:
             at, rgb = start + pixel * pixel_bytes, k.constant(None, vector(4, stored))
             k.prefetch(at + ahead, level=2)
             for channel in range(3):
                 rgb = rgb.apply("insert_element", (at + channel_bytes * channel).load(stored).raw, I32(channel))
-            (line + pixel * 12).store(_convert(rgb, vector(4), dtype, np.dtype("float32")))
+            (line + pixel * 12).store(converted(rgb, vector(4), dtype, np.dtype("float32")))
     return k.finish()
 
 
@@ -67,11 +67,11 @@ def _emit_write_line(module: ir.Module) -> Kernel:
     view = Record(View, pointer)
     pixel_bytes, channel_bytes, ahead = view.pixel_bytes, view.channel_bytes, view.row_bytes * PREFETCH_ROWS
     start = view.data + y * view.row_bytes + x * pixel_bytes
-    for stored, dtype in _each_sample_type(k, view):
+    for stored, dtype in each_sample_type(k, view):
         with k.loop("pixel", 0, pixels) as pixel:
             at = start + pixel * pixel_bytes
             k.prefetch(at + ahead, level=2)
-            rgb = _convert((line + pixel * 12).load(vector(4)), vector(4, stored), np.dtype("float32"), dtype)
+            rgb = converted((line + pixel * 12).load(vector(4)), vector(4, stored), np.dtype("float32"), dtype)
             for channel in range(3):
                 (at + channel_bytes * channel).store(rgb.apply("extract_element", I32(channel)))
     return k.finish()

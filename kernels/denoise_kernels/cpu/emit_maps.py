@@ -20,6 +20,17 @@ def emit_map(module: ir.Module, vectors: VectorSet, expr: Expr) -> None:
     """`map(samples, count, scale)` works in place, and rounds the count up to whole vectors."""
     k = Kernel(module, "map", samples=POINTER, count=INT, scale=FLOAT)
     samples, count, scale = k.arguments
+    floats = vector(vectors.lanes)
+    with k.loop("at", 0, count * 4, 4 * vectors.lanes) as at:
+        operations = arithmetic(k, vectors)
+        operations["sample"] = lambda: (samples + at).load(floats)
+        operations["scale"] = lambda: scale.splat(vectors.lanes)
+        (samples + at).store(fold(expr, lambda number: k.constant(number, floats), operations))
+    k.finish()
+
+
+def arithmetic(k: Kernel, vectors: VectorSet) -> dict[Operation, Callable[..., Value]]:
+    """The operations on whole vectors. None calls a library."""
     floats, integers = vector(vectors.lanes), vector(vectors.lanes, I32)
 
     def polynomial(x: Value, coefficients: Sequence[float]) -> Value:
@@ -37,23 +48,25 @@ def emit_map(module: ir.Module, vectors: VectorSet, expr: Expr) -> None:
 
     def exp2(x: Value) -> Value:
         x = x.max(-127).min(129)
-        whole = k.intrinsic(f"llvm.rint.v{vectors.lanes}f32", floats, x).min(127)
+        whole = intrinsic("rint")(x).min(127)
         power = ((whole.apply("fptosi", integers) + 127) << 23).apply("bitcast", floats)
         return polynomial(x - whole, EXP2_SERIES) * power
 
-    with k.loop("at", 0, count * 4, 4 * vectors.lanes) as at:
-        operations: dict[Operation, Callable[..., Value]] = {
-            "sample": lambda: (samples + at).load(floats),
-            "scale": lambda: scale.splat(vectors.lanes),
-            "add": Value.__add__,
-            "mul": Value.__mul__,
-            "div": Value.__truediv__,
-            "min": Value.min,
-            "max": Value.max,
-            "log2": log2,
-            "exp2": exp2,
-            "nan_to_zero": lambda x: x.equals(x).choose(x, 0),
-            "if_at_most": lambda x, limit, then, otherwise: (x <= limit).choose(then, otherwise),
-        }
-        (samples + at).store(fold(expr, constant, operations))
-    k.finish()
+    def intrinsic(name: str) -> Callable[[Value], Value]:
+        return lambda x: k.intrinsic(f"llvm.{name}.v{vectors.lanes}f32", floats, x)
+
+    return {
+        "add": Value.__add__,
+        "sub": Value.__sub__,
+        "mul": Value.__mul__,
+        "div": Value.__truediv__,
+        "min": Value.min,
+        "max": Value.max,
+        "abs": intrinsic("fabs"),
+        "sqrt": intrinsic("sqrt"),
+        "floor": intrinsic("floor"),
+        "log2": log2,
+        "exp2": exp2,
+        "nan_to_zero": lambda x: x.equals(x).choose(x, 0),
+        "if_at_most": lambda x, limit, then, otherwise: (x <= limit).choose(then, otherwise),
+    }

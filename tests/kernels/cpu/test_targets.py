@@ -18,6 +18,7 @@ from denoise_kernels.cpu.backend import CpuBackend
 from denoise_kernels.cpu.compiler import compile_object, function_address, generate
 from denoise_kernels.cpu.target import AVX2, AVX512, NEON, Target, host_targets
 from denoise_kernels.expressions import SAMPLE, SCALE, evaluate
+from denoise_kernels.programs import COLUMN, ImageProgram, read
 from networks import frame_of, network_of, noise
 from support import cycles_render, relative_error
 
@@ -104,6 +105,8 @@ def test_other_systems_need_no_library(target):
     for expr, entries in (
         (None, {"work", "run_stage_task", "measure_bins"}),
         (every_operation, {"map"}),
+        ("planes", {"load_plane", "gather_plane", "store_plane"}),
+        (ImageProgram.of({(0, 0): abs(read(0, 0).at(1, 1) - COLUMN).sqrt().floor()}), {"run_program_task"}),
         ("warps", {"pack", "compare", "blend"}),
     ):
         found = symbols(compile_object(target, generate(target, expr)))

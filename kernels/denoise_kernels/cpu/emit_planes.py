@@ -1,0 +1,104 @@
+"""Emits the moves between one channel of an image, of any type and strides, and a program's float32 planes."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+from llvmlite import ir
+
+from .builder import FLOAT, I32, INT, POINTER, Kernel, Record, Value, vector
+from .emit_images import converted, each_sample_type
+from .tables import View
+
+PARAMETERS = {
+    "view": POINTER, "channel": INT, "top": INT, "left": INT, "height": INT, "width": INT, "plane": POINTER,
+    "pitch": INT,
+}  # fmt: skip
+FLOAT32 = np.dtype(np.float32)
+RUN = 8
+"""Samples that are converted together."""
+INTERLEAVINGS = 1, 3, 4
+"""For pixels this many samples apart, a run is picked out of one wide load."""
+PREFETCH_ROWS = 2
+
+
+def emit_planes(module: ir.Module) -> None:
+    _emit_load(Kernel(module, "load_plane", **PARAMETERS))
+    _emit_gather(Kernel(module, "gather_plane", **PARAMETERS, rows=POINTER, columns=POINTER))
+    _emit_store(Kernel(module, "store_plane", **PARAMETERS))
+
+
+@contextmanager
+def _rows(k: Kernel) -> Iterator[tuple[Value, Value]]:
+    """For each row, the address of the image's first pixel in it and that of the plane's. The edges repeat."""
+    pointer, channel, top, _, height, _, plane, pitch = k.arguments
+    view = Record(View, pointer)
+    with k.loop("y", 0, height) as y:
+        row = (top + y).max(0).min(view.height - 1)
+        yield view.data + channel * view.channel_bytes + row * view.row_bytes, plane + y * pitch
+
+
+def _emit_load(k: Kernel) -> None:
+    view, left, width = Record(View, k.arguments[0]), k.arguments[3], k.arguments[5]
+    step, last, ahead = view.pixel_bytes, view.width - 1, view.row_bytes * PREFETCH_ROWS
+    # A wide load runs on into the next pixel, so runs stop short of the image's last one.
+    start = (left * -1).max(0).min(width)
+    stop = start + ((last - left).min(width) - start).max(0) // RUN * RUN
+    for stored, dtype in each_sample_type(k, view):
+        with _rows(k) as (row, line):
+            picked = k.variable("picked", start)
+            for gap in INTERLEAVINGS:
+                with k.when(step.equals(gap * dtype.itemsize)):
+                    with k.loop("x", start, stop, RUN) as x:
+                        k.prefetch(row + (left + x) * step + ahead, level=2)
+                        wide = (row + (left + x) * step).load(vector(RUN * gap, stored))
+                        run = wide.shuffle(wide, range(0, RUN * gap, gap))
+                        (line + x * 4).store(converted(run, vector(RUN), dtype, FLOAT32))
+                    picked.value = stop
+            for first, end in (0, start), (picked.value, width):
+                with k.loop("x", first, end) as x:
+                    sample = (row + (left + x).max(0).min(last) * step).load(stored)
+                    (line + x * 4).store(_scalar(sample, FLOAT, dtype, FLOAT32))
+    k.finish()
+
+
+def _emit_gather(k: Kernel) -> None:
+    pointer, channel, _, _, height, width, plane, pitch, rows, columns = k.arguments
+    view = Record(View, pointer)
+    origin, steps = view.data + channel * view.channel_bytes, (view.row_bytes, view.pixel_bytes)
+    limits = [(size - 1).apply("sitofp", FLOAT).splat(RUN) for size in (view.height, view.width)]
+    for stored, dtype in each_sample_type(k, view):
+        with k.loop("y", 0, height) as y, k.loop("x", 0, width, RUN) as x:
+            at, run = y * pitch + x * 4, k.constant(None, vector(RUN, stored))
+            # `max` turns a NaN into zero, so no coordinate can lead a read astray.
+            down, across = (
+                (source + at).load(vector(RUN)).max(0).min(limit).apply("fptosi", vector(RUN, I32))
+                for source, limit in zip((rows, columns), limits, strict=True)
+            )
+            for lane in map(I32, range(RUN)):
+                row, column = (it.apply("extract_element", lane).apply("zext", INT) for it in (down, across))
+                run = run.apply("insert_element", (origin + row * steps[0] + column * steps[1]).load(stored).raw, lane)
+            (plane + at).store(converted(run, vector(RUN), dtype, FLOAT32))
+    k.finish()
+
+
+def _emit_store(k: Kernel) -> None:
+    view, left, width = Record(View, k.arguments[0]), k.arguments[3], k.arguments[5]
+    step, whole = view.pixel_bytes, width // RUN * RUN
+    for stored, dtype in each_sample_type(k, view):
+        with _rows(k) as (row, line):
+            for packed in True, False:
+                wanted = step.equals(dtype.itemsize).equals(packed)
+                with k.when(wanted), k.loop("x", 0, whole, RUN) as x:
+                    run = converted((line + x * 4).load(vector(RUN)), vector(RUN, stored), FLOAT32, dtype)
+                    parts = [run] if packed else [run.apply("extract_element", I32(lane)) for lane in range(RUN)]
+                    for lane, part in enumerate(parts):
+                        (row + (left + x + lane) * step).store(part)
+            with k.loop("x", whole, width) as x:
+                (row + (left + x) * step).store(_scalar((line + x * 4).load(FLOAT), stored, FLOAT32, dtype))
+    k.finish()
+
+
+def _scalar(value: Value, to: ir.Type, from_type: np.dtype[np.generic], to_type: np.dtype[np.generic]) -> Value:
+    """Converts as a vector, because some targets would call the C library for a single half."""
+    return converted(value.splat(4), vector(4, to), from_type, to_type).apply("extract_element", I32(0))
