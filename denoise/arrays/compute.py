@@ -100,9 +100,8 @@ def trace(formula: Formula, signature: tuple[Hashable, ...], outputs: tuple[Layo
             for it in signature
         ]
         values = formula(*arguments)
-        for number, (layout, value) in enumerate(
-            zip(outputs, values if type(values) is tuple else [values], strict=True)
-        ):
+        values = values if isinstance(values, tuple) else (values,)
+        for number, (layout, value) in enumerate(zip(outputs, values, strict=True)):
             if channel < layout.channels:
                 results[number, channel] = layout.encoded(value[channel] if isinstance(value, list) else value)
     return programs.ImageProgram.of(results)

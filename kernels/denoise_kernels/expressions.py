@@ -110,7 +110,8 @@ class Expr:
     def at(self, down: int, across: int) -> "Expr":
         """In a program, its value at the pixel this far from the current one."""
         if self.operation == "shift":
-            assert isinstance(inner := self.operands[0], Expr)
+            inner = self.operands[0]
+            assert isinstance(inner, Expr)
             return inner.at(down + self.detail[0], across + self.detail[1])
         return Expr("shift", (self,), (down, across)) if down or across else self
 

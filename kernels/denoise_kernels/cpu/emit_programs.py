@@ -66,16 +66,15 @@ def _emit_stage(k: Kernel, vectors: VectorSet, program: ImageProgram, stage: Sta
                 case "constant":
                     return k.constant(detail[0], floats)
                 case "parameter":
-                    return (parameters + 4 * detail[0]).load(FLOAT).splat(lanes)
+                    return (parameters + 4 * int(detail[0])).load(FLOAT).splat(lanes)
                 case "row":
                     return (top + y).apply("sitofp", FLOAT).splat(lanes)
                 case "column":
                     steps = k.constant([float(lane) for lane in range(lanes)], floats)
                     return (left + x).apply("sitofp", FLOAT).splat(lanes) + steps
                 case "shift":
-                    return (here + (plan.planes[operands[0]] + detail[0] * plan.pitch_bytes + detail[1] * 4)).load(
-                        floats
-                    )
+                    offset: int = plan.planes[operands[0]] + detail[0] * plan.pitch_bytes + detail[1] * 4
+                    return (here + offset).load(floats)
             return operations[operation](*map(value, operands))
 
         for number in stage.instructions:

@@ -44,14 +44,12 @@ class CpuPrograms:
         tasks = np.zeros((-(-rows.size // task_rows), len(Task._fields)), np.int64)
         affordable = self._threads if self._memory_bytes is None else self._memory_bytes // plan.scratch_bytes
         threads = max(1, min(self._threads, len(tasks), affordable))
-        scratch, views = (
-            allocate(threads * plan.scratch_bytes),
-            [table(list(map(_view, it))) for it in (inputs, outputs)],
-        )
+        scratch = allocate(threads * plan.scratch_bytes)
+        views = [table(list(map(_view, images))) for images in (inputs, outputs)]
         with np.errstate(over="ignore"):
             numbers = np.array(parameters, np.float32)
         moves = (self._function("planes", f"{name}_plane") for name in ("load", "gather", "store"))
-        shared = table([ProgramJob._make((*map(address, (*views, numbers)), *rows, *columns, task_rows, *moves))])
+        shared = table([ProgramJob._make((*map(address, views), address(numbers), *rows, *columns, task_rows, *moves))])
         job = Job(self._function(program, "run_program_task"), address(tasks), len(tasks), arena=address(shared))
         scratches = range(address(scratch), address(scratch) + scratch.size, plan.scratch_bytes)
         with closing(Workers(threads, self._function(None, "work"))) as workers:
