@@ -18,7 +18,7 @@ BRADFORD = np.array([[0.8951, 0.2664, -0.1614], [-0.7502, 1.7135, 0.0367], [0.03
 
 class Capacity(NamedTuple):
     types: tuple[str, ...]
-    """The first takes whatever the others do not."""
+    """The sample types that it can store. Any other type is converted to the first."""
     alpha: bool
     grey: bool = True
 

@@ -1,6 +1,7 @@
 """Portable float and half maps: a tag, the size, a scale whose sign is the byte order, rows bottom to top."""
 
 import math
+import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,17 +10,18 @@ import numpy as np
 
 from ..arrays.checks import Array
 from .picture import Layer, Picture, Pieces, check_size, damaged, only_layer
+from .source import SourceFile
 
 HEADER = re.compile(rb"P([FfHh])\s+(?:#[^\n]*\n\s*)*(\d{1,12})\s+(\d{1,12})\s+([-+.\deE]{1,40})([ \t]*\r?\n|\s)")
 MAX_TRAILING_BYTES = 2
-"""A line end. More means a wrong size in the header, or pixels that were copied as text."""
+"""A line end may follow the pixels. More bytes mean a wrong size in the header, or pixels that were copied as text."""
 
 
 class PfmPicture(Picture):
     def __init__(self, path: Path) -> None:
-        self.path = path
-        with path.open("rb") as file:
-            header = HEADER.match(file.read(1024))
+        self.path, self._source = path, SourceFile(path)
+        with self._source.opened() as file:
+            header, size_bytes = HEADER.match(file.read(1024)), file.seek(0, os.SEEK_END)
         try:
             self._scale = float(header[4] if header else "")
         except ValueError:
@@ -33,7 +35,7 @@ class PfmPicture(Picture):
         check_size(path, height, width, self._shape[2] * self._type.itemsize)
         self.layers = [only_layer(height, width, "RGB" if tag.isupper() else "Y")]
         # White space after the first is the beginning of the pixels unless the file has room for it.
-        last_start = path.stat().st_size - math.prod(self._shape) * self._type.itemsize
+        last_start = size_bytes - math.prod(self._shape) * self._type.itemsize
         self._start = min(header.end(), last_start)
         if last_start <= header.end(4):
             raise damaged(path, f"it ends before its {width}x{height} pixels do")
@@ -41,9 +43,8 @@ class PfmPicture(Picture):
             raise damaged(path, f"it has {last_start - self._start} bytes more than {width}x{height} pixels take")
 
     def read(self, layer: Layer) -> Array:
-        samples = np.fromfile(self.path, self._type, math.prod(self._shape), offset=self._start)
-        if samples.size != math.prod(self._shape):
-            raise damaged(self.path, "it shrank while it was being read")
+        with self._source.opened() as file:
+            samples = np.fromfile(file, self._type, math.prod(self._shape), offset=self._start)
         if abs(self._scale) != 1:
             with np.errstate(all="ignore"):
                 samples = samples * np.float32(abs(self._scale))
@@ -54,7 +55,7 @@ class PfmPicture(Picture):
 
 
 def narrowed(image: Array, dtype: np.dtype[np.generic]) -> Array:
-    """In another float type, saturating rather than overflowing."""
+    """The image in another float type, saturating rather than overflowing."""
     if image.dtype.itemsize > dtype.itemsize:
         largest = np.finfo(dtype.name).max
         image = image.clip(-largest, largest)
@@ -62,7 +63,7 @@ def narrowed(image: Array, dtype: np.dtype[np.generic]) -> Array:
 
 
 def encode(image: Array) -> Pieces:
-    """(height, width, 1 | 3) of float16 or float32."""
+    """The image is (height, width, 1 | 3), of float16 or float32."""
     height, width, channels = image.shape
     tag = "F" if image.itemsize == 4 else "H"
     header = f"P{tag if channels == 3 else tag.lower()}\n{width} {height}\n-1.0\n"

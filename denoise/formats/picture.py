@@ -1,7 +1,7 @@
 """What the rest of the library sees of an image file."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,13 +14,15 @@ from ..arrays.checks import MAX_SIDE, Array
 from ..errors import FileError
 from ..notices import Notice
 
-Pieces = Sequence[bytes | memoryview]
-"""A file's content, in order."""
+Pieces = Iterable[bytes | memoryview]
+"""A file's content, in order. It can be iterated only once, and may do its encoding, and fail, meanwhile."""
 
 Chromaticities = tuple[float, ...]
 """x and y of red, green, blue and white."""
 
 CONTAINER_LIMITS = "/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"
+MAX_EXPANSION = 2560
+"""No stream of LZW, deflate, run lengths or Huffman codes decodes to more than this many times its size."""
 ORIENTATIONS: dict[object, tuple[int, int, int]] = {
     2: (0, 1, -1), 3: (0, -1, -1), 4: (0, -1, 1), 5: (1, 1, 1), 6: (1, 1, -1), 7: (1, -1, -1), 8: (1, -1, 1),
 }  # fmt: skip
@@ -30,15 +32,15 @@ ORIENTATIONS: dict[object, tuple[int, int, int]] = {
 @dataclass(frozen=True)
 class Layer:
     name: str
-    """Empty for a file's bare channels."""
+    """The name is empty for a file's bare channels."""
     view: str
     """The stereo view, if any."""
     channels: tuple[str, ...]
-    """All of them, without the layer's name."""
+    """Every channel's name, without the layer's."""
     colors: tuple[str, ...]
     """The three channels that make an image, or the one of a grey image. Empty for other data."""
     window: Region
-    """In the file's pixel coordinates."""
+    """The pixels that it covers, in the file's coordinates."""
     part: int = 0
 
     @property
@@ -59,7 +61,7 @@ class Raster:
 
 
 class Picture(ABC):
-    """An open file. Pixels are decoded when they are first asked for."""
+    """An image file. Its pixels may be decoded only when they are asked for, so reading can raise `FileError`."""
 
     path: Path
     format: str
@@ -79,6 +81,13 @@ class Picture(ABC):
     def read_vectors(self, layer: Layer) -> Array:
         """Up to four channels in their natural order, such as X, Y, Z, W, whether or not they make an image."""
         return self.read(layer)
+
+    def preload(self, layers: Iterable[Layer], vectors: Iterable[Layer] = ()) -> None:
+        """Announce what `read` and `read_vectors` will be asked for, and hold it until then.
+
+        Layers that are compressed together, as in a single-part EXR, are then decoded in one pass and not one each.
+        """
+        return None
 
     @abstractmethod
     def rewritten(self, results: Mapping[Layer, Array]) -> Pieces:
@@ -144,12 +153,20 @@ def check_size(path: Path, height: int, width: int, pixel_bytes: int) -> None:
             with suppress(OSError, ValueError):
                 if size_bytes > int(Path(setting).read_text()):
                     raise MemoryError
-        np.empty(size_bytes, np.uint8)  # addresses only, which the system denies if it could never back them
+        np.empty(size_bytes, np.uint8)  # This takes only addresses, which are denied if they cannot be backed.
     except MemoryError:
         raise FileError(
             f"{path} claims to be {width}x{height}, which needs {size_bytes / 1e9:.1f} GB, more memory than "
             "this process may have. Use a larger machine, or render it in parts"
         ) from None
+
+
+def check_data_size(
+    path: Path, height: int, width: int, data_bytes: int, pixels_per_byte: float = MAX_EXPANSION
+) -> None:
+    """Refuse a size that the data cannot hold. Decoders fill all of it before they notice, if they ever do."""
+    if height * width > data_bytes * pixels_per_byte:
+        raise damaged(path, f"its {data_bytes} bytes cannot hold the {width}x{height} pixels that it claims")
 
 
 @contextmanager
@@ -170,6 +187,10 @@ def memory_errors(path: Path) -> Iterator[None]:
         raise FileError(
             f"{path} needs more memory than this process may have. Use a larger machine, or render it in parts"
         ) from None
+
+
+def changed(path: Path) -> FileError:
+    return FileError(f"{path} changed while it was being denoised; run again when it is finished")
 
 
 def damaged(path: Path, cause: object) -> FileError:

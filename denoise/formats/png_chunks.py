@@ -45,8 +45,13 @@ def size(chunks: Chunks) -> tuple[int, int, int]:
     return height, width, channels * (2 if bits == 16 else 1)
 
 
+def depth(chunks: Chunks) -> int:
+    """The bits that each sample is stored in."""
+    return chunks[0][1][16]
+
+
 def is_linear(chunks: Chunks) -> bool:
-    """By the colour chunk of the highest precedence."""
+    """The colour chunk of the highest precedence decides."""
     contents = {kind: chunk[8:-4] for kind, chunk in chunks}
     if b"cICP" in contents:
         return contents[b"cICP"][1:2] == LINEAR_TRANSFER

@@ -12,7 +12,19 @@ import OpenImageIO as oiio
 from ..arrays.checks import TYPES, Array
 from ..errors import FileError
 from . import png_chunks
-from .picture import Layer, Picture, Pieces, Raster, check_size, damaged, only_layer, upright
+from .picture import (
+    MAX_EXPANSION,
+    Layer,
+    Picture,
+    Pieces,
+    Raster,
+    check_data_size,
+    check_size,
+    damaged,
+    only_layer,
+    upright,
+)
+from .source import SourceFile
 
 CHANNELS = {1: "Y", 2: "YA", 3: "RGB", 4: "RGBA"}
 OIIO_TYPES = dict(zip(("half", "float", "double", "uint8", "uint16"), TYPES, strict=True))
@@ -24,15 +36,18 @@ LAYOUT_ATTRIBUTES = (
     "oiio:BitsPerSample", "tiff:Compression", "tiff:PhotometricInterpretation", "tiff:PlanarConfiguration",
     "tiff:ColorSpace", "tiff:Predictor", "tiff:RowsPerStrip",
 )  # fmt: skip
-"""Of the input's storage. A 1-bit or palette file must not be written as one again."""
+"""These describe the input's storage, and a 1-bit or palette file must not be written as one again."""
 PLAIN_COLOR_MODELS = None, "RGB", "palette", "YCbCr"
+BOUNDED_COMPRESSIONS = "none", "packbits", "lzw", "zip", "deflate", "jpeg"
+"""`MAX_EXPANSION` holds for these methods of TIFF. Others can store a flat picture in almost nothing."""
 RGBE_MAX = 1e38
 
 
 class FlatPicture(Picture):
     def __init__(self, path: Path, format: str) -> None:
         self.path, self.format = path, format
-        data = path.read_bytes()
+        with SourceFile(path).opened() as file:
+            data = file.read()
         try:
             self._chunks = png_chunks.parse(data) if format == "png" else []
         except ValueError as error:
@@ -47,7 +62,7 @@ class FlatPicture(Picture):
             if not (reader := oiio.ImageInput.open(str(copy), request)):
                 raise damaged(path, _first_line(oiio.geterror, copy))
             try:
-                self._adopt_header(reader.spec())
+                self._adopt_header(reader.spec(), len(data))
                 pixels = reader.read_image(0, 0, 0, self._spec.nchannels, oiio.UNKNOWN)
                 if pixels is None or reader.has_error:
                     raise damaged(path, _first_line(reader.geterror, copy))
@@ -58,7 +73,7 @@ class FlatPicture(Picture):
         self._refuse(several, "holds several images", "Save each as a file")
         self._pixels: Array = pixels[..., [0, 0, 0, 1]] if pixels.shape[2] == 2 else pixels
 
-    def _adopt_header(self, stated: Any) -> None:
+    def _adopt_header(self, stated: Any, data_bytes: int) -> None:
         self._spec = spec = oiio.ImageSpec(stated)
         model = spec.get("tiff:ColorSpace")
         self._refuse(spec.depth > 1, "holds a volume", "Save each slice as a file")
@@ -66,6 +81,9 @@ class FlatPicture(Picture):
         self._refuse(spec.nchannels not in CHANNELS, f"has {spec.nchannels} channels", "Save it as RGB or RGBA")
         self._refuse(str(spec.format) not in OIIO_TYPES, f"holds {spec.format} samples", "Save it as float")
         check_size(self.path, spec.height, spec.width, spec.pixel_bytes())
+        if self.format == "png" or spec.get("compression") in BOUNDED_COMPRESSIONS:
+            bits = png_chunks.depth(self._chunks) if self._chunks else spec.get_int_attribute("oiio:BitsPerSample", 8)
+            check_data_size(self.path, spec.height, spec.width, data_bytes, MAX_EXPANSION * 8 / max(1, bits))
         self.layers = [only_layer(spec.height, spec.width, CHANNELS[spec.nchannels])]
         self.srgb = str(spec.format).startswith("uint") and not png_chunks.is_linear(self._chunks)
         self.straight_alpha = bool(spec.get("oiio:UnassociatedAlpha"))
@@ -132,4 +150,4 @@ def _first_line(take_error: Callable[[], str], temporary: Path) -> str:
         message = take_error()
     except UnicodeDecodeError as error:  # it quotes the file
         message = error.object.decode(errors="replace")
-    return message.partition("\n")[0].replace(str(temporary), "it")
+    return message.partition("\n")[0].replace(str(temporary), "it") or "OpenImageIO gives no cause"

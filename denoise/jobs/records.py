@@ -47,23 +47,9 @@ def unchanged(path: Path, known: Fingerprint) -> bool:
     return bool(status.st_mtime_ns == known["mtime_ns"] or fingerprint(path)["sha256"] == known["sha256"])
 
 
-def save(
-    output: Path,
-    content: Iterable[bytes | memoryview],
-    written: Path,
-    inputs: Sequence[Fingerprint],
-    settings: Mapping[str, object],
-) -> None:
-    """`written` is the file of that content which is about to become `output`."""
-    digest, status = hashlib.sha256(), written.stat()
-    for piece in content:
-        digest.update(piece)
-    result = {
-        "name": output.name,
-        "bytes": status.st_size,
-        "mtime_ns": status.st_mtime_ns,
-        "sha256": digest.hexdigest(),
-    }
+def save(output: Path, written: Path, inputs: Sequence[Fingerprint], settings: Mapping[str, object]) -> None:
+    """`written` is the file that is about to become `output`."""
+    result = fingerprint(written) | {"name": output.name}
     record = {"format": FORMAT, "settings": settings, "inputs": inputs, "output": result}
     record_path(output).parent.mkdir(exist_ok=True)
     with replacing(record_path(output)) as file:

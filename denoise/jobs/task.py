@@ -112,7 +112,7 @@ class Task:
                 if not records.unchanged(path, known):
                     raise FileError(f"{path} changed while it was being denoised; run again when it is finished")
             check(1)
-            records.save(item.output, pieces, written, fingerprints, self.settings)
+            records.save(item.output, written, fingerprints, self.settings)
 
         check(0)
         inputs = self.inputs(item)

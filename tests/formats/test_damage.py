@@ -1,13 +1,14 @@
 """Truncated, corrupted and oversized files give a `FileError`, and nothing else."""
 
+import os
 import struct
 import subprocess
 import sys
-from contextlib import suppress
 
 import numpy as np
 import OpenEXR
 import pytest
+from PIL import Image
 
 from denoise import FileError, denoise_file
 from denoise.formats.registry import encode, open_picture
@@ -35,7 +36,7 @@ def exercise(path):
     picture = open_picture(path)
     for layer in (layer for layer in picture.layers if layer.colors):
         pixels = picture.read(layer)
-        picture.rewritten({layer: pixels})
+        b"".join(picture.rewritten({layer: pixels}))
         if max(span.size for span in picture.display or layer.window) < 1000:
             encode("pfm", picture.raster(layer, pixels))
 
@@ -101,11 +102,17 @@ def test_our_parsers_raise_only_our_errors_and_print_nothing(tmp_path, name, cap
 @pytest.mark.filterwarnings("ignore::UserWarning:PIL")
 @pytest.mark.parametrize("name", ["multi.exr", "a.tif", "a.jpg", "a.webp", "a.hdr"])
 def test_decoders_failures_become_our_errors(tmp_path, name):
-    source = sample(tmp_path, name, OpenEXR.PIZ_COMPRESSION)
+    """A decoder takes some damage, such as to a pixel's value, for a picture. What it refuses names the file."""
+    source, refusals = sample(tmp_path, name, OpenEXR.PIZ_COMPRESSION), []
+    exercise(source)
     for mutant in mutants(source.read_bytes(), 100):
         source.write_bytes(mutant)
-        with suppress(FileError):
+        try:
             exercise(source)
+        except FileError as error:
+            refusals.append(str(error))
+    assert all(refusal.startswith(str(source)) for refusal in refusals)
+    assert sum("is damaged" in refusal for refusal in refusals) >= 10 and len(refusals) < 100
 
 
 def claiming(folder, name, width, height):
@@ -132,6 +139,88 @@ def claiming(folder, name, width, height):
 def test_more_than_65536_a_side_is_refused(tmp_path, name, size):
     with pytest.raises(FileError, match=r"claims to be {}x{}, outside the limit".format(*size)):
         denoise_file(claiming(tmp_path, name, *size))
+
+
+def tiny_but_claiming(path, side, settings):
+    """A picture of 10x9 in one strip, tile or frame, whose header says that this is `side` pixels a side."""
+    if path.suffix == ".exr":
+        compression = getattr(OpenEXR, f"{settings}_COMPRESSION")
+        data = write_parts(path, part(planes("", np.ones((9, 10, 3))), compression=compression, **tiles(16, 16)))
+        data = data.read_bytes().replace(struct.pack("<4i", 0, 0, 9, 8), struct.pack("<4i", 0, 0, side - 1, side - 1))
+        return data.replace(struct.pack("<3I", 9, 16, 16), struct.pack("<3I", 9, side, side))
+    Image.fromarray(quantized(scene()[0][:9, :10])).save(path, **settings)
+    data = path.read_bytes()
+    if path.suffix == ".png":
+        return data[:8] + png_chunk(b"IHDR", struct.pack(">II", side, side) + data[24:29]) + data[33:]
+    if path.suffix == ".jpg":
+        return data.replace(struct.pack(">BHH", 8, 9, 10), struct.pack(">BHH", 8, side, side))
+    if path.suffix == ".webp":
+        return data[:26] + struct.pack("<HH", side, side) + data[30:]
+    for tag in 256, 257, 278:
+        at = max(data.find(struct.pack("<HHI", tag, kind, 1)) for kind in (3, 4))
+        data = data[:at] + struct.pack("<HHII", tag, 4, 1, side) + data[at + 12 :]
+    return data
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [
+        *((name, {}) for name in ("a.jpg", "a.png", "a.webp")),
+        ("a.jpg", {"progressive": True}),
+        *(("a.tif", {"compression": it}) for it in ("raw", "packbits", "tiff_lzw", "tiff_adobe_deflate", "jpeg")),
+        *(("a.exr", it) for it in ("RLE", "ZIP", "PIZ", "PXR24", "B44A", "DWAA")),
+    ],
+    ids=str,
+)
+def test_a_size_that_the_data_cannot_hold_is_refused_before_decoding(tmp_path, name, settings):
+    (tmp_path / name).write_bytes(tiny_but_claiming(tmp_path / name, 10_000, settings))
+    with pytest.raises(FileError, match=r"cannot hold the 10000x10000 pixels|chunk 0 .* of the wrong size"):
+        picture = open_picture(tmp_path / name)
+        picture.read(picture.layers[0])
+
+
+@pytest.mark.parametrize(
+    ("name", "mode", "settings"),
+    [
+        ("a.jpg", "L", {"progressive": True, "optimize": True}),
+        ("a.jpg", "RGB", {"optimize": True}),
+        ("a.webp", "RGB", {"quality": 0, "method": 0}),
+        ("a.png", "1", {"optimize": True}),
+        ("a.png", "P", {"optimize": True}),
+        ("a.tif", "1", {"compression": "tiff_adobe_deflate", "strip_size": 1 << 30}),
+        ("a.tif", "L", {"compression": "tiff_lzw", "strip_size": 1 << 30}),
+    ],
+    ids=str,
+)
+def test_the_densest_real_files_are_read(tmp_path, name, mode, settings):
+    Image.new(mode, (2048, 2048)).save(tmp_path / name, **settings)
+    picture = open_picture(tmp_path / name)
+    assert picture.read(picture.layers[0]).shape[:2] == (2048, 2048)
+
+
+def test_pillows_limit_does_not_apply_to_a_jpeg_and_is_our_error_for_a_webp(tmp_path, monkeypatch):
+    jpeg, webp = sample(tmp_path, "a.jpg"), sample(tmp_path, "a.webp")
+    with Image.open(jpeg) as image:
+        pixels = np.asarray(image)
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 10)
+    picture = open_picture(jpeg)
+    np.testing.assert_array_equal(picture.read(picture.layers[0]), pixels)
+    with pytest.raises(FileError, match="more pixels than Pillow will read"):
+        open_picture(webp)
+    assert Image.MAX_IMAGE_PIXELS == 10
+
+
+@pytest.mark.parametrize("name", [*EXRS, "a.pfm"])
+@pytest.mark.parametrize("change", ["replaced", "rewritten", "truncated"])
+def test_a_file_that_changes_while_it_is_open_is_never_mixed_with_its_new_self(tmp_path, name, change):
+    source = sample(tmp_path, name)
+    picture, data = open_picture(source), source.read_bytes()
+    pieces = picture.rewritten({picture.layers[0]: picture.read(picture.layers[0]).copy()})
+    newer = tmp_path / "newer" if change == "replaced" else source
+    newer.write_bytes(data[:-8] + (b"" if change == "truncated" else bytes(8)))
+    os.utime(newer.replace(source), (1, 1))
+    with pytest.raises(FileError, match="changed while"):
+        picture.read(picture.layers[0]) if name == "a.pfm" else list(pieces)
 
 
 UNDER_A_CAP = """
@@ -162,7 +251,7 @@ def test_more_than_memory_is_refused_before_it_is_filled(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     "step",
     [
-        "denoise.formats.exr.container.parse",
+        "denoise.formats.exr.container.read_head",
         "denoise.formats.exr.layers.ExrPicture.read",
         "denoise.jobs.file.aligned",
         "denoise.formats.exr.container.serialize",

@@ -1,5 +1,6 @@
 """Rewriting an EXR changes the denoised channels and nothing else, as the OpenEXR library reads it back."""
 
+import io
 import struct
 
 import numpy as np
@@ -177,20 +178,27 @@ def test_a_deep_part_beside_the_colour_is_kept_and_is_no_guide(tmp_path):
     assert "albedo is deep" in report.notices[0].message
 
 
+def stored_parts(path):
+    reader = container.Reader(io.BytesIO(path.read_bytes()))
+    head = container.read_head(reader)
+    tables = zip(head.headers, container.read_chunks(reader, head), strict=True)
+    return head.version, [container.Part(header.attributes, chunks, reader.chunk) for header, chunks in tables]
+
+
 def mipmapped(path, name):
     """A part of 8x8 RGB and one of depth, of which that one has every level. No library writes this."""
     source = write_parts(path, *(part(planes("", scene()[0][:8, :8], c), n, **tiles(4, 4)) for n, c in PARTS.items()))
     spec = oiio.ImageSpec(8, 8, len(PARTS[name]), "float")
     spec.channelnames, spec.tile_width, spec.tile_height = tuple(PARTS[name]), 4, 4
     spec["compression"], spec["openexr:levelmode"], spec["textureformat"] = "zip", 1, "Plain Texture"
-    version, parts = container.parse(source.read_bytes())
+    version, parts = stored_parts(source)
     writer = oiio.ImageOutput.create("exr")
     for side in 8, 4, 2, 1:
         spec.width = spec.height = side
         assert writer.open(str(path), spec, "Create" if side == 8 else "AppendMIPLevel")
         assert writer.write_image(np.ascontiguousarray(scene()[0][:side, :side, : spec.nchannels]))
     del writer  # closing alone leaves it open for more levels
-    (levels,), index = container.parse(path.read_bytes()).parts, list(PARTS).index(name)
+    (levels,), index = stored_parts(path)[1], list(PARTS).index(name)
     count = container.Attribute(b"int", struct.pack("<i", len(levels.chunks)))
     attributes = parts[index].attributes | {b"tiles": levels.attributes[b"tiles"], b"chunkCount": count}
     parts[index] = levels._replace(attributes=attributes)
@@ -204,6 +212,16 @@ def test_a_mipmapped_part_beside_the_colour_keeps_every_level(tmp_path):
     for level, side in enumerate((8, 4, 2, 1)):
         stored = oiio.ImageBuf(str(output), 1, level).get_pixels()
         np.testing.assert_array_equal(stored, scene()[0][:side, :side, :1])
+
+
+@pytest.mark.parametrize("layout", ["scanlines", "tiled"])
+@pytest.mark.parametrize("kind", [b"scanlineimage", b"tiledimage", b"deepscanline"])
+def test_the_flags_of_a_single_part_overrule_its_type(tmp_path, layout, kind):
+    source = write_exr(tmp_path / "a.exr", guided_planes(), **LAYOUTS[layout])
+    wanted, (version, (only,)) = expected(source), stored_parts(source)
+    only.attributes[b"type"] = container.Attribute(b"string", kind)
+    source.write_bytes(b"".join(container.serialize(version, [only])))
+    np.testing.assert_array_equal(exr_layer(denoise_file(source).output), wanted)
 
 
 def luminance_chroma(path):

@@ -3,47 +3,64 @@
 import re
 import struct
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import SpooledTemporaryFile
+from weakref import WeakValueDictionary
 
 import numpy as np
 
 from ...arrays.checks import Array
 from ...notices import Notice
-from ..pfm import narrowed
 from ..picture import Chromaticities, Layer, Picture, Pieces, Raster, aligned, check_size, damaged
+from ..source import SourceFile
 from . import container
-from .part import LOSSY, ExrPart, encode_planes
+from .bands import Bands, encode_planes
+from .container import Chunk, Part, Reader
+from .part import LOSSY, ExrPart
 
 TRIPLES = ("r", "g", "b"), ("red", "green", "blue"), ("x", "y", "z")
 VECTOR_ORDER = "x", "r", "red", "u", "y", "g", "green", "v", "z", "b", "blue", "w", "a", "alpha"
 ALPHAS = "a", "alpha"
 JOINED_VECTOR = re.compile(r"(Ns|N|P)([xyz])")
-"""As in old pbrt files."""
+"""Old pbrt files have no dot between these layers and their channels."""
 COLOR_SPACE_ATTRIBUTES = b"colorInteropID", b"oiio:ColorSpace"
 INTEROP_IDS = {
     **dict.fromkeys(("acescg", "aces - acescg", "lin_ap1"), "lin_ap1_scene"),
     **dict.fromkeys(("aces2065-1", "aces - aces2065-1", "lin_ap0"), "lin_ap0_scene"),
 }
 """OpenEXR's names for OpenColorIO's."""
+LAYER_PIXEL_BYTES = 16
+"""A layer is read as at most four floats."""
+SPOOL_BYTES = 16 << 20
+"""Rewritten chunks must wait until the table that precedes them is known. Beyond this size they wait on disk."""
+
+Stack = tuple[int, tuple[str, ...]]
+"""A part's number, and the full names of the channels that are read from it as one image."""
 
 
 class ExrPicture(Picture):
+    """Opening it reads only the headers. It keeps no pixels but those that were preloaded and not yet read."""
+
     format = "exr"
 
     def __init__(self, path: Path) -> None:
-        self.path = path
-        with self._checked():
-            self._version, stored = container.parse(path.read_bytes())
-            self._parts = [ExrPart(part) for part in stored]
-        for part in self._parts:
-            pixel_bytes = sum(channel.dtype.itemsize for channel in part.channels.values())
-            check_size(path, part.window.rows.size, part.window.columns.size, pixel_bytes)
+        self.path, self._source = path, SourceFile(path)
+        with self._opened() as reader:
+            self._head = container.read_head(reader)
+            self._parts = [ExrPart(header) for header in self._head.headers]
+        for window, pixel_bytes in {(it.window, min(it.pixel_bytes, LAYER_PIXEL_BYTES)) for it in self._parts}:
+            check_size(path, window.rows.size, window.columns.size, pixel_bytes)
+        self._tables: list[list[Chunk]] = []
+        self._degrading: dict[int, bool] = {}
+        self._preloaded: dict[Stack, Array] = {}
+        self._in_use = WeakValueDictionary[Stack, Array]()
+        """What has been decoded, for as long as anyone holds it or a view of it."""
         first = self._parts[0]
         self.display = first.display
         writers = map(first.text, (b"Software", b"software", b"generatedBy", b"comments"))
-        self.software = " ".join([*writers, *(name.decode(errors="replace") for name in first.stored.attributes)])
+        self.software = " ".join([*writers, *(name.decode(errors="replace") for name in first.header.attributes)])
         self._full_names: dict[Layer, dict[str, str]] = {}
         views = {view for part in self._parts for view in (*part.texts(b"multiView"), part.text(b"view")) if view}
         for number, part in enumerate(self._parts):
@@ -51,17 +68,53 @@ class ExrPicture(Picture):
         self.layers = list(self._full_names)
 
     def read(self, layer: Layer) -> Array:
-        return self._stacked(layer, self._image_channels(layer))
+        self.check_rewritable(layer)
+        return self._image(self._stack(layer))
 
     def read_vectors(self, layer: Layer) -> Array:
-        names = {channel.lower(): full for channel, full in self._full_names[layer].items()}
-        return self._stacked(layer, ([names[key] for key in VECTOR_ORDER if key in names] or [*names.values()])[:4])
-
-    def _stacked(self, layer: Layer, channels: list[str]) -> Array:
         self.check_rewritable(layer)
-        with self._checked():
-            planes = self._parts[layer.part].planes
-        return np.stack([planes[name] for name in channels]).transpose(1, 2, 0)
+        return self._image(self._stack(layer, vectors=True))
+
+    def preload(self, layers: Iterable[Layer], vectors: Iterable[Layer] = ()) -> None:
+        stacks = [self._stack(it) for it in layers] + [self._stack(it, vectors=True) for it in vectors]
+        for number, part in enumerate(self._parts):
+            wanted = {stack for stack in stacks if stack[0] == number and stack[1]}
+            if len(wanted) > 1 and not part.obstacle:  # A layer that has its part to itself gains nothing.
+                self._preloaded |= self._decoded(number, wanted)
+
+    def _stack(self, layer: Layer, vectors: bool = False) -> Stack:
+        if not vectors:
+            return layer.part, tuple(self._image_channels(layer))
+        names = {channel.lower(): full for channel, full in self._full_names[layer].items()}
+        return layer.part, tuple([names[key] for key in VECTOR_ORDER if key in names] or names.values())[:4]
+
+    def _image(self, stack: Stack) -> Array:
+        planes = self._decoded(stack[0], [stack])[stack]
+        self._preloaded.pop(stack, None)
+        return planes.transpose(1, 2, 0)
+
+    def _decoded(self, number: int, stacks: Collection[Stack]) -> dict[Stack, Array]:
+        """Each stack of one part as (channels, height, width). One pass decodes all that are not in use."""
+        part, found = self._parts[number], {it: held for it in stacks if (held := self._in_use.get(it)) is not None}
+        if lacking := [stack for stack in stacks if stack not in found]:
+            with self._opened() as reader:
+                bands = self._bands(number, reader)
+                for stack in lacking:
+                    dtype = np.result_type(*(part.channels[name].dtype for name in stack[1]))
+                    found[stack] = np.empty((len(stack[1]), part.window.rows.size, part.window.columns.size), dtype)
+                bands.fill([pair for stack in lacking for pair in zip(stack[1], found[stack], strict=True)])
+        for stack in lacking:
+            found[stack].flags.writeable = False
+            self._in_use[stack] = found[stack]
+        return found
+
+    def _bands(self, number: int, reader: Reader) -> Bands:
+        return Bands(self._parts[number], self._chunks(reader)[number], reader)
+
+    def _chunks(self, reader: Reader) -> list[list[Chunk]]:
+        """Every part's chunks are found at once, so that a truncated file is refused before any work is done."""
+        self._tables = self._tables or container.read_chunks(reader, self._head)
+        return self._tables
 
     def lossy(self, layer: Layer) -> bool:
         return self._parts[layer.part].compression in LOSSY
@@ -70,31 +123,43 @@ class ExrPicture(Picture):
         return self._parts[layer.part].obstacle
 
     def side_effects(self, layer: Layer) -> list[Notice]:
-        part = self._parts[layer.part]
-        with self._checked():
-            degrades = part.degrades
-        message = f"{part.compression} compression would lose more each time, so what is rewritten has ZIP"
-        return [Notice("compression-changed", message)] * degrades
+        compression = self._parts[layer.part].compression
+        message = f"{compression} compression would lose more each time, so what is rewritten has ZIP"
+        return [Notice("compression-changed", message)] * self._degrades(layer.part)
+
+    def _degrades(self, number: int) -> bool:
+        if number not in self._degrading:
+            with self._opened() as reader:
+                self._degrading[number] = self._bands(number, reader).degrades()
+        return self._degrading[number]
 
     def rewritten(self, results: Mapping[Layer, Array]) -> Pieces:
         changes: dict[int, dict[str, Array]] = defaultdict(dict)
         for layer, image in results.items():
-            for name, plane in zip(self._image_channels(layer), image.transpose(2, 0, 1), strict=False):
-                changes[layer.part][name] = narrowed(plane, self._parts[layer.part].channels[name].dtype)
-        with self._checked():
-            parts = [p.replaced(changes[i]) if i in changes else p.stored for i, p in enumerate(self._parts)]
-        return container.serialize(self._version, parts)
+            changes[layer.part].update(zip(self._image_channels(layer), image.transpose(2, 0, 1), strict=False))
+        return self._content(changes)
+
+    def _content(self, changes: Mapping[int, Mapping[str, Array]]) -> Iterator[bytes]:
+        with self._opened() as reader, SpooledTemporaryFile(SPOOL_BYTES) as spool:
+            parts = []
+            for number, (part, chunks) in enumerate(zip(self._parts, self._chunks(reader), strict=True)):
+                if number in changes:
+                    compression = "ZIP" if self._degrades(number) else part.compression
+                    parts.append(self._bands(number, reader).replaced(changes[number], compression, spool))
+                else:
+                    parts.append(Part(part.header.attributes, chunks, reader.chunk))
+            yield from container.serialize(self._head.version, parts)
 
     def raster(self, layer: Layer, pixels: Array) -> Raster:
         display = self._parts[layer.part].display
-        check_size(self.path, display.rows.size, display.columns.size, 16)
+        check_size(self.path, display.rows.size, display.columns.size, LAYER_PIXEL_BYTES)
         return Raster(aligned(pixels, layer.window, display), chromaticities=self._chromaticities(layer))
 
     def _chromaticities(self, layer: Layer) -> Chromaticities | None:
         import OpenEXR
 
         for part in (self._parts[layer.part], self._parts[0]):
-            stated = part.stored.attributes.get(b"chromaticities")
+            stated = part.header.attributes.get(b"chromaticities")
             if stated and len(stated.value) == 32:
                 return struct.unpack("<8f", stated.value)
             for space in map(part.text, COLOR_SPACE_ATTRIBUTES):
@@ -103,14 +168,15 @@ class ExrPicture(Picture):
         return None
 
     @contextmanager
-    def _checked(self) -> Iterator[None]:
-        try:
-            yield
-        except (ValueError, RuntimeError) as error:
-            raise damaged(self.path, error) from None
+    def _opened(self) -> Iterator[Reader]:
+        with self._source.opened() as file:
+            try:
+                yield Reader(file)
+            except (ValueError, RuntimeError) as error:
+                raise damaged(self.path, error) from None
 
     def _image_channels(self, layer: Layer) -> list[str]:
-        """In the order of `read`. Grey with alpha reads as RGBA."""
+        """The full names of the channels that `read` gives, in their order. Grey with alpha reads as RGBA."""
         names, types = self._full_names[layer], self._parts[layer.part].channels
         alpha = [c for c in layer.channels if c.lower() in ALPHAS and types[names[c]].dtype.kind == "f"][:1]
         colors = layer.colors * 3 if alpha and len(layer.colors) == 1 else layer.colors
