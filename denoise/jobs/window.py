@@ -1,52 +1,45 @@
-"""Keeps the frames of a sequence that are still needed, so that each is read and denoised alone only once."""
+"""Reads the frames of a sequence into the temporal window, so that each is read and denoised alone only once."""
 
 import threading
-from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterator
-from concurrent.futures import Future
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
-
-from denoise_kernels.cpu.warps import Warps
+from typing import cast
 
 from ..arrays.checks import Array
-from ..denoiser import Denoiser
+from ..denoiser import Denoiser, warm_denoiser
 from ..errors import FileError, ImageError
-from ..files.items import Item
+from ..files.items import Item, frames_in_order
 from ..files.render import Reading
 from ..files.request import Request
 from ..files.selection import Target
 from ..formats.picture import read_errors
 from ..notices import Notice
+from ..options import OptionArguments
 from ..progress import ProgressCallback, within
 from ..temporal import RADIUS
-from ..temporal.blend import steadied
-from ..temporal.frame import Images, Prepared, Tools, prepare
-from ..temporal.links import Link, link
+from ..temporal import window as temporal
+from ..temporal.frame import Images
 from . import records
 
-T = TypeVar("T")
-FIRST_PASS_SHARE = 0.5
+CAPACITY = 2 * RADIUS + 1
+FIRST_RUN_SHARE = 0.5
 ALONE = Notice("no-neighbours", "no frame numbered one before or after it lies beside it, so it is denoised alone")
 
 
-class Beauty(NamedTuple):
-    prepared: Prepared
-    notices: list[Notice]
-
-
 class Window:
-    """For one run of one request. `lanes` threads may use it at once, on frames that are close together."""
+    """It serves one run of one request. Threads take turns in the order of their frames, so scratch is held once."""
 
     def __init__(self, request: Request, lanes: int = 1) -> None:
-        self._request, self._capacity, self._lock = request, 2 * RADIUS + 1 + lanes, threading.Lock()
-        self._frames = OrderedDict[Hashable, Future[Any]]()
-        self._kernels: Warps | None = None
+        self._request, self._turns = request, threading.Condition()
+        self._waiting: list[Item] = []
+        self._busy = False
+        self._frames: temporal.Window | None = None
+        self._labels: dict[Path, list[str]] = {}  # the beauties of each file that is held, least recently used first
         self._fingerprints: dict[Path, records.Fingerprint] = {}
-        self._links = OrderedDict[Hashable, Future[Any]]()
 
     def fingerprint(self, path: Path) -> records.Fingerprint:
-        """As it was when first asked for, which is before it is read, so that a later change shows."""
+        """It is taken when first asked for, which is before the file is read, so that a later change shows."""
         if path not in self._fingerprints:
             self._fingerprints.setdefault(path, records.fingerprint(path))
         return self._fingerprints[path]
@@ -54,66 +47,79 @@ class Window:
     def steadied(
         self, item: Item, target: Target, denoiser: Denoiser, notices: list[Notice], progress: ProgressCallback | None
     ) -> Array:
-        tools = Tools.of(denoiser, self._kernels)
-        self._kernels = tools.kernels
-        label, early = target.destination.label, within(progress, 0, FIRST_PASS_SHARE)
-        frame, own_notices = self._beauties(item, tools, early)[label]
-        notices += own_notices
-        if not (item.before or item.after):
-            notices.append(ALONE)
-        waiting = within(progress, FIRST_PASS_SHARE, FIRST_PASS_SHARE)  # which can still cancel
+        label, options = target.destination.label, denoiser.options
+        if options.strength != 1:
+            denoiser = warm_denoiser(cast(OptionArguments, vars(options) | {"strength": 1}))
+        with self._turn(item):
+            frames = self._frames = self._frames or temporal.Window(options)
+            if not frames.awaits((item.source, label)):
+                self._drop(item.source)
+            self._make_room(item)
+            self._read(frames, item, denoiser, within(progress, 0, FIRST_RUN_SHARE))
+            if not (item.before or item.after):
+                notices.append(ALONE)
 
-        def side(others: tuple[Item, ...], direction: int) -> Iterator[tuple[Link | Notice, Prepared]]:
-            nearer, nearer_frame = item, frame
-            for other in others:
-                try:
-                    found = self._beauties(other, tools, waiting).get(label)
-                    cause = f"{other.source} has no {label}"
-                except (FileError, ImageError) as error:
-                    found, cause = None, str(error)
-                if found is None:
-                    notices.append(Notice("sequence-break", f"a neighbouring frame is not blended: {cause}"))
-                    return
-                key = (nearer.source, other.source)[::direction]
-                yield self._link(key, label, *(nearer_frame, found.prepared)[::direction]), found.prepared
-                nearer, nearer_frame = other, found.prepared
+            def side(others: tuple[Item, ...]) -> Iterator[tuple[Path, str]]:
+                for other in others:
+                    try:
+                        self._read(frames, other, denoiser, within(progress, FIRST_RUN_SHARE, FIRST_RUN_SHARE))
+                        cause = "" if label in self._labels[other.source] else f"{other.source} has no {label}"
+                    except (FileError, ImageError) as error:
+                        cause = str(error)
+                    if cause:
+                        notices.append(Notice("sequence-break", f"a neighbouring frame is not blended: {cause}"))
+                        return
+                    yield other.source, label
 
-        late = within(progress, FIRST_PASS_SHARE, 1)
-        return steadied(tools, frame, side(item.before, -1), side(item.after, 1), notices, late)
+            late = within(progress, FIRST_RUN_SHARE, 1)
+            return frames.steadied((item.source, label), side(item.before), side(item.after), denoiser, notices, late)
 
-    def _link(self, key: Hashable, label: str, earlier: Prepared, later: Prepared) -> Link | Notice:
-        links = self._once(self._links, key, dict[str, Link | Notice])
-        if label not in links:  # two threads may both work it out, to the same end
-            links[label] = link(earlier, later)
-        return links[label]
+    @contextmanager
+    def _turn(self, item: Item) -> Iterator[None]:
+        with self._turns:
+            self._waiting.append(item)
+            try:
+                self._turns.wait_for(lambda: not self._busy and min(self._waiting, key=frames_in_order) is item)
+            finally:
+                self._waiting.remove(item)
+                self._turns.notify_all()
+            self._busy = True
+        try:
+            yield
+        finally:
+            with self._turns:
+                self._busy = False
+                self._turns.notify_all()
 
-    def _beauties(self, item: Item, tools: Tools, progress: ProgressCallback | None) -> dict[str, Beauty]:
-        def read() -> dict[str, Beauty]:
-            beauties = {}
+    def _make_room(self, item: Item) -> None:
+        """Drops the files that were needed longest ago, before any is read for this item."""
+        needed = [it.source for it in (*reversed(item.before), item, *item.after)]
+        spare = [path for path in self._labels if path not in needed]
+        for path in spare[: max(0, len(spare) + len(needed) - CAPACITY)]:
+            self._drop(path)
+        for path in filter(self._labels.__contains__, needed):
+            self._labels[path] = self._labels.pop(path)
+
+    def _drop(self, path: Path) -> None:
+        for label in self._labels.pop(path, ()):
+            assert self._frames
+            self._frames.drop((path, label))
+
+    def _read(self, frames: temporal.Window, item: Item, denoiser: Denoiser, progress: ProgressCallback | None) -> None:
+        """Adds each of the file's beauties to the window, unless they are there."""
+        if item.source in self._labels:
+            return
+        labels = self._labels[item.source] = []
+        try:
             with read_errors(item.source):
-                reading = Reading(item, self._request, tools.options)
+                reading = Reading(item, self._request, denoiser.options)
                 picture = reading.picture
                 for target in reading.targets:
-                    work, notices = reading.work(target), list[Notice]()
                     motion, (rows, columns) = reading.selector.motion(target.source), target.source.window
-                    images = Images(
-                        *work.images, motion, picture.straight_alpha, (columns.start, rows.start), picture.display
-                    )
-                    beauties[target.destination.label] = Beauty(prepare(tools, images, notices, progress), notices)
-            return beauties
-
-        return self._once(self._frames, item.source, read)
-
-    def _once(self, kept: OrderedDict[Hashable, Future[Any]], key: Hashable, make: Callable[[], T]) -> T:
-        with self._lock:
-            new = key not in kept
-            future: Future[T] = kept.setdefault(key, Future())
-            kept.move_to_end(key)
-            if len(kept) > self._capacity:
-                kept.popitem(last=False)
-        if new:
-            try:
-                future.set_result(make())
-            except BaseException as error:
-                future.set_exception(error)
-        return future.result()
+                    place = (columns.start, rows.start), picture.display
+                    images = Images(*reading.work(target).images, motion, picture.straight_alpha, *place)
+                    labels.append(target.destination.label)
+                    frames.add((item.source, labels[-1]), images, denoiser, progress)
+        except BaseException:
+            self._drop(item.source)
+            raise

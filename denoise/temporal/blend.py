@@ -1,114 +1,57 @@
-"""Finishes one frame: blends its neighbours' results, denoises their merged samples, and averages the two."""
+"""Averages a frame with its warped and weighted neighbours, one band of rows at a time."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
 
-import numpy as np
-
-from denoise_kernels.cpu.warps import Tracked, Warps
+from denoise_kernels.cpu.warps import Neighbour, Warps
+from denoise_kernels.regions import Span
+from denoise_weights.store import cache_folder
 
 from ..arrays.checks import Array
-from ..arrays.samples import SampleFormat, numbers_of
-from ..notices import Notice
+from ..arrays.compute import Compute
+from ..devices.engine import memory_bytes, thread_count
 from ..options import Options
-from ..progress import ProgressCallback
 from . import weights
-from .frame import Prepared, Tools
-from .links import Link
+from .frame import Frame
 
-SECOND_PASS_SHARE = 0.45
-"""The blend is the steadier of the two, and the second pass finds detail that no single frame showed."""
-
-Side = Iterable[tuple[Link | Notice, Prepared]]
-"""From the nearest frame outwards, each with the link that leads to it."""
-
-
-def steadied(
-    tools: Tools,
-    frame: Prepared,
-    before: Side,
-    after: Side,
-    notices: list[Notice],
-    progress: ProgressCallback | None = None,
-) -> Array:
-    """A new image of the colour's shape and type."""
-    if not (means := _means(tools.kernels, frame, before, after, notices)):
-        return _finished(tools.options, frame, tools.copied(frame.alone))
-    blended, merged = means[0].reshape(frame.color.shape), means[1]
-    second = _second_pass(tools, frame, merged, progress)
-    blended *= np.float32(1 - SECOND_PASS_SHARE)
-    blended += np.multiply(second, np.float32(SECOND_PASS_SHARE), out=second)
-    return _finished(tools.options, frame, _stored(blended, frame.color.dtype))
+SCRATCH_BYTES = 56 << 20
+"""Bands take about this much memory at most, or less if `max_memory_mb` says so."""
+FRAME_BYTES, NEIGHBOUR_BYTES, GATING_BYTES = 12, 20, 25
+"""Each block of a band takes this much once, for each neighbour, and for each neighbour being weighed at the time."""
+FEWEST_ROWS = 2 * weights.WIDE_STEP
+"""In a band with fewer rows of blocks, nearly all of the work and memory would go to its margins."""
 
 
-def _means(
-    kernels: Warps, frame: Prepared, before: Side, after: Side, notices: list[Notice]
-) -> tuple[Array, Array] | None:
-    """Those of `Warps.blend`, unless there are no neighbours."""
-    others = dict(pair for side in ((before, -1), (after, 1)) for pair in _tracks(kernels, frame, *side, notices))
-    if not others:
-        return None
-    noise = weights.noise_power(frame.grain, kernels.map(weights.unrest, (it.differences for it in others.values())))
+def means(options: Options, frame: Frame, neighbours: Sequence[Neighbour]) -> list[Array]:
+    """The means of the denoised colour, the noisy colour, the albedo and the normal, each with four channels."""
+    threads, packed = thread_count(options.threads), frame.packed
+    warps, distances = Warps(threads, cache_folder() / "kernels"), [it.distance for it in neighbours]
+    # Several neighbours are weighed at once, and they share the threads.
+    compute = Compute(replace(options, threads=max(1, threads // max(1, len(neighbours)))))
+    images = warps.empty_means(packed)
 
-    def gate(at: int) -> Array:
-        return weights.gate(others[at].differences, noise, abs(at), -at in others, kernels.empty)
+    def gates(band: Span) -> list[Array]:
+        removed, found = warps.compare(packed, neighbours, band)
+        noise = weights.noise_power(compute, removed, warps.map(lambda it: weights.block_variance(compute, it), found))
+        differences = dict(zip(distances, found, strict=True))
+        found.clear()  # so that each neighbour's differences are freed as its gates are made
+        return warps.map(
+            lambda it: weights.gates(compute, differences.pop(it), noise, abs(it), -it in distances), distances
+        )
 
-    found = kernels.map(gate, others)
-    return kernels.blend(
-        frame.packed, list(others.values()), found, 1 / frame.factors, np.atleast_3d(frame.color).shape[2]
-    )
-
-
-def _tracks(
-    kernels: Warps, frame: Prepared, side: Side, direction: int, notices: list[Notice]
-) -> Iterator[tuple[int, Tracked]]:
-    """By how many frames later each is. Only the frame's own two links give notices."""
-    track = None
-    for distance, (link, other) in enumerate(side, 1):
-        if distance == 1:
-            notices += [link] if isinstance(link, Notice) else link.notices
-        if isinstance(link, Notice):
-            return
-        there, back = (link.onward, link.back)[::direction]
-        tracked = kernels.compare(frame.packed, other.packed, frame.factors / other.factors, track, there, back)
-        track = tracked.track
-        yield direction * distance, tracked
+    block_bytes = FRAME_BYTES + NEIGHBOUR_BYTES * len(neighbours) + GATING_BYTES * min(threads, len(neighbours))
+    budget_bytes = min(memory_bytes(options) or SCRATCH_BYTES, SCRATCH_BYTES)
+    for rows in _bands(packed.blocks[0], budget_bytes // (block_bytes * packed.blocks[1])):
+        band = Span(rows.start - weights.REACH, rows.stop + weights.REACH).clipped(packed.blocks[0])
+        warps.blend(packed, neighbours, gates(band) if neighbours else [], band, rows, 1 / frame.exposure, images)
+    return [image[: packed.height, : packed.width] for image in images]
 
 
-def _second_pass(tools: Tools, frame: Prepared, merged: Array, progress: ProgressCallback | None) -> Array:
-    """In float32. Integers go through it as integers, so that they are read as they were."""
-
-    def given(values: Array, dtype: np.dtype[Any] | None) -> Any:
-        return None if dtype is None else _stored(values, np.dtype(np.uint16)) if dtype.kind == "u" else values
-
-    shape = frame.color.shape
-    color = given(merged[..., : shape[2]] if shape[2:] else merged[..., 0], frame.color.dtype)
-    guides, out = map(given, (merged[..., 4:7], merged[..., 7:10]), frame.guide_types), tools.kernels.empty(shape)
-    extras: Any = {"straight_alpha": frame.straight_alpha, "progress": progress}
-    if color.dtype.kind == "u":
-        out[...] = tools.denoiser(color, *guides, **extras) / np.float32(np.iinfo(color.dtype).max)
-    else:
-        tools.denoiser(color, *guides, out=out, **extras)
-    return out
-
-
-def _stored(values: Array, dtype: np.dtype[Any]) -> Array:
-    return values.astype(dtype, copy=False) if dtype.itemsize > 2 else numbers_of(values, SampleFormat(dtype))
-
-
-def _finished(options: Options, frame: Prepared, result: Array) -> Array:
-    given = frame.color
-    if options.strength != 1:
-        with np.errstate(all="ignore"):
-            mixed = given + (result.astype(np.float64) - given) * float(options.strength)
-            mixed = np.where(np.isfinite(given), mixed + 0.5 * (given.dtype.kind == "u"), result)
-        result = mixed.astype(given.dtype) if options.strength else given.copy()
-    if given.shape[2:] == (4,):
-        own, solid = frame.alone[..., 3], 1 if given.dtype.kind == "f" else np.iinfo(given.dtype).max
-        if options.alpha == "keep" or np.array_equal(own, given[..., 3]):  # alpha that needed no denoising is exact
-            result[..., 3] = given[..., 3]
-        else:
-            result[..., 3] = np.where(
-                (own == given[..., 3]) & ((own <= 0) | (own >= solid)), own, result[..., 3].clip(0, solid)
-            )
-    return result
+def _bands(rows: int, affordable: int) -> list[Span]:
+    """Splits the rows evenly, so that each part fits in the affordable rows together with its margins."""
+    if rows <= affordable:
+        return [Span(0, rows)]
+    most = max(affordable - 2 * weights.REACH, FEWEST_ROWS) // weights.WIDE_STEP
+    steps = -(-rows // weights.WIDE_STEP)
+    size = -(-steps // -(-steps // most)) * weights.WIDE_STEP
+    return [Span(top, min(top + size, rows)) for top in range(0, rows, size)]

@@ -1,28 +1,28 @@
-"""A frame that has been denoised alone, and packed so that its neighbours can borrow from it."""
+"""Packs a frame that has been denoised alone, so that its neighbours can borrow from it."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
 from denoise_kernels import pixels, reference
-from denoise_kernels.cpu.warp_tables import DENOISED, GRAIN, GREY, LANES
-from denoise_kernels.cpu.warps import Warps
-from denoise_kernels.expressions import SAMPLE
-from denoise_weights.store import cache_folder
+from denoise_kernels.cpu.warp_tables import GREY
+from denoise_kernels.cpu.warps import Packed
+from denoise_kernels.expressions import SAMPLE, Expr
 
 from ..arrays.checks import Array, check_image, color_channels, size_text
-from ..arrays.samples import lattice
-from ..denoiser import Denoiser, warm_denoiser
-from ..devices.engine import thread_count
-from ..errors import ImageError, OptionError
-from ..notices import Notice
-from ..options import Options
-from ..progress import ProgressCallback
+from ..arrays.compute import Compute, Pixel
+from ..arrays.samples import Operand, SampleFormat, lattice, values_of
+from ..errors import ImageError
+
+LARGEST = pixels.HALF_MAX / 2
+"""No packed value is larger."""
+METERED_SHARE, HEADROOM = 0.99, 16
+"""No sample is metered as more than this many times that quantile, so that a small lamp hardly moves the exposure."""
 
 
 class Images(NamedTuple):
-    """On the host."""
+    """One frame's images, on the host."""
 
     color: Array
     albedo: Array | None = None
@@ -30,104 +30,102 @@ class Images(NamedTuple):
     motion: Array | None = None
     straight_alpha: bool | None = None
     origin: tuple[int, int] = (0, 0)
-    """The column and row of the first pixel, in files that store only a part of their picture."""
+    """This is the column and row of the first pixel, in files that store only a part of their picture."""
     display: object = None
-    """That whole picture, if it is stated."""
+    """This is that whole picture, if it is stated."""
+
+    def check(self) -> None:
+        """The denoiser checks the guides."""
+        color, motion = self.color, self.motion
+        check_image("color", color, color)
+        if not color.size:
+            raise ImageError(f"color is {size_text(color)}; a frame of a sequence needs pixels")
+        shapes = [(*color.shape[:2], count) for count in (2, 3, 4)]
+        if motion is not None and (motion.dtype.kind != "f" or motion.shape not in shapes):
+            raise ImageError(
+                f"motion is {motion.dtype} {motion.shape}, but color is {size_text(color)}; give floats of the same "
+                "size with 2 to 4 channels, or none"
+            )
 
 
 @dataclass(frozen=True, eq=False)
-class Prepared:
-    """It shares no memory with the caller, who may be drawing the next frame into the same buffers."""
+class Frame:
+    """What its neighbours need of a frame. It shares no memory with the caller, who may reuse the buffers."""
 
-    color: Array
-    alone: Array
-    """The result without neighbours, at full strength."""
-    guide_types: tuple[np.dtype[Any] | None, ...]
-    straight_alpha: bool | None
-    packed: Array
-    factors: Array
-    """For each lane, from the caller's units to the packed ones."""
-    grain: Array
-    """The relative power of the noise, for each block."""
-    motion: Array | None
-    """The renderer's pass, as float32 planes."""
+    packed: Packed
+    exposure: float
+    """This factor takes the caller's light to the packed light."""
+    motion: tuple[Array, ...]
+    """Each direction of the renderer's pass is (height, width, 2) float16. A pass of zeros counts as none."""
     origin: Array
-    display: object
+    guided: bool
+    kind: object
+    """Only frames of one kind are blended: they agree in the picture's size, and in the types of their images."""
 
-    def resembles(self, other: "Prepared") -> bool:
-        """In size and in the kinds of its images."""
-        own, others = (
-            (it.display, it.color.shape[2:], it.color.dtype.kind, [getattr(t, "kind", "") for t in it.guide_types])
-            for it in (self, other)
-        )
-        return own == others
-
-
-class Tools(NamedTuple):
-    """What one sequence works with. Dropping it frees the memory that it keeps."""
-
-    options: Options
-    denoiser: Denoiser
-    """At full strength, since that option applies once, to the finished frame."""
-    kernels: Warps
-
-    @classmethod
-    def of(cls, denoiser: Denoiser, kernels: Warps | None = None) -> "Tools":
-        options = denoiser.options
-        if options.exact:
-            raise OptionError("exact allows no blending of frames; drop one of them")
-        arguments: Any = vars(options) | {"strength": 1}
-        whole = denoiser if options.strength == 1 else warm_denoiser(arguments)
-        return cls(options, whole, kernels or Warps(thread_count(options.threads), cache_folder() / "kernels"))
-
-    def copied(self, image: Array, dtype: Any = None) -> Array:
-        copy: Array = self.kernels.empty(image.shape, dtype or image.dtype)
-        with np.errstate(over="ignore"):
-            copy[...] = image
-        return copy
+    @property
+    def size(self) -> Array:
+        """The width and the height."""
+        return np.array([self.packed.width, self.packed.height])
 
 
-def prepare(
-    tools: Tools, images: Images, notices: list[Notice] | None, progress: ProgressCallback | None = None
-) -> Prepared:
-    color, albedo, normal, motion, straight, origin, display = images
-    check_image("color", color, color)
-    if not color.size:
-        raise ImageError(f"color is {size_text(color)}; a frame of a sequence needs pixels")
-    alone, extras = tools.kernels.empty(color.shape, color.dtype), {"straight_alpha": straight, "notices": notices}
-    tools.denoiser(color, albedo, normal, out=alone, progress=progress, **cast(Any, extras))
-    zero = np.broadcast_to(np.float32(0), color.shape[:2])
-    denoised, noisy = (_planes(tools, image, [zero], 4) for image in (alone, color))
-    guides = [plane for it in (albedo, normal) for plane in ([zero] * 3 if it is None else _planes(tools, it, [], 3))]
-    factors = np.ones(LANES, np.float32)
-    factors[DENOISED][:3] = factors[GRAIN][:3] = _exposure(denoised[:3]) * GREY / pixels.MIDDLE_GREY
-    packed, grain = tools.kernels.pack([*denoised, *noisy, *guides], factors)
-    types = tuple(None if guide is None else guide.dtype for guide in (albedo, normal))
-    planes, place = _motion_planes(tools, motion, color), (np.array(origin, np.float32), display or color.shape[:2])
-    return Prepared(tools.copied(color), alone, types, straight, packed, factors, grain, planes, *place)
+def packed_frame(compute: Compute, images: Images, denoised: Array, scale: float | None) -> Frame:
+    """`scale` is the option, which replaces the measured exposure."""
+    color, albedo, normal, motion, _, origin, display = images
+    operands = [None if image is None else undecoded(image) for image in (denoised, color, albedo, normal)]
+    exposure = min((scale or _measured_scale(denoised, color)) * GREY / pixels.MIDDLE_GREY, 1e37)
+    packed = Packed(*color.shape[:2])
+    compute(_pack, [*operands, float(exposure)], list(packed.layers))
+    packed.pad()
+    kind = display or color.shape[:2], color.shape[2:], [it and it.image.dtype.kind for it in operands]
+    vectors = () if motion is None else _vectors(compute, motion)
+    return Frame(packed, exposure, vectors, np.array(origin, np.float32), albedo is not None, kind)
 
 
-def _planes(tools: Tools, image: Array, padding: list[Array], count: int) -> list[Array]:
-    """Float32, with integers as 0..1. Blending needs no more decoding than that."""
-    values = image if image.dtype == np.float32 else tools.copied(image, np.float32)
-    if image.dtype.kind == "u":
-        values /= np.iinfo(image.dtype).max
-    colors = np.broadcast_to(color_channels(values), (*image.shape[:2], 3))
-    return [*colors.transpose(2, 0, 1), *([values[..., 3]] if image.shape[2:] == (4,) else padding)][:count]
+def undecoded(image: Array) -> Operand:
+    """Integers count as 0..1, whatever their curve. Blending needs no more decoding than that."""
+    return Operand(image, SampleFormat(image.dtype))
 
 
-def _exposure(planes: list[Array]) -> float:
-    sample = np.abs(np.dstack([lattice(plane, 64) for plane in planes]))
-    unit = max(float(sample.max()), 1e-30)  # so that a dim picture does not count as black
-    return min(reference.exposure(sample / unit, pixels.metered(SAMPLE)) / unit, 1e30)
+def _measured_scale(denoised: Array, noisy: Array) -> float:
+    """The network's own metering, of a lattice of pixels. No small share of them decides it, however bright or dim."""
+    sample, given = (np.abs(values_of(undecoded(lattice(image, 64)))) for image in (denoised, noisy))
+    sample = np.nan_to_num(sample).astype(np.float64)
+    lit = sample[(given > 0) & (sample > 0)]  # the network leaves a faint haze on a black background
+    if not lit.size:
+        return 1.0
+    unit, highest = np.quantile(lit, [0.5, METERED_SHARE])
+    relative = np.minimum(sample, min(highest * HEADROOM, unit * 1e30)) / unit
+    return float(reference.exposure(color_channels(relative), pixels.metered(SAMPLE)) / unit)
 
 
-def _motion_planes(tools: Tools, motion: Array | None, color: Array) -> Array | None:
-    if motion is None:
-        return None
-    if motion.dtype.kind != "f" or motion.shape not in [(*color.shape[:2], count) for count in (2, 3, 4)]:
-        raise ImageError(
-            f"motion is {motion.dtype} {motion.shape}, but color is {size_text(color)}; give floats of the same "
-            "size with 2 to 4 channels, or none"
-        )
-    return tools.copied(motion.transpose(2, 0, 1)[: motion.shape[2] // 2 * 2], np.float32)
+def _pack(
+    denoised: Pixel, noisy: Pixel, albedo: Pixel | None, normal: Pixel | None, exposure: Expr
+) -> tuple[list[Expr], ...]:
+    """The layers of `warp_tables`. A noisy sample that is NaN or infinite gives way to the denoised one."""
+    zero = exposure * 0
+
+    def rgb(image: Pixel | None) -> list[Expr]:
+        return (image.channels * 3)[:3] if image else [zero] * 3
+
+    def bounded(values: list[Expr]) -> list[Expr]:
+        return [value.nan_to_zero().clipped(-LARGEST, LARGEST) for value in values]
+
+    def fitted(color: list[Expr]) -> tuple[list[Expr], Expr]:
+        brightest = abs(color[0]).at_least(abs(color[1])).at_least(abs(color[2]))
+        divisor = (brightest * exposure / LARGEST).clipped(1, LARGEST**2)
+        return bounded([*(value * (exposure / divisor) for value in color[:3]), color[3]]), divisor.sqrt() - 1
+
+    clean, given = ([*rgb(image), *(image.channels[3:] or [zero])] for image in (denoised, noisy))
+    given = [abs(value).if_at_most(pixels.FLOAT_MAX, value, other) for value, other in zip(given, clean, strict=True)]
+    (clean, clean_excess), (given, given_excess) = fitted(clean), fitted(given)
+    return clean, given, [*bounded(rgb(albedo)), clean_excess], [*bounded(rgb(normal)), given_excess]
+
+
+def _vectors(compute: Compute, motion: Array) -> tuple[Array, ...]:
+    """Half precision moves a vector of up to 64 pixels by at most 1/64 of a pixel."""
+    sample = np.nan_to_num(lattice(motion, 64)[..., : motion.shape[2] // 2 * 2].astype(np.float64))
+    centred = 0 < sample.min() <= sample.max() < 1 and abs(np.median(sample) - 0.5) < 0.1  # as Unreal's are
+    pairs = (motion[..., first : first + 2] for first in range(0, motion.shape[2] - 1, 2))
+    # Adding zero also clears the sign of a negative zero, so that no motion is all zero bits.
+    vectors = tuple(compute.new(Expr.__add__, [pair, -0.5 if centred else 0.0], 2, np.float16) for pair in pairs)
+    return vectors if any(it.view(np.uint32).max() for it in vectors) else ()

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from denoise_kernels.cpu.warps import Field
 
+from ..arrays.compute import Compute
 from ..notices import Notice
 from . import flow, motion, probes
-from .frame import Prepared
+from .frame import Frame
 
 CUT_LIKENESS, UNRELATED = 0.4, 0.1
 """Below the first, frames are not blended. Below the second, it is not worth asking whether their motion is wrong."""
@@ -25,38 +26,38 @@ class Link(NamedTuple):
     notices: list[Notice]
 
 
-def link(earlier: Prepared, later: Prepared) -> Link | Notice:
+def link(compute: Compute, earlier: Frame, later: Frame) -> Link | Notice:
     """A notice says why the frames have nothing to give each other."""
-    if not earlier.resembles(later):
+    if earlier.kind != later.kind:
         return Notice("sequence-break", "a neighbouring frame has another size or other guides, so it is not blended")
     notices, advice = [], ""
-    if motion.moves(earlier) or motion.moves(later):
-        onward, back = motion.from_pass(earlier, later)
+    if earlier.motion or later.motion:
+        onward, back = motion.from_pass(compute, earlier, later)
         advice = "; if there is none, the motion pass does not fit, so leave it out (--motion estimate)"
         if probes.misplaced(earlier, later, onward) and not _is_cut(earlier, later, onward, back, UNRELATED):
-            onward, back = flow.estimate(earlier, later)
+            onward, back = flow.estimate(compute, earlier, later)
             notices, advice = [Notice("motion-estimated", f"{MISFIT}, so motion was estimated")], ""
     elif _is_still(earlier, later):
         onward, back = motion.stillness(earlier, later), motion.stillness(later, earlier)
     else:
-        onward, back = flow.estimate(earlier, later)
+        onward, back = flow.estimate(compute, earlier, later)
         notices.append(Notice("motion-estimated", "there is no motion pass, or it is zero, so motion was estimated"))
     if _is_cut(earlier, later, onward, back, CUT_LIKENESS):
         return Notice("cut", f"a cut was found, and nothing is blended across it{advice}")
-    shared = probes.shared_grain(earlier, later)
+    shared = probes.shared_noise(earlier, later)
     return REPEATED if shared > NOTHING_NEW else Link(onward, back, notices + [REPEATED] * (shared > FIXED_SEED))
 
 
-def _is_cut(earlier: Prepared, later: Prepared, onward: Field, back: Field, likeness: float) -> bool:
+def _is_cut(earlier: Frame, later: Frame, onward: Field, back: Field, likeness: float) -> bool:
     return (
         probes.likeness(earlier, later, onward, back) < likeness
         or probes.relit(earlier, later, onward) > CUT_RELIGHTING
     )
 
 
-def _is_still(earlier: Prepared, later: Prepared) -> bool:
+def _is_still(earlier: Frame, later: Frame) -> bool:
     points = probes.spread(earlier, 8192)
-    first = 4 * (earlier.guide_types[0] is not None)  # moving light moves no surface, and the guides do not show it
+    first = 4 * earlier.guided  # moving light moves no surface, and the guides do not show it
     a, b = (
         probes.features(frame, points + (earlier.origin - frame.origin + 0.5)[:, None], earlier)[:, first:]
         for frame in (earlier, later)

@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from denoise_kernels.cpu.warp_tables import DENOISED, GRAIN, KNEE, NORMAL
+from denoise_kernels.cpu.warp_tables import AFTER, ALBEDO, BEFORE, DENOISED, KNEE, NOISY, NORMAL
 from denoise_kernels.cpu.warps import Field
 
 from ..arrays.checks import Array
-from .frame import Prepared
+from .frame import Frame
 
-FEATURE_LANES = [*range(DENOISED.stop), *range(GRAIN.stop, NORMAL.stop)]
 FEATURE_GAINS = np.array([0.5] * 3 + [1] * 4 + [0.5] * 3, np.float32)
 MISMATCH = 0.01
 """The squared distance of features at which a pixel counts as half wrong."""
@@ -21,41 +20,35 @@ BETTER_BESIDE, CERTAIN = 0.05, 3.0
 NUDGES = np.array([(0, 0), *((x * n, y * n) for n in (1, 2, 4) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y)]).T
 
 
-def spread(frame: Prepared, count: int) -> Array:
+def spread(frame: Frame, count: int) -> Array:
     """Columns and rows, (2, count), of an even scatter that no pattern in the picture lines up with."""
-    height, width, _ = frame.packed.shape
-    return (np.outer([0.7548776662, 0.5698402910], np.arange(count)) % 1 * [[width], [height]]).astype(np.intp)
+    return (np.outer([0.7548776662, 0.5698402910], np.arange(count)) % 1 * frame.size[:, None]).astype(np.intp)
 
 
 def offsets(field: Field, points: Array) -> Array:
+    """How far the field moves those pixels."""
+    height, width, _ = field.vectors.shape
+    vectors = field.vectors[points[1].clip(0, height - 1), points[0].clip(0, width - 1)].T.astype(np.float32)
     with np.errstate(all="ignore"):
-        moved = (
-            np.stack([plane[points[1], points[0]] for plane in field[:2]]) * field.factors[:, None]
-            + field.shift[:, None]
-        )
+        moved = vectors * field.factors[:, None] + field.shift[:, None]
     return np.asarray(np.nan_to_num(moved, nan=1e9).clip(-1e9, 1e9))
 
 
-def inside(frame: Prepared, points: Array) -> Array:
-    height, width, _ = frame.packed.shape
-    return np.asarray(((points >= -0.5) & (points <= [[width - 0.5], [height - 0.5]])).all(axis=0))
+def inside(frame: Frame, points: Array) -> Array:
+    return np.asarray(((points >= -0.5) & (points <= frame.size[:, None] - 0.5)).all(axis=0))
 
 
-def features(frame: Prepared, points: Array, like: Prepared) -> Array:
+def features(frame: Frame, points: Array, like: Frame) -> Array:
     """The logarithm of the light as `like` is exposed, alpha and the guides, between pixels: (count, 10)."""
-    height, width, lanes = frame.packed.shape
-    last = np.array([[width - 1], [height - 1]])
-    points = points.clip(0, last)
+    points, pitch = points.clip(0, frame.size[:, None] - 1), frame.packed.width + BEFORE + AFTER
     low = points.astype(np.intp)
-    high, (across, down) = np.minimum(low + 1, last), (points - low).astype(np.float32)[..., None]
-    pixels = frame.packed.reshape(-1, lanes)
-    top, bottom = (
-        (left := pixels.take(row * width + low[0], 0).astype(np.float32))
-        + (pixels.take(row * width + high[0], 0) - left) * across
-        for row in (low[1], high[1])
-    )
-    values = (top + (bottom - top) * down)[:, FEATURE_LANES]
-    values[:, :3] = np.log1p(np.abs(values[:, :3]) * (float(like.factors[0]) / float(frame.factors[0]) / KNEE))
+    across, down = (points - low).astype(np.float32)[..., None]
+    corners = (low[1] + BEFORE) * pitch + low[0] + BEFORE + np.array([[0], [1], [pitch], [pitch + 1]])
+    layers = (frame.packed.padded[layer].reshape(-1, 4).take(corners, 0) for layer in (DENOISED, ALBEDO, NORMAL))
+    taps = np.concatenate([it[..., :count] for it, count in zip(layers, (4, 3, 3), strict=True)], 2, dtype=np.float32)
+    top, bottom = taps[::2] + (taps[1::2] - taps[::2]) * across
+    values = top + (bottom - top) * down
+    values[:, :3] = np.log1p(np.abs(values[:, :3]) * np.float64(like.exposure / frame.exposure / KNEE))
     return np.asarray(values * FEATURE_GAINS)
 
 
@@ -65,25 +58,22 @@ def mismatches(a: Array, b: Array) -> Array:
     return np.asarray(distance / (distance + MISMATCH))
 
 
-def misplaced(source: Prepared, target: Prepared, onward: Field) -> bool:
+def misplaced(source: Frame, target: Frame, onward: Field) -> bool:
     """Whether the picture is found better a little beside where the motion says, as behind a moving pane of glass."""
     points = spread(source, 768)
     moved = points + offsets(onward, points)
     seen = inside(target, moved)
     tried = moved[:, None, seen] + NUDGES[..., None]
-    found = features(target, tried.reshape(2, -1), source).reshape(*tried.shape[1:], len(FEATURE_LANES))
+    found = features(target, tried.reshape(2, -1), source).reshape(*tried.shape[1:], len(FEATURE_GAINS))
     errors = mismatches(features(source, points[:, seen], source), found)
-    gains, (columns, rows) = (
-        errors[0] - errors[1:],
-        points[:, seen] * 3 // np.array(source.packed.shape[1::-1])[:, None],
-    )
+    gains, (columns, rows) = (errors[0] - errors[1:], points[:, seen] * 3 // source.size[:, None])
     ninths = (columns * 3 + rows)[:, None] == np.arange(9)
     certainty = ((gains @ ninths) / np.sqrt(np.square(gains) @ ninths + 1)).max(axis=0)
     everywhere = gains.sum(axis=1).max() > BETTER_BESIDE * errors[0].sum() + 1
     return bool(everywhere or np.count_nonzero(certainty > CERTAIN) >= 2)
 
 
-def likeness(source: Prepared, target: Prepared, onward: Field, back: Field) -> float:
+def likeness(source: Frame, target: Frame, onward: Field, back: Field) -> float:
     """How much of the two frames' detail is found in the other, where the motion says: about 0 across a cut."""
     points = spread(source, 2048)
     moved = points + offsets(onward, points)
@@ -91,15 +81,15 @@ def likeness(source: Prepared, target: Prepared, onward: Field, back: Field) -> 
     points, moved = points[:, seen], moved[:, seen]
     if seen.mean() < 0.1:
         return 0
-    landed = np.rint(moved.clip(0)).astype(np.intp).clip(0, np.array(target.packed.shape[1::-1])[:, None] - 1)
+    landed = np.rint(moved.clip(0)).astype(np.intp).clip(0, target.size[:, None] - 1)
     returns = np.hypot(*(moved + offsets(back, landed) - points)) < 2
     a, b = (_detail(frame, at, source) for frame, at in ((source, points), (target, moved)))
     edges = np.sum(a * a + b * b, axis=1) / 2
-    doubt = FEATURELESS_SHARE * len(edges)
-    return float((np.sum((a * b).sum(axis=1) * returns) + doubt) / (edges.sum() + doubt))
+    prior = FEATURELESS_SHARE * len(edges)
+    return float((np.sum((a * b).sum(axis=1) * returns) + prior) / (edges.sum() + prior))
 
 
-def relit(source: Prepared, target: Prepared, onward: Field) -> float:
+def relit(source: Frame, target: Frame, onward: Field) -> float:
     """The median change in the logarithm of the light, over the pixels that are lit in either frame."""
     points = spread(source, 1024)
     a, b = features(source, points, source), features(target, points + offsets(onward, points), source)
@@ -107,20 +97,18 @@ def relit(source: Prepared, target: Prepared, onward: Field) -> float:
     return float(np.median(changes)) if len(changes) > 32 else 0
 
 
-def shared_grain(a: Prepared, b: Prepared) -> float:
+def shared_noise(a: Frame, b: Frame) -> float:
     """The correlation of the two frames' noise at the same pixels."""
     points = spread(a, 4096)
     there = points + (a.origin - b.origin).astype(np.intp)[:, None]
     if not (seen := inside(b, there)).any():
         return 0
-    first, second = (
-        np.sign(frame.packed[at[1, seen], at[0, seen], GRAIN.start + 1].astype(np.float32))
-        for frame, at in ((a, points), (b, there))
-    )
+    greens = (frame.packed.layers[:, at[1, seen], at[0, seen], 1] for frame, at in ((a, points), (b, there)))
+    first, second = (np.sign(it[NOISY].astype(np.float32) - it[DENOISED]) for it in greens)
     return float(np.mean(first * second) - first.mean() * second.mean())
 
 
-def _detail(frame: Prepared, points: Array, like: Prepared) -> Array:
+def _detail(frame: Frame, points: Array, like: Frame) -> Array:
     """Gradients, shrunk to a length below 1 so that no edge outvotes the rest."""
     steps = np.eye(2)[..., None] * DETAIL_REACH
     slopes = np.hstack([features(frame, points + step, like) - features(frame, points - step, like) for step in steps])

@@ -1,6 +1,7 @@
 """`denoise_sequence` and `Stream`."""
 
 import gc
+import tracemalloc
 import weakref
 
 import numpy as np
@@ -9,7 +10,7 @@ from PIL import Image
 
 import denoise
 from denoise import metrics
-from denoise.temporal import api
+from denoise.temporal import blend, window
 from support import SAMPLES, cycles_render, exr_layer
 from temporal import yard
 
@@ -115,7 +116,7 @@ def test_one_frame_is_the_plain_result_and_none_is_nothing():
 
 def test_it_reads_three_ahead_keeps_seven_and_lets_buffers_be_reused(monkeypatch):
     _, frames = yard.still(12, np.s_[60:84, 40:72])
-    taken, living, buffer, prepare = [], weakref.WeakSet(), np.empty_like(frames[0][0]), api.prepare
+    taken, living, buffer, prepare = [], weakref.WeakSet(), np.empty_like(frames[0][0]), window.packed_frame
 
     def drawn():
         for color, *guides in frames:
@@ -124,7 +125,7 @@ def test_it_reads_three_ahead_keeps_seven_and_lets_buffers_be_reused(monkeypatch
             yield buffer, *guides
 
     expected = steadied(frames)
-    monkeypatch.setattr(api, "prepare", lambda *it: (living.add(frame := prepare(*it)), frame)[1])
+    monkeypatch.setattr(window, "packed_frame", lambda *it: (living.add(frame := prepare(*it)), frame)[1])
     for number, result in enumerate(denoise.denoise_sequence(drawn())):
         gc.collect(0)
         assert len(taken) == min(number + 4, 12) and len(living) <= 7
@@ -189,7 +190,7 @@ def test_strength_applies_once_and_exact_alpha_is_kept():
 
 
 def test_threads_change_no_bit(monkeypatch):
-    monkeypatch.setattr("denoise_kernels.cpu.warps.BAND_BLOCKS", 200)
+    monkeypatch.setattr("denoise_kernels.cpu.warps.TASK_BLOCKS", 200)
     np.testing.assert_array_equal(steadied(yard.frames()[:3], threads=1), steadied(yard.frames()[:3], threads=3))
 
 
@@ -225,3 +226,36 @@ def test_soft_alpha_stays_in_range_and_solid_where_it_was():
     frames = [tuple(np.roll(it, 3 * n, 1) for it in (color, *cycles_render("fur")[1:])) for n in range(3)]
     ours, plain = (it[1][..., 3] for it in (steadied(frames), alone(frames)))
     assert ours.min() == 0 and ours.max() == 1 and (ours[(plain == 1) & (frames[1][0][..., 3] == 1)] == 1).all()
+
+
+def test_bands_change_no_bit(monkeypatch):
+    frames = [tuple(np.tile(image, (2, 1, 1))[:-3, :75] for image in frame) for frame in yard.frames()[:3]]
+    expected = steadied(frames)
+    monkeypatch.setattr(blend, "SCRATCH_BYTES", 1)
+    np.testing.assert_array_equal(steadied(frames), expected)
+
+
+def test_memory_is_a_window_of_packed_frames_and_scratch_within_the_limit():
+    frames = [tuple(np.tile(image, (8, 2, 1)) for image in frame) for frame in yard.frames()]
+    options, pixels = {"quality": "draft", "max_memory_mb": 4}, frames[0][0][..., 0].size
+    steadied(frames[:2], **options)  # which compiles the kernels
+    tracemalloc.start()
+    for _ in denoise.denoise_sequence(frames, **options):
+        pass
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < (7 * 41 + 48 + 6 * 12) * pixels + 2 * (4 << 20)  # frames, means, and results that are under way
+
+
+@pytest.mark.parametrize("strength", [1, 0.5])
+def test_closing_a_stream_frees_everything(strength, monkeypatch):
+    used, call = set(), denoise.Denoiser.__call__
+    monkeypatch.setattr(denoise.Denoiser, "__call__", lambda it, *a, **k: (used.add(it), call(it, *a, **k))[1])
+    living, pack = weakref.WeakSet(), window.packed_frame
+    monkeypatch.setattr(window, "packed_frame", lambda *it: (living.add(frame := pack(*it)), frame)[1])
+    with denoise.Stream(strength=strength) as live:
+        for frame in yard.frames()[:2]:
+            live(*frame)
+    assert not living and len(used) == 1
+    with pytest.raises(denoise.DenoiseError, match="closed"):
+        used.pop()(yard.frames()[0][0])

@@ -8,7 +8,7 @@ import pytest
 
 import denoise
 from denoise.files.frames import renumbered
-from denoise.jobs import window
+from denoise.temporal import window
 from formats.makers import part, planes, write_parts
 from jobs.shots import images, statuses, tally
 from support import command, exr_layer, exr_planes
@@ -58,8 +58,8 @@ def test_the_command_steadies_blenders_files_and_keeps_their_other_parts():
 
 def test_a_run_its_chunks_and_single_files_give_the_arrays_pixels_and_prepare_each_frame_once(monkeypatch):
     shot()
-    prepared, prepare = [], window.prepare
-    monkeypatch.setattr(window, "prepare", lambda *it: (prepared.append(1), prepare(*it))[1])
+    prepared, prepare = [], window.packed_frame
+    monkeypatch.setattr(window, "packed_frame", lambda *it: (prepared.append(1), prepare(*it))[1])
     assert denoise.denoise_files("in", "out", temporal=True).ok and len(prepared) == 8
     np.testing.assert_array_equal(written(), expected())
     denoise.denoise_files("in/s.####.exr", "parts", temporal=True, frames="5-8")

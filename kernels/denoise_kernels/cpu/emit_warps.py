@@ -1,227 +1,261 @@
-"""Emits `pack`, `compare` and `blend`. Each takes its record of `warp_tables` and a range of block rows."""
+"""Emits `compare` and `blend`. Each takes a `Band`, a range of block rows, and scratch memory.
+
+Both go through the neighbours for one run of blocks at a time. They first follow the motion from every pixel of the run
+(`emit_tracks`), and then look the neighbour up there. A vector holds a block: four pixels of four channels.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import reduce
-from itertools import product
 from operator import add
 
 from llvmlite import ir
 
-from ..pixels import HALF_MAX
-from .builder import FLOAT, INT, POINTER, Kernel, Record, Value, vector
-from .warp_tables import ALPHA_KNEE, KNEE, LANES, PLANES, Blending, Comparison, Motion, Neighbour, Packing, Plane
-
-PIXEL, HALVES, QUAD = vector(LANES), vector(LANES, ir.HalfType()), vector(4)
-PIXEL_BYTES = 2 * LANES
-SHARPNESS = -0.75
-CUBIC = (
-    (SHARPNESS, SHARPNESS + 2, -SHARPNESS - 2, -SHARPNESS),
-    (-2 * SHARPNESS, -SHARPNESS - 3, 2 * SHARPNESS + 3, SHARPNESS),
-    (SHARPNESS, 0, -SHARPNESS, 0),
-    (0, 1, 0, 0),
+from .builder import FLOAT, I32, INT, POINTER, Kernel, Record, Value, vector
+from .emit_tracks import CUBIC, FLOATS, HALF, PIXEL_BYTES, TRACK_PLANES, Tracks, emit_follow
+from .warp_tables import (
+    AFTER,
+    ALBEDO,
+    ALPHA_KNEE,
+    BEFORE,
+    DENOISED,
+    KNEE,
+    LAYERS,
+    NOISY,
+    NORMAL,
+    PLANE_BYTES,
+    RUN_BLOCKS,
+    Band,
+    Means,
+    Source,
 )
-"""Keys' weights for four taps, by falling powers of the fraction."""
-MISS_PIXELS = 1.0
-"""Motion there and back that misses its start by this much halves the trust."""
+
+QUAD = vector(4)
+KNEES = [KNEE, KNEE, KNEE, ALPHA_KNEE] * 4
+LEAST_WEIGHT = 1e-3
+"""A neighbour that counts for less is left out, so that a bright lamp leaves no trace."""
 
 
 def emit_warps(module: ir.Module) -> None:
-    for emit in (_emit_pack, _emit_compare, _emit_blend):
-        emit(Kernel(module, emit.__name__.removeprefix("_emit_"), record=POINTER, first_row=INT, stop_row=INT))
+    follow = emit_follow(module)
+    for name, emit in ("compare", _emit_compare), ("blend", _emit_blend):
+        emit(Kernel(module, name, band=POINTER, first_row=INT, stop_row=INT, scratch=POINTER), follow)
 
 
-def _emit_pack(k: Kernel) -> None:
-    job = Record(Packing, k.arguments[0])
-    factors, planes = job.factors.load(PIXEL), [Record(Plane, job.planes, lane) for lane in range(PLANES)]
-    zeros = k.constant(0.0, PIXEL)
-    with _blocks(k, job) as (block, corners):
-        power = k.constant(0.0, FLOAT)
-        for x, y in corners:
-            samples = [(it.data + y * it.row_bytes + x * it.pixel_bytes).load(FLOAT) for it in planes]
-            values = _gathered(k, samples, LANES) * factors
-            # A bad or huge sample gives way: in the noisy colour to the denoised one, in a guide to zero.
-            stand_ins = values.max(-HALF_MAX / 2).min(HALF_MAX / 2).shuffle(zeros, [0, 1, 2, 3] * 2 + [LANES] * 8)
-            values = (_size(k, values) <= HALF_MAX / 2).choose(values, stand_ins)
-            denoised, noisy = _quad(values, 0), _quad(values, 4)
-            values = values.shuffle(_widened(noisy - denoised), [0, 1, 2, 3, 16, 17, 18, 19, *range(8, LANES)])
-            (job.packed + (y * job.width + x) * PIXEL_BYTES).store(values.apply("fptrunc", HALVES))
-            grain = _difference(k, noisy, denoised)
-            power += _total(grain * grain)
-        (job.noise + block * 4).store(power * (1 / 12))
+class _Packed:
+    """Reads blocks of a packed frame."""
+
+    def __init__(self, k: Kernel, record: Record) -> None:
+        self._k, self._data = k, record.packed
+        self._row_bytes = (record.width + (BEFORE + AFTER)) * PIXEL_BYTES
+        self._layer_bytes = (record.height + (BEFORE + AFTER)) * self._row_bytes
+
+    def block(self, layer: int, row: Value, column: Value) -> Value:
+        first = self._layer(layer) + (row * 2 + BEFORE) * self._row_bytes + (column * 2 + BEFORE) * PIXEL_BYTES
+        return _widened(_joined([at.load(vector(8, HALF)) for at in (first, first + self._row_bytes)]))
+
+    def nearest(self, layer: int, tracks: Tracks) -> Value:
+        return _widened(_joined([(self._layer(layer) + at).load(vector(4, HALF)) for at in _offsets(tracks.nearest)]))
+
+    def cubic(self, layer: int, tracks: Tracks) -> Value:
+        """The undershoot is limited, so that lamps get no dark ring."""
+        columns, inner = [], []
+        for pixel, offset in enumerate(_offsets(tracks.corner)):
+            first = self._layer(layer) + offset
+            rows = [_widened((first + self._row_bytes * n).load(vector(16, HALF))) for n in range(4)]
+            weights = [(plane + 4 * pixel).load(FLOAT).splat(16) for plane in tracks.row_weights]
+            columns.append(reduce(add, map(Value.__mul__, rows, weights)))
+            inner.append(rows[1].min(rows[2]))
+        fraction = _spread(tracks.across.load(QUAD))
+        terms = (self._k.constant([*map(float, powers)] * 4, FLOATS) for powers in CUBIC)
+        across = reduce(lambda total, term: total * fraction + term, terms)
+        value = reduce(add, (taps * _channel(across, n) for n, taps in enumerate(_transposed(columns))))
+        lowest = reduce(Value.min, _transposed(inner)[1:3])
+        return value.max(lowest - _size(self._k, lowest) * 0.25)
+
+    def _layer(self, layer: int) -> Value:
+        return self._data + self._layer_bytes * layer
+
+
+def _emit_compare(k: Kernel, follow: Kernel) -> None:
+    band, scratch = Record(Band, k.arguments[0]), k.arguments[3]
+    own, columns, knees = _Packed(k, band), band.width.ceil_div(2), k.constant(KNEES, FLOATS)
+    plane_bytes, noise = band.rows * columns * 4, band.output
+    with _runs(k, band) as (row, start, stop):
+        row_bytes = (row - band.top) * columns * 4
+        with k.loop("column", start, stop) as column:
+            noisy, denoised = (own.block(layer, row, column) for layer in (NOISY, DENOISED))
+            # This is close to the difference of the logarithms, but stays within -2..2.
+            grain = (noisy - denoised) / ((_size(k, noisy) + _size(k, denoised)) * 0.5 + knees)
+            (noise + row_bytes + column * 4).store(_total(grain * grain) * (1 / 12))
+        with k.loop("source", 0, band.source_count) as number:
+            source = Record(Source, band.sources, number)
+            k.call(follow, band.pointer, source.pointer, row, start, stop, scratch)
+            other, factors, differences = _Packed(k, source), _light_factors(k, source.factor), source.blocks
+            with k.loop("column", start, stop) as column:
+                tracks = Tracks.at(scratch + (column - start) * 16)
+                there, here = other.cubic(DENOISED, tracks) * factors, own.block(DENOISED, row, column)
+                # This difference is unbounded, so that no noise can excuse a much brighter neighbour.
+                product = (_size(k, there) + knees) * (_size(k, here) + knees)
+                change = (there - here) / k.intrinsic("llvm.sqrt.v16f32", FLOATS, product)
+                color = _folded(_folded(change)) * 0.25
+                means = [color.apply("extract_element", INT(channel)) for channel in range(3)]
+                means += [_total(change * change) * (1 / 12), _total(tracks.trust.load(QUAD)) * 0.25]
+                for plane, mean in enumerate(means):
+                    (differences + plane_bytes * plane + row_bytes + column * 4).store(mean)
     k.finish()
 
 
-def _emit_compare(k: Kernel) -> None:
-    job = Record(Comparison, k.arguments[0])
-    other, height, width = Record(Neighbour, job.neighbour), job.height, job.width
-    factors, onward, back = other.factors.load(QUAD), Record(Motion, job.motions), Record(Motion, job.motions, 1)
+def _emit_blend(k: Kernel, follow: Kernel) -> None:
+    band, scratch = Record(Band, k.arguments[0]), k.arguments[3]
+    own, means, ones = _Packed(k, band), Record(Means, band.output), k.constant(1.0, FLOATS)
 
-    def motion(field: Record, x: Value, y: Value) -> list[Value]:
-        at, terms = _nearest(x, y, field) * 4, field.terms.load(QUAD)
-        planes = enumerate((field.across, field.down))
-        return [(plane + at).load(FLOAT) * _lane(terms, axis) + _lane(terms, axis + 2) for axis, plane in planes]
+    def sums(block: Value) -> tuple[list[Value], Value, Value, Value]:
+        """The addresses of a block's sum for each layer, its lowest light, its summed weights, and its gates."""
+        first = scratch + TRACK_PLANES * PLANE_BYTES + block * (5 * 64 + 32)
+        return [first + 64 * layer for layer in LAYERS], first + 256, first + 320, first + 336
 
-    own_place = job.earlier_track_bytes.equals(0).choose(k.constant(1.0, FLOAT), 0)
-    right, bottom = _float(other.width) - 0.5, _float(other.height) - 0.5
-    with _blocks(k, job) as (block, corners):
-        colors, trusts = [], []
-        for column, row in corners:
-            index = row * width + column
-            earlier = (job.earlier_track + index * job.earlier_track_bytes).load(QUAD)
-            x, y = _lane(earlier, 0) + _float(column) * own_place, _lane(earlier, 1) + _float(row) * own_place
-            step = motion(onward, x, y)
-            x, y = x + step[0], y + step[1]
-            miss = reduce(add, ((a + b) * (a + b) for a, b in zip(step, motion(back, x, y), strict=True)))
-            miss = (miss * MISS_PIXELS**-2).min(1e6)  # which also takes the place of a NaN
-            inside = (x >= -0.5) & (y >= -0.5) & (x <= right) & (y <= bottom)
-            trust = inside.choose(_lane(earlier, 2).min(k.constant(1.0, FLOAT) / (miss * miss + 1)), 0)
-            (other.track + index * 16).store(_gathered(k, [x, y, trust], 4))
+    with _runs(k, band) as (row, start, stop):
+        with k.loop("column", start, stop) as column:
+            totals, lowest, weights, limit = sums(column - start)
+            values = [own.block(layer, row, column) for layer in LAYERS]
+            for total, value in zip(totals, values, strict=True):
+                total.store(value)
+            lowest.store(values[DENOISED].min(values[NOISY]).min(0))
+            weights.store(k.constant(1.0, QUAD))
+            limit.store(_lacks_excess(k, values).choose(k.constant(1.0, QUAD), 0))
 
-            there = _warped(k, x, y, other, 4) * factors
-            colors.append(_change(k, there, _load(job.packed + index * PIXEL_BYTES, 4)))
-            trusts.append(trust)
-        color = reduce(add, colors) * 0.25
-        power = _total(reduce(add, (it * it for it in colors))) * (1 / 12)
-        means = [*(_lane(color, lane) for lane in range(3)), power, reduce(add, trusts) * 0.25]
-        for number, mean in enumerate(means):
-            (job.differences + (height.ceil_div(2) * width.ceil_div(2) * number + block) * 4).store(mean)
-    k.finish()
+        with k.loop("source", 0, band.source_count) as number:
+            source = Record(Source, band.sources, number)
+            k.call(follow, band.pointer, source.pointer, row, start, stop, scratch)
+            other, factors = _Packed(k, source), _light_factors(k, source.factor)
+            gate_rows, last = _gate_rows(band, source, row), band.width.ceil_div(2) - 1
+            with k.loop("column", start, stop) as column:
+                tracks = Tracks.at(scratch + (column - start) * 16)
+                totals, lowest, weights, limit = sums(column - start)
+                gates = _gates(gate_rows, column, last)
+                smooth, albedo, normal = (other.cubic(layer, tracks) for layer in (DENOISED, ALBEDO, NORMAL))
+                denoised, noisy = (other.nearest(layer, tracks) * factors for layer in (DENOISED, NOISY))
+                # The noise moves by whole pixels, because the network expects adjacent pixels not to share it.
+                smooth, grain = smooth * factors, noisy - denoised
+                gains = (gates - 1).shuffle(k.constant(0.0, FLOATS), _without_alpha())
+                smooth += (_size(k, smooth) + KNEE) * gains
+                values = [smooth, smooth + grain + grain * gains, albedo, normal]
+                weight = _alphas(gates) * tracks.trust.load(QUAD) * limit.load(QUAD)
+                weight = ((weight > LEAST_WEIGHT) & _lacks_excess(k, values)).choose(weight, 0)
+                weights.store(weights.load(QUAD) + weight)
+                counts, floor = _spread(weight) > 0, lowest.load(FLOATS)
+                lowest.store(counts.choose(floor.min(denoised.min(noisy)), floor))
+                for total, value in zip(totals, values, strict=True):
+                    total.store(total.load(FLOATS) + counts.choose(value * _spread(weight), 0))
 
-
-def _emit_blend(k: Kernel) -> None:
-    job, first_row, stop_row = Record(Blending, k.arguments[0]), *k.arguments[1:]
-    width, gate_row_bytes, factors = job.width, (job.width.ceil_div(2) + 2) * 16, job.factors.load(PIXEL)
-    with k.loop("row", first_row * 2, (stop_row * 2).min(job.height)) as row, k.loop("column", 0, width) as column:
-        index = row * width + column
-        total, weights = (
-            k.variable("total", _load(job.packed + index * PIXEL_BYTES)),
-            k.variable("weights", k.constant(1.0, FLOAT)),
-        )
-        lowest = k.variable("lowest", _lowest(total.value).min(0))
-        own_gate = ((row >> 1) + 1) * gate_row_bytes + ((column >> 1) + 1) * 16
-        sideways, upright = ((column & 1) * 2 - 1) * 16, ((row & 1) * 2 - 1) * gate_row_bytes
-        with k.loop("neighbour", 0, job.neighbour_count) as number:
-            other = Record(Neighbour, job.neighbours, number)
-            gates = [
-                (other.gates + own_gate + offset).load(QUAD) for offset in (0, sideways, upright, sideways + upright)
-            ]
-            gate = gates[0] * (9 / 16) + (gates[1] + gates[2]) * (3 / 16) + gates[3] * (1 / 16)
-            track = (other.track + index * 16).load(QUAD)
-            weight = _lane(gate, 3) * _lane(track, 2)
-            with k.when(weight > 1e-3):
-                x, y = _lane(track, 0), _lane(track, 1)
-                # Grain moves by whole pixels: the network expects neighbours not to share it.
-                smooth, grainy = (_warped(k, x, y, other), _load(other.packed + _nearest(x, y, other) * PIXEL_BYTES))
-                lowest.value = lowest.value.min(_lowest(grainy * other.factors.load(PIXEL)))
-                values = smooth.shuffle(grainy, [0, 1, 2, 3, 20, 21, 22, 23, *range(8, LANES)])
-                values *= other.factors.load(PIXEL)
-                lit = values.shuffle(_size(k, values) + KNEE, [16, 17, 18, *range(3, LANES)])
-                values += lit * (gate - 1).shuffle(k.constant(0.0, QUAD), [0, 1, 2, 4] * 2 + [4] * 8)
-                total.value += values * weight.splat(LANES)
-                weights.value += weight
-        # Warping and relighting must not make up negative light.
-        mean, floor = total.value * factors / weights.value.splat(LANES), lowest.value * _quad(factors, 0)
-        with k.loop("channel", 0, job.channels) as channel:
-            value = _quad(mean, 0).max(floor).apply("extract_element", channel.raw)
-            (job.blended + (index * job.channels + channel) * 4).store(value)
-        (job.merged + index * 48).store((_quad(mean, 0) + _quad(mean, 4)).max(floor))
-        (job.merged + index * 48 + 16).store(mean.shuffle(mean, range(8, LANES)))
+        factors, width = _light_factors(k, means.factor), band.width.ceil_div(2) * 2
+        with k.loop("column", start, stop) as column:
+            totals, lowest, weights, _ = sums(column - start)
+            share = ones / _spread(weights.load(QUAD))
+            values = [total.load(FLOATS) * share for total in totals]
+            for color, guide in (DENOISED, ALBEDO), (NOISY, NORMAL):
+                # Warping and relighting must not make up negative light.
+                root = (_channel(values[guide], 3) + 1).shuffle(ones, _without_alpha())
+                values[color] = values[color].max(lowest.load(FLOATS)) * factors * root * root
+                values[guide] = values[guide].apply("fptrunc", vector(16, HALF))
+            images = (means.denoised, 16), (means.noisy, 16), (means.albedo, 8), (means.normal, 8)
+            for value, (image, pixel_bytes) in zip(values, images, strict=True):
+                for line in range(2):
+                    pair = value.shuffle(value, range(8 * line, 8 * line + 8))
+                    (image + ((row * 2 + line) * width + column * 2) * pixel_bytes).store(pair)
     k.finish()
 
 
 @contextmanager
-def _blocks(k: Kernel, job: Record) -> Iterator[tuple[Value, list[tuple[Value, Value]]]]:
-    """Each block's number, and the column and row of its pixels."""
-    across = job.width.ceil_div(2)
-    with k.loop("row", *k.arguments[1:]) as row, k.loop("column", 0, across) as column:
-        rows, columns = ([at * 2, (at * 2 + 1).min(size - 1)] for at, size in ((row, job.height), (column, job.width)))
-        yield row * across + column, [(x, y) for y, x in product(rows, columns)]
+def _runs(k: Kernel, band: Record) -> Iterator[tuple[Value, Value, Value]]:
+    """Loops over runs of blocks, and gives each one's row, first column and stop."""
+    columns = band.width.ceil_div(2)
+    with k.loop("row", *k.arguments[1:3]) as row, k.loop("start", 0, columns, RUN_BLOCKS) as start:
+        yield row, start, (start + RUN_BLOCKS).min(columns)
 
 
-def _warped(k: Kernel, x: Value, y: Value, frame: Record, lanes: int = LANES) -> Value:
-    """A cubic lookup of the first lanes, with its undershoot limited so that lamps get no dark ring."""
-    (columns, across), (rows, down) = _taps(k, x, frame.width), _taps(k, y, frame.height)
-    lines = [frame.packed + row * (frame.width * PIXEL_BYTES) for row in rows]
-    offsets = [column * PIXEL_BYTES for column in columns]
-    taps = [[_load(line + offset, lanes) for offset in offsets] for line in lines]
-    value = _weighted([_weighted(line, across) for line in taps], down)
-    lowest = taps[1][1].min(taps[1][2]).min(taps[2][1].min(taps[2][2]))
-    return value.max(lowest - _size(k, lowest) * 0.25)
+def _gate_rows(band: Record, source: Record, row: Value) -> list[Value]:
+    """The addresses of the gates above, in and below this row of blocks."""
+    rows = ((row - band.top + step).max(0).min(band.rows - 1) for step in (-1, 0, 1))
+    return [source.blocks + it * band.width.ceil_div(2) * PIXEL_BYTES for it in rows]
 
 
-def _taps(k: Kernel, position: Value, size: Value) -> tuple[list[Value], Value]:
-    position = _within(position, size)
-    whole = position.apply("fptosi", INT)
-    fraction = (position - _float(whole)).splat(4)
-    weights = reduce(lambda total, c: total * fraction + c, (k.constant([*map(float, c)], QUAD) for c in CUBIC))
-    return [(whole - 1).max(0), whole, (whole + 1).min(size - 1), (whole + 2).min(size - 1)], weights
+def _gates(rows: Sequence[Value], column: Value, last: Value) -> Value:
+    """Interpolates the gates of the blocks around at each pixel of this one."""
+    left, middle, right = (it * PIXEL_BYTES for it in ((column - 1).max(0), column, (column + 1).min(last)))
+
+    def load(lines: Sequence[Value], offsets: Sequence[Value]) -> Value:
+        return _widened(_joined([(line + offset).load(vector(4, HALF)) for line in lines for offset in offsets]))
+
+    near, far, under, beside = [rows[1]] * 2, rows[::2], [middle] * 2, [left, right]
+    edges = load(near, beside) + load(far, under)
+    return load(near, under) * (9 / 16) + edges * (3 / 16) + load(far, beside) * (1 / 16)
 
 
-def _weighted(taps: Sequence[Value], weights: Value) -> Value:
-    return reduce(
-        add, (tap * weights.shuffle(weights, [number] * tap.raw.type.count) for number, tap in enumerate(taps))
-    )
+def _lacks_excess(k: Kernel, layers: Sequence[Value]) -> Value:
+    """A pixel that is too bright to be packed as it is neither borrows nor lends."""
+    return _alphas(_size(k, layers[ALBEDO]) + _size(k, layers[NORMAL])) <= 0
 
 
-def _within(position: Value, size: Value) -> Value:
-    """A NaN becomes 0, so no motion can lead a read astray."""
-    return position.max(0).min(_float(size - 1))
+def _light_factors(k: Kernel, factor: Value) -> Value:
+    return factor.load(FLOAT).splat(16).shuffle(k.constant(1.0, FLOATS), _without_alpha())
 
 
-def _nearest(x: Value, y: Value, frame: Record) -> Value:
-    axes = (x, frame.width), (y, frame.height)
-    column, row = ((_within(at, size) + 0.5).apply("fptosi", INT) for at, size in axes)
-    return row * frame.width + column
+def _without_alpha() -> list[int]:
+    """The lanes that take R, G and B from a shuffle's first block, and alpha from its second."""
+    return [lane + 16 * (lane % 4 == 3) for lane in range(16)]
 
 
-def _difference(k: Kernel, a: Value, b: Value) -> Value:
-    """Of RGBA colours. It is close to that of their logarithms, but within -2..2."""
-    return (a - b) / ((_size(k, a) + _size(k, b)) * 0.5 + k.constant([KNEE] * 3 + [ALPHA_KNEE], QUAD))
+def _offsets(plane: Value) -> list[Value]:
+    """The byte offsets of the four pixels whose numbers stand at this address."""
+    return [(plane + 4 * pixel).load(I32).apply("zext", INT) * PIXEL_BYTES for pixel in range(4)]
 
 
-def _change(k: Kernel, a: Value, b: Value) -> Value:
-    """The same for small differences, but unbounded, so that no noise can excuse a much brighter neighbour."""
-    knees = k.constant([KNEE] * 3 + [ALPHA_KNEE], QUAD)
-    return (a - b) / k.intrinsic("llvm.sqrt.v4f32", QUAD, (_size(k, a) + knees) * (_size(k, b) + knees))
+def _transposed(blocks: Sequence[Value]) -> list[Value]:
+    """Result n holds pixel n of each of the four blocks."""
+
+    def pixels(a: Value, b: Value, *numbers: int) -> Value:
+        return a.shuffle(b, [4 * number + channel for number in numbers for channel in range(4)])
+
+    halves = [[pixels(blocks[n], blocks[n + 1], *order) for n in (0, 2)] for order in ((0, 1, 4, 5), (2, 3, 6, 7))]
+    return [pixels(a, b, *order) for a, b in halves for order in ((0, 2, 4, 6), (1, 3, 5, 7))]
 
 
-def _load(pixel: Value, lanes: int = LANES) -> Value:
-    return pixel.load(vector(lanes, ir.HalfType())).apply("fpext", vector(lanes))
+def _joined(parts: Sequence[Value]) -> Value:
+    if len(parts) == 1:
+        return parts[0]
+    first, second = _joined(parts[: len(parts) // 2]), _joined(parts[len(parts) // 2 :])
+    return first.shuffle(second, range(2 * first.raw.type.count))
 
 
-def _lowest(pixel: Value) -> Value:
-    """Of its denoised and noisy colours."""
-    return _quad(pixel, 0).min(_quad(pixel, 0) + _quad(pixel, 4))
+def _widened(halves: Value) -> Value:
+    return halves.apply("fpext", FLOATS)
 
 
-def _size(k: Kernel, values: Value) -> Value:
-    return k.intrinsic(f"llvm.fabs.v{values.raw.type.count}f32", values.raw.type, values)
+def _spread(quad: Value) -> Value:
+    """Gives one number for each pixel to all of its channels."""
+    return quad.shuffle(quad, [lane // 4 for lane in range(16)])
 
 
-def _total(quad: Value) -> Value:
-    pairs = quad + quad.shuffle(quad, [2, 3, 0, 1])
-    return _lane(pairs, 0) + _lane(pairs, 1)
+def _channel(block: Value, channel: int) -> Value:
+    """Gives one channel of each pixel to all of its channels."""
+    return block.shuffle(block, [lane // 4 * 4 + channel for lane in range(16)])
 
 
-def _quad(values: Value, first: int) -> Value:
-    return values.shuffle(values, range(first, first + 4))
+def _alphas(block: Value) -> Value:
+    return block.shuffle(block, range(3, 16, 4))
 
 
-def _widened(quad: Value) -> Value:
-    return quad.shuffle(quad, [0, 1, 2, 3] * (LANES // 4))
+def _size(k: Kernel, block: Value) -> Value:
+    return k.intrinsic("llvm.fabs.v16f32", FLOATS, block)
 
 
-def _lane(values: Value, lane: int) -> Value:
-    return values.apply("extract_element", INT(lane))
+def _folded(values: Value) -> Value:
+    """Adds the second half of the lanes to the first."""
+    count = values.raw.type.count
+    return values.shuffle(values, range(count // 2)) + values.shuffle(values, range(count // 2, count))
 
 
-def _gathered(k: Kernel, scalars: Sequence[Value], lanes: int) -> Value:
-    values = k.constant(0.0, vector(lanes))
-    for lane, scalar in enumerate(scalars):
-        values = values.apply("insert_element", scalar.raw, INT(lane))
-    return values
-
-
-def _float(index: Value) -> Value:
-    return index.apply("sitofp", FLOAT)
+def _total(values: Value) -> Value:
+    return values.apply("extract_element", INT(0)) if values.raw.type.count == 1 else _total(_folded(values))

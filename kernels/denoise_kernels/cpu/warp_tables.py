@@ -1,93 +1,81 @@
 """The memory layouts of the kernels that warp and blend frames.
 
-A frame is packed as (height, width, 16) float16, so that one vector holds all there is to warp at a pixel. A *block*
-is 2x2 pixels; those of an odd last row or column repeat it.
+A *packed* frame is four layers of (height, width, 4) float16, with a margin that repeats the edge. The four taps in a
+row of a cubic lookup are then one load. A *block* is 2x2 pixels, and those of an odd last row or column repeat it.
 """
 
 from typing import NamedTuple
 
 from .tables import Address
 
-LANES = 16
-DENOISED, GRAIN, ALBEDO, NORMAL = slice(0, 4), slice(4, 8), slice(8, 11), slice(11, 14)
-"""The lanes. Colours are RGBA, and the grain is the noisy colour less the denoised one."""
-PLANES = NORMAL.stop
+DENOISED, NOISY, ALBEDO, NORMAL = LAYERS = range(4)
+"""The colours are RGBA. The fourth channels of the albedo and the normal hold the *excess* of the denoised and of the
+noisy colour. It is zero unless the light is too bright for float16, and has been divided by (1 + excess) squared."""
+BEFORE, AFTER = 1, 2
+"""The margin, in pixels."""
 GREY = 0.18 / 64
-"""What middle grey is packed as, which leaves float16 room for the sun."""
+"""Middle grey is packed as this, so that only the brightest lamps need an excess."""
 KNEE = GREY * 0.7
 """Differences in light count relative to the light plus this."""
 ALPHA_KNEE = 1.0
 DIFFERENCE_PLANES = 5
 """For each block, `compare` gives the mean difference in R, G and B, the mean of its square, and the mean trust."""
 
-
-class Plane(NamedTuple):
-    """One float32 channel."""
-
-    data: Address
-    row_bytes: int
-    pixel_bytes: int
-
-
-class Packing(NamedTuple):
-    height: int
-    width: int
-    planes: Address
-    """For each lane, with the noisy colour in place of the grain."""
-    factors: Address
-    """16 floats that take them to their packed units."""
-    packed: Address
-    noise: Address
-    """For each block, the mean square of the grain's relative size."""
-
-
-class Neighbour(NamedTuple):
-    height: int
-    width: int
-    packed: Address
-    factors: Address
-    """16 floats that take it to the current frame's units."""
-    track: Address
-    """For each pixel of the current frame, four floats: its column and row in this one, a trust, and 0."""
-    gates: Address
-    """For each block, with one more all round, four floats: gains for R, G and B, and a weight."""
+RUN_BLOCKS = 128
+"""The kernels take this many blocks of a row through all neighbours, so that their scratch stays in the cache."""
+PLANE_BYTES = RUN_BLOCKS * 4 * 4
+SCRATCH_BYTES = 32 * PLANE_BYTES
+"""Each thread needs this much: 32 planes, each with one number for every pixel of a run."""
 
 
 class Motion(NamedTuple):
-    """Two float32 planes. Four floats, a factor for each and then a shift for each, take them to pixels."""
-
     height: int
     width: int
-    across: Address
-    down: Address
+    vectors: Address
+    """Each pixel has two float16 values, across and down."""
     terms: Address
+    """Four floats take them to pixels: a factor for each, and then a shift for each."""
 
 
-class Comparison(NamedTuple):
-    """Extends the track by one frame, and measures how that differs from the current one."""
+class Source(NamedTuple):
+    """A neighbouring frame."""
 
     height: int
     width: int
     packed: Address
-    neighbour: Address
-    earlier_track: Address
-    earlier_track_bytes: int
-    """From pixel to pixel. Zero for the first step, where one entry serves all and each pixel adds its place."""
+    factor: Address
+    """One float takes its light to the current frame's exposure."""
+    adjacent: int
+    """This is 1 if the motions start at the current frame, and 0 if they start at the source before this one."""
     motions: Address
-    """From the track's last frame to this one, then back."""
-    differences: Address
+    """The first leads to this frame, and the second back."""
+    blocks: Address
+    """`compare` writes the planes of differences here. `blend` reads a *gate* for each block, of four float16
+    values: gains for R, G and B, and a weight."""
 
 
-class Blending(NamedTuple):
+class Band(NamedTuple):
+    """The current frame, and the rows of blocks that the planes of blocks cover."""
+
     height: int
     width: int
     packed: Address
-    neighbours: Address
-    neighbour_count: int
-    factors: Address
-    """16 floats from packed units to the caller's."""
-    blended: Address
-    """The mean of the denoised colours, as `channels` floats a pixel."""
-    channels: int
-    merged: Address
-    """The mean of the noisy colours, then of the guides, as twelve floats a pixel."""
+    sources: Address
+    source_count: int
+    top: int
+    rows: int
+    output: Address
+    """`compare` writes a plane of blocks here, with the mean square of the noise's relative size. For `blend`, this
+    points to a `Means`."""
+
+
+class Means(NamedTuple):
+    """Each image has four channels, and a height and width that are rounded up to whole blocks."""
+
+    factor: Address
+    """One float takes packed light to the caller's units."""
+    denoised: Address
+    noisy: Address
+    """The colours are float32, and the guides float16."""
+    albedo: Address
+    normal: Address

@@ -107,7 +107,7 @@ def test_other_systems_need_no_library(target):
         (every_operation, {"map"}),
         ("planes", {"load_plane", "gather_plane", "store_plane"}),
         (ImageProgram.of({(0, 0): abs(read(0, 0).at(1, 1) - COLUMN).sqrt().floor()}), {"run_program_task"}),
-        ("warps", {"pack", "compare", "blend"}),
+        ("warps", {"compare", "blend"}),
     ):
         found = symbols(compile_object(target, generate(target, expr)))
         assert entries <= found.keys()

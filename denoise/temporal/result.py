@@ -1,0 +1,98 @@
+"""Makes a frame's result from the means: it denoises the merged samples, and averages that with the blended results."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from denoise_kernels.expressions import Expr
+
+from ..arrays.checks import Array
+from ..arrays.compute import Compute, Pixel
+from ..denoiser import Denoiser
+from ..options import Options
+from ..pipeline.repairs import strength
+from ..progress import ProgressCallback
+from .frame import Images, undecoded
+
+SECOND_RUN_SHARE = 0.45
+"""The blend is the steadier of the two, and the second run finds detail that no single frame showed."""
+CHANGED, UNCHANGED, SETTLED = range(3)
+"""Denoising alone changes a pixel's alpha, or does not. If the unchanged alpha is empty or solid, it is settled."""
+
+
+@dataclass
+class Pending:
+    """What only a frame's own result needs. It is dropped once that is made."""
+
+    shape: tuple[int, ...]
+    dtypes: list[np.dtype[Any] | None]
+    """These are the types of the colour, the albedo and the normal."""
+    straight_alpha: bool | None
+    alone: Array | None
+    """This is the result without neighbours, at full strength. It is dropped as soon as the frame has one."""
+    color: Array | None
+    """The input is kept only for a `strength` below 1."""
+    alpha: Array | None
+    exact_alpha: Array | bool
+    """Where this is true, the given alpha is kept."""
+
+    @classmethod
+    def of(cls, options: Options, images: Images, alone: Array) -> "Pending":
+        color = images.color
+        alpha = color[..., 3].copy() if color.shape[2:] == (4,) else None
+        exact: Array | bool = True
+        if alpha is not None and options.alpha != "keep":
+            states = Compute(options).new(_alpha_state, [undecoded(alpha), undecoded(alone[..., 3])], 1, np.uint8)
+            exact = bool(states.min() > CHANGED) or states[..., 0] == SETTLED
+        dtypes = [None if image is None else image.dtype.newbyteorder("=") for image in images[:3]]
+        kept = color.copy() if options.strength != 1 else None
+        return cls(color.shape, dtypes, images.straight_alpha, alone, kept, alpha, exact)
+
+
+def mixed(denoiser: Denoiser, pending: Pending, means: list[Array], progress: ProgressCallback | None) -> Array:
+    """The result at full strength. It empties `means`, to free each as early as it can."""
+    compute, channels = Compute(denoiser.options), (*pending.shape, 1)[2]
+    blended = means.pop(0)[..., :channels]
+
+    def as_given(mean: Array, dtype: np.dtype[Any] | None) -> Any:
+        """Integers go through the network as integers, so that they are read with the same curve."""
+        if dtype is None or dtype.kind == "f":
+            return None if dtype is None else mean
+        compute(_same, [mean], [undecoded(integers := np.empty(mean.shape, np.uint16))])
+        return integers
+
+    counts = channels, 3, 3
+    images = [as_given(means.pop(0)[..., :count], dtype) for count, dtype in zip(counts, pending.dtypes, strict=True)]
+    second = denoiser(*images, straight_alpha=pending.straight_alpha, progress=progress)
+    del images
+    result = np.empty(pending.shape, pending.dtypes[0])
+    compute(_mix, [blended, undecoded(second)], [undecoded(result)])
+    return result
+
+
+def finished(options: Options, pending: Pending, result: Array) -> Array:
+    """Applies the strength to the result, in place, and puts back the alpha that is exact."""
+    if pending.color is not None and not options.strength:
+        return pending.color
+    if pending.color is not None:
+        arguments = [undecoded(pending.color), undecoded(result), float(options.strength)]
+        Compute(options)(strength.blended, arguments, [undecoded(result)])
+    if pending.alpha is not None:
+        np.copyto(result[..., 3], pending.alpha, where=pending.exact_alpha)
+    return result
+
+
+def _alpha_state(given: Pixel, denoised: Pixel) -> Expr:
+    soft = given * (1 - given)
+    return abs(given - denoised).if_at_most(0, soft.if_at_most(0, SETTLED, UNCHANGED), CHANGED)
+
+
+def _same(value: Pixel) -> Expr:
+    return value
+
+
+def _mix(blended: Pixel, second: Pixel) -> list[Expr]:
+    pairs = zip(blended.channels, second.channels, strict=True)
+    values = [a * (1 - SECOND_RUN_SHARE) + b * SECOND_RUN_SHARE for a, b in pairs]
+    return [*values[:3], *(alpha.clipped(0, 1) for alpha in values[3:])]
