@@ -1,4 +1,4 @@
-"""What the command says of a batch's files as they finish, and at its end."""
+"""What the command says of each file as it finishes, and of them all at the end."""
 
 import time
 from collections import Counter
@@ -14,6 +14,7 @@ SUMMARY = {
     "done": "denoised", "planned": "to denoise", "skipped": "up to date", "stale": "stale", "failed": "failed",
     "missing": "missing", "ignored": "ignored (guides, data or earlier outputs)",
 }  # fmt: skip
+MOST_IGNORED_LINES = 10
 NO_DIGITS = str.maketrans("", "", "0123456789")
 
 
@@ -31,7 +32,7 @@ class BatchLog:
     def add(self, report: "FileReport") -> None:
         earlier = self._reports.get(report.input)
         if earlier and (earlier.status, report.status) == ("done", "skipped"):
-            return  # the batch began again after fetching weights
+            return  # The batch began again after fetching weights.
         self._reports[report.input] = report
         if report.status in ("done", "planned"):
             # A sequence says the same of every frame, so only what differs in more than numbers is shown.
@@ -43,13 +44,22 @@ class BatchLog:
             return
         elif report.status in ("failed", "stale"):
             say_error(report.reason)
-        elif report.status == "missing" or self._every_file:
+        elif report.status == "missing":
+            say_error(f"{report.input}: {report.reason}")
+        elif self._every_file:
             say(f"{report.input}: {report.reason}")
 
-    def summary(self, stopped: bool) -> str:
+    def finish(self, stopped: bool) -> None:
+        """Sum up, and say why if there was nothing to do."""
         counts = Counter[str](report.status for report in self._reports.values())
+        if counts.keys() == {"ignored"} and not stopped:
+            shown = () if self._every_file else self.reports[:MOST_IGNORED_LINES]
+            for report in shown:
+                say(f"{report.input}: {report.reason}")
+            say_error("there is nothing to denoise, since every file is ignored. To denoise one, name it alone")
         tally = ", ".join(f"{counts[status]} {words}" for status, words in SUMMARY.items() if counts[status])
         elapsed = f"{time.monotonic() - self._start:.1f} s"
         if stopped:
-            return f"Stopped after {elapsed}: {tally or 'nothing finished'}"
-        return f"{tally or 'Nothing to do'} in {elapsed}"
+            say(f"Stopped after {elapsed}: {tally or 'nothing finished'}")
+        else:
+            say(f"{tally or 'Nothing to do'} in {elapsed}")

@@ -1,12 +1,9 @@
 """`denoise FILES`: one file, or a batch."""
 
-import atexit
-import os
 import sys
-import time
 from contextlib import redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
@@ -16,11 +13,8 @@ from denoise.options import Alpha, Guides, Mode, Noise, Quality, Wrap
 
 from .apps import make_app
 from .batch_log import BatchLog
-from .output import Bar, describe, print_json, report_data, say
+from .output import Bar, print_json, report_data, say
 from .weights import with_weights
-
-if TYPE_CHECKING:
-    from denoise import FileReport
 
 app = make_app()
 EPILOG = """\b
@@ -49,7 +43,7 @@ def run(
     ] = None,
     albedo: Annotated[str | None, Option(help=GUIDE_HELP)] = None,
     normal: Annotated[str | None, Option(help=GUIDE_HELP)] = None,
-    layer: Annotated[str | None, Option(help="The layer to denoise, if not every beauty.")] = None,
+    layer: Annotated[list[str] | None, Option(help="A layer to denoise, if not every beauty. Repeatable.")] = None,
     no_guides: Annotated[bool, Option("--no-guides", help="Use no albedo or normal.")] = False,
     passes: Annotated[bool, Option("--passes", help="Denoise light passes too, so that they add up.")] = False,
     temporal: Annotated[bool, Option("--temporal", help="Steady an animation with its neighbouring frames.")] = False,
@@ -82,80 +76,30 @@ def run(
     ] = False,
 ) -> None:
     """Denoise path-traced renders: EXR, PNG, TIFF, JPEG, WebP, HDR, PFM or PHM."""
-    shared: dict[str, Any] = {
-        "albedo": albedo, "normal": normal, "layer": layer, "no_guides": no_guides, "overwrite": overwrite,
-        "quality": quality, "guides": guides, "mode": mode, "exact": exact, "weights": weights, "scale": scale,
-        "linear_albedo": linear_albedo, "device": device, "threads": threads, "max_memory_mb": max_memory_mb,
-        "tile_size": tile_size, "strength": strength, "noise": noise, "alpha": alpha, "wrap": wrap, "mask": mask,
-        "passes": passes, "temporal": temporal, "motion": motion,
-    }  # fmt: skip
-    batch = {"recursive": recursive, "frames": frames, "watch": watch, "scheduler": scheduler, "dry_run": dry_run}
-    alone = _is_one_file(inputs, output) and not (recursive or watch) and frames is None and scheduler is None
-    if alone and not dry_run:
-        _run_file(inputs[0], output, shared, json)
-    else:
-        _run_batch(inputs, output, shared | batch, json)
+    options = dict(locals())  # The library's keywords have the same names.
+    del options["json"], options["version"]
+    from denoise.jobs.batch import names_one_file
 
-
-def _is_one_file(inputs: list[str], output: str | None) -> bool:
-    from denoise.files.frames import is_pattern
-    from denoise.formats.registry import output_format
-    from denoise.jobs.discovery import Destination
-
-    source = Path(inputs[0])
-    if len(inputs) > 1 or os.path.isdir(source) or is_pattern(source):  # noqa: PTH112
-        return False
-    path, kind = Destination.of(output, [source])
-    if output and kind == "folder" and path.suffix and not output.endswith(("/", os.sep)) and not path.is_dir():
-        output_format(path)  # out.bmp is more likely a format that we lack than a new folder
-    return kind in ("beside", "file")
-
-
-def _run_file(source: str, output: str | None, options: dict[str, Any], json: bool) -> None:
-    from denoise.jobs.file import default_output
-    from denoise.jobs.records import clear_leftovers
-
-    start, destination = time.monotonic(), Path(output) if output else default_output(Path(source))
-    atexit.register(clear_leftovers, [destination])  # an earlier run's, or ours if we must stop while writing
-    try:
-        with Bar() as bar, redirect_stdout(sys.stderr):  # OpenEXR prints there on corrupt pixels
-            options |= {"progress": bar.following(Path(source).name), "download_progress": bar.download}
-            report = with_weights(lambda: denoise.denoise_file(source, destination, **options))
-    except denoise.DenoiseError as error:
-        if json:
-            _print_reports([denoise.FileReport(Path(source), destination, "failed", str(error))])
-        raise
-    say(f"{report.input} -> {report.output} in {time.monotonic() - start:.2f} s", *describe(report))
-    if json:
-        _print_reports([report])
-
-
-def _run_batch(inputs: list[str], output: str | None, options: dict[str, Any], json: bool) -> None:
-    watch, open_ended = options["watch"], options["watch"] and options["frames"] is None
-    log = BatchLog(every_file=watch or options["dry_run"])
+    alone = names_one_file(inputs, output) and not (recursive or watch) and frames is None and scheduler is None
+    open_ended, log = watch and frames is None, BatchLog(every_file=alone or watch or dry_run)
     stop: BaseException | None = None
     if open_ended:
         say("Watching for frames; Ctrl-C ends it")
     try:
-        with Bar() as bar, redirect_stdout(sys.stderr):  # OpenEXR prints there on corrupt pixels
-            progress = None if open_ended else bar.following("Watching" if watch else "Denoising")
-            options |= {"progress": progress, "download_progress": bar.download, "on_file": log.add}
-            with_weights(lambda: denoise.denoise_files(inputs, output, **options))
+        with Bar() as bar, redirect_stdout(sys.stderr):  # OpenEXR prints there on corrupt pixels.
+            label = Path(inputs[0]).name if alone else "Watching" if watch else "Denoising"
+            progress = None if open_ended else bar.following(label)
+            options |= {"resume": not alone, "progress": progress, "download_progress": bar.download}
+            with_weights(lambda: denoise.denoise_files(**options, on_file=log.add))
     except KeyboardInterrupt as interrupt:
         stop = None if open_ended else interrupt
     except denoise.DenoiseError as error:
         stop = error
     if log.reports or not isinstance(stop, denoise.DenoiseError):
-        say(log.summary(stopped=stop is not None))
+        log.finish(stopped=stop is not None)
+    ok = stop is None and denoise.BatchReport(tuple(log.reports)).ok
     if json:
-        _print_reports(log.reports, None if stop is None else str(stop) or "interrupted")
-    if stop:
-        raise stop
-    if not denoise.BatchReport(tuple(log.reports)).ok:
-        raise typer.Exit(1)
-
-
-def _print_reports(reports: list["FileReport"], error: str | None = None) -> None:
-    """`error` is what ended a batch early."""
-    ok = error is None and denoise.BatchReport(tuple(reports)).ok
-    print_json({"ok": ok, "error": error, "files": list(map(report_data, reports))})
+        cause = None if stop is None else str(stop) or "interrupted"
+        print_json({"ok": ok, "error": cause, "files": list(map(report_data, log.reports))})
+    if not ok:
+        raise stop or typer.Exit(1)

@@ -34,10 +34,15 @@ FORMATS = {
 EXTENSIONS = {extension: name for name, format in FORMATS.items() for extension in format.extensions}
 
 
+def check_regular(path: Path) -> None:
+    """Refuse a folder, and a pipe, which would keep its reader waiting."""
+    if path.exists() and not path.is_file():
+        raise FileError(f"{path} is {'a folder' if path.is_dir() else 'not a regular file'}; give an image file")
+
+
 def open_picture(path: Path) -> Picture:
     with read_errors(path):
-        if path.exists() and not path.is_file():
-            raise FileError(f"{path} is {'a folder' if path.is_dir() else 'not a regular file'}; give an image file")
+        check_regular(path)
         with path.open("rb") as file:
             start = file.read(16)
         name = next((name for name, format in FORMATS.items() if re.match(format.signature, start, re.S)), None)

@@ -6,17 +6,17 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Unpack
 
-from ..denoiser import warm_denoiser
 from ..errors import OptionError
-from ..files.frames import parse_frames
+from ..files.frames import is_pattern, parse_frames
 from ..files.items import Item
 from ..files.request import FileArguments, Request
+from ..formats.registry import output_format
 from ..options import PathLike
 from ..progress import ProgressCallback, reporter
 from . import dask, records
 from .discovery import Batch, Destination, plan_batch
+from .processor import FileProcessor
 from .report import BatchReport, FileReport
-from .task import Task
 from .threads import Emit, Runner, run_here
 from .watch import Watch
 
@@ -28,6 +28,7 @@ def denoise_files(
     recursive: bool = False,
     frames: str | Iterable[int] | None = None,
     overwrite: bool = False,
+    resume: bool = True,
     dry_run: bool = False,
     watch: bool = False,
     scheduler: str | None = None,
@@ -38,30 +39,40 @@ def denoise_files(
     """Denoise files, folders and frame patterns into a folder, a frame pattern, or beside the inputs.
 
     A bad file is reported and the rest go on, so check `ok` on the result. Outputs that are up to date are
-    skipped. `progress` and `on_file` are called on this thread; the other keywords are `denoise_file`'s or
-    are described in docs/batches.md.
+    skipped, unless `resume` is off, which treats each output as `denoise_file` does. `progress` and `on_file` are
+    called on this thread; the other keywords are `denoise_file`'s or are described in docs/batches.md.
     """
-    if watch and dry_run:
-        raise OptionError("watch contradicts dry_run; drop one of them")
+    if watch and (dry_run or not resume):
+        raise OptionError(f"watch contradicts {'dry_run' if dry_run else 'resume=False'}; drop one of them")
     if scheduler == "":
         raise OptionError("scheduler is empty; give an address such as tcp://HOST:8786")
     sources = [Path(source) for source in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)]
     wanted = None if frames is None else frozenset(parse_frames(frames) if isinstance(frames, str) else frames)
-    request, options = Request.split(arguments)
-    warm_denoiser(options)  # so that bad options or weights fail once, here
-    task = Task.of(request, options, overwrite)
-    batch = Batch(sources, Destination.of(output, sources), recursive, wanted, task.named_guides, request.temporal)
-    ledger = Ledger(progress, on_file)
+    processor = FileProcessor.of(*Request.split(arguments), overwrite, resume)
+    destination, temporal = Destination.of(output, sources), processor.request.temporal
+    batch = Batch(sources, destination, recursive, wanted, processor.named_guides, temporal)
+    collector = ReportCollector(progress, on_file)
     with nullcontext(run_here) if scheduler is None or dry_run else dask.connected(scheduler) as runner:
         if watch:
-            _watch(batch, task, runner, ledger)
+            _watch(batch, processor, runner, collector)
         else:
-            _once(batch, task, None if dry_run else runner, ledger)
-    ledger.advance(1)
-    return BatchReport(tuple(sorted(ledger.reports.values(), key=lambda report: report.input)))
+            _once(batch, processor, None if dry_run else runner, collector)
+    collector.advance(1)
+    return BatchReport(tuple(sorted(collector.reports.values(), key=lambda report: report.input)))
 
 
-class Ledger:
+def names_one_file(inputs: Sequence[str], output: str | None) -> bool:
+    """Whether these are one input file and one output file, as `denoise_file` takes them."""
+    source = Path(inputs[0])
+    if len(inputs) > 1 or os.path.isdir(source) or is_pattern(source):  # noqa: PTH112
+        return False
+    path, kind = Destination.of(output, [source])
+    if output and kind == "folder" and path.suffix and not output.endswith(("/", os.sep)) and not path.is_dir():
+        output_format(path)  # out.bmp is more likely a format that we lack than a new folder.
+    return kind in ("beside", "file")
+
+
+class ReportCollector:
     """Keeps each file's latest report, and tells the caller."""
 
     def __init__(self, progress: ProgressCallback | None, on_file: Callable[[FileReport], object] | None) -> None:
@@ -78,36 +89,36 @@ class Ledger:
         self._progress(self._reached, None)
 
 
-def _once(batch: Batch, task: Task, runner: Runner | None, ledger: Ledger) -> None:
+def _once(batch: Batch, processor: FileProcessor, runner: Runner | None, collector: ReportCollector) -> None:
     """With no runner, it only says what is to be done."""
     plan, pending = plan_batch(batch), []
     for report in (*plan.absent, *plan.settled):
-        ledger.add(report)
+        collector.add(report)
     for item in plan.items:
-        ledger.advance(0)
-        report = task.review(item)
+        collector.advance(0)
+        report = processor.review(item)
         if runner and report.status == "planned":
             pending.append(item)
         else:
-            ledger.add(report)
+            collector.add(report)
     if runner and pending:
-        settled = len(ledger.reports)
+        settled = len(collector.reports)
 
         def tick(under_way: float) -> None:
-            ledger.advance((len(ledger.reports) - settled + under_way) / len(pending))
+            collector.advance((len(collector.reports) - settled + under_way) / len(pending))
 
         records.clear_leftovers(item.output for item in pending)
-        runner(task, pending, ledger.add, tick)
+        runner(processor, pending, collector.add, tick)
 
 
-def _watch(batch: Batch, task: Task, runner: Runner, ledger: Ledger) -> None:
+def _watch(batch: Batch, processor: FileProcessor, runner: Runner, collector: ReportCollector) -> None:
     expected = len(batch.frames or ()) * len(batch.inputs)
 
     def tick(_under_way: float = 0) -> None:
-        ledger.advance(len(ledger.reports) / expected if expected else 0)
+        collector.advance(len(collector.reports) / expected if expected else 0)
 
-    def run(task: Task, items: Sequence[Item], emit: Emit) -> None:
+    def run(processor: FileProcessor, items: Sequence[Item], emit: Emit) -> None:
         records.clear_leftovers(item.output for item in items)
-        runner(task, items, emit, tick)
+        runner(processor, items, emit, tick)
 
-    Watch(batch, task, run, ledger.add).follow(tick)
+    Watch(batch, processor, run, collector.add).follow(tick)

@@ -15,8 +15,9 @@ from ..errors import DenoiseError, DeviceError
 from ..files.frames import is_pattern
 from ..files.items import Item
 from . import records
+from .processor import FileProcessor
+from .records import NAMED_FILES
 from .report import FileReport
-from .task import NAMED_FILES, Task
 from .threads import TICK_S, Emit, Runner, Tick
 
 if TYPE_CHECKING:
@@ -51,46 +52,52 @@ def _is_news(record: logging.LogRecord) -> bool:
     return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
 
 
-def _run(client: "Client", address: str, task: Task, items: Sequence[Item], emit: Emit, tick: Tick) -> None:
+def _run(
+    client: "Client", address: str, processor: FileProcessor, items: Sequence[Item], emit: Emit, tick: Tick
+) -> None:
     """Dask gives a dead worker's items to the others. None of the items is up to date."""
-    from distributed import as_completed
+    from distributed import KilledWorker, as_completed
+
+    waiting: dict[Future[list[FileReport]], Sequence[Item]] = {}
+    completed, run_all = as_completed(loop=client.loop), _portable(processor).run_all
+
+    def submit(items: Sequence[Item], size: int) -> None:
+        chunks = [items[at : at + size] for at in range(0, len(items), size)]
+        futures = client.map(run_all, [[item.absolute() for item in chunk] for chunk in chunks], pure=False)
+        waiting.update(zip(futures, chunks, strict=True))
+        completed.update(futures)
+
+    def collect(future: "Future[list[FileReport]]", chunk: Sequence[Item]) -> list[FileReport]:
+        try:
+            return [_local(report, item) for report, item in zip(future.result(), chunk, strict=True)]
+        except KilledWorker:
+            if len(chunk) > 1:  # One frame may be to blame, so each gets a try of its own.
+                submit(chunk, 1)
+                return []
+            reason = f"{chunk[0].source}: several workers died while on it; check their memory limits"
+            return [FileReport(chunk[0].source, chunk[0].output, "failed", reason)]
+        finally:
+            future.release()  # Dask would otherwise run it again when its worker dies.
 
     with _farm_errors(address):
-        threads = max(1, sum(client.nthreads().values())) if task.request.temporal else len(items)
-        size = min(-(-len(items) // threads), LONGEST_CHUNK)
-        chunks = [items[at : at + size] for at in range(0, len(items), size)]
-        portable = [[item.absolute() for item in chunk] for chunk in chunks]
-        futures = client.map(_portable(task).run_chunk, portable, pure=False)
-    waiting = dict(zip(futures, chunks, strict=True))
-    completed = as_completed(futures, loop=client.loop)
+        threads = max(1, sum(client.nthreads().values())) if processor.request.temporal else len(items)
+        submit(items, min(-(-len(items) // threads), LONGEST_CHUNK))
     while waiting:
         time.sleep(TICK_S)
         for future in completed.next_batch(block=False):
             with _farm_errors(address):
-                reports = _reports(future, waiting.pop(future))
+                reports = collect(future, waiting.pop(future))
             for report in reports:
                 emit(report)
         tick(0)
-    records.clear_leftovers(item.output for item in items)  # of workers that died while writing
+    records.clear_leftovers(item.output for item in items)  # Workers may have died while writing.
 
 
-def _reports(future: "Future[list[FileReport]]", chunk: Sequence[Item]) -> list[FileReport]:
-    from distributed import KilledWorker
-
-    try:
-        reports: list[FileReport] = future.result()
-    except KilledWorker:
-        reason = "several workers died while on it; check their memory limits"
-        return [FileReport(item.source, item.output, "failed", f"{item.source}: {reason}") for item in chunk]
-    finally:
-        future.release()  # or Dask would run it again when its worker dies
-    return [
-        # One that was skipped was written by a worker that died before it could say so.
-        FileReport(item.source, item.output)
-        if report.status == "skipped"
-        else replace(report, input=item.source, output=item.output)
-        for report, item in zip(reports, chunk, strict=True)
-    ]
+def _local(report: FileReport, item: Item) -> FileReport:
+    """The report with the caller's paths. A skipped item was written by a worker that died before it could say so."""
+    if report.status == "skipped":
+        return FileReport(item.source, item.output)
+    return replace(report, input=item.source, output=item.output)
 
 
 @contextmanager
@@ -110,15 +117,15 @@ def _farm_errors(address: str) -> Iterator[None]:
         ) from error
 
 
-def _portable(task: Task) -> Task:
-    """With nothing that depends on this process or its working folder."""
+def _portable(processor: FileProcessor) -> FileProcessor:
+    """A copy that holds nothing that depends on this process or its working folder."""
 
     def guide(named: Any) -> Any:
         return Path(named).absolute() if named and (Path(named).is_file() or is_pattern(Path(named))) else named
 
-    weights = task.options.get("weights")
+    weights = processor.options.get("weights")
     weights = weights if weights is None or isinstance(weights, bytes) else Path(weights).absolute()
-    options = task.options.copy()
+    options = processor.options.copy()
     options.update({"weights": weights, "download_progress": None})
-    request = replace(task.request, **{name: guide(getattr(task.request, name)) for name in NAMED_FILES})
-    return replace(task, options=options, request=request)
+    request = replace(processor.request, **{name: guide(getattr(processor.request, name)) for name in NAMED_FILES})
+    return replace(processor, options=options, request=request)

@@ -1,4 +1,4 @@
-"""What a batch remembers of each output, so that a second run can tell finished from stale.
+"""What is remembered of each output, so that a second run can tell finished from stale.
 
 The record of FOLDER/NAME is FOLDER/.denoise/NAME.json; docs/batches.md gives the format. It is written before
 the output and holds the output's checksum, so an interruption between the two leaves nothing that looks done.
@@ -7,22 +7,71 @@ the output and holds the output's checksum, so an interruption between the two l
 import hashlib
 import json
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import fields
+from numbers import Real
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from denoise_weights.atomic import remove_leftovers, replacing
+from denoise_weights.atomic import copy_access, remove_leftovers, replacing
+
+from ..files.request import Request
+from ..formats.registry import check_regular
+from ..formats.unfinished import fills_in_unseen
+from ..options import Options
 
 FORMAT = 1
 MAX_NAME_BYTES = 255 - len(".json")
+NEUTRAL_OPTIONS = "device", "threads", "max_memory_mb", "tile_size", "download_progress", "weights"
+"""These change the picture by no more than rounding. A weight file counts by its content."""
+NAMED_FILES = "albedo", "normal", "mask", "motion"
+"""These options may name files, which count by their content, wherever they are named from."""
+UNRECORDED = "no batch wrote it as it is now"
 
 Fingerprint = dict[str, Any]
 
 
-def record_path(output: Path) -> Path:
-    encoded = os.fsencode(output.name)
-    name = output.name if len(encoded) <= MAX_NAME_BYTES else hashlib.sha256(encoded).hexdigest()
-    return output.parent / ".denoise" / f"{name}.json"
+class Record(NamedTuple):
+    settings: Mapping[str, str]
+    inputs: Sequence[Fingerprint]
+    output: Fingerprint
+
+    def other_settings(self, settings: Mapping[str, str]) -> str | None:
+        """Words for how the output's settings differ from these, if they do."""
+        names = sorted(name for name in {*self.settings, *settings} if self.settings.get(name) != settings.get(name))
+        return f"with another {' and '.join(names)} setting" if names else None
+
+    def staleness(self, inputs: Sequence[Path], settings: Mapping[str, str]) -> str | None:
+        """Why the output is not what these inputs and settings would give, if it is not."""
+        if difference := self.other_settings(settings):
+            return f"it was made {difference}"
+        if len(inputs) != len(self.inputs):
+            return "its guide files or neighbouring frames are no longer the same"
+        altered = (path for path, known in zip(inputs, self.inputs, strict=True) if not unchanged(path, known))
+        return next((f"{path} has changed since" for path in altered), None)
+
+
+def settings_of(options: Options, request: Request) -> dict[str, str]:
+    """The options that shape the picture. Defaults are left out, so that a new option makes nothing stale."""
+    settings = {}
+    for group in (options, request):
+        for field in fields(group):
+            value = getattr(group, field.name)
+            if field.name in NEUTRAL_OPTIONS or value == field.default:
+                continue
+            if field.name in NAMED_FILES:
+                value = Path(value).name
+            elif isinstance(value, tuple):
+                value = json.dumps(sorted(value))
+            elif isinstance(value, Real) and not isinstance(value, bool):
+                value = float(value)
+            settings[field.name] = str(value)
+    if isinstance(options.weights, bytes):
+        settings["weights"] = hashlib.sha256(options.weights).hexdigest()
+    elif options.weights and Path(options.weights).is_file():
+        settings["weights"] = fingerprint(Path(options.weights))["sha256"]
+    return settings
 
 
 def same_file(a: Path, b: Path) -> bool:
@@ -33,57 +82,75 @@ def same_file(a: Path, b: Path) -> bool:
 
 
 def fingerprint(path: Path) -> Fingerprint:
+    check_regular(path)
     status = path.stat()
     with path.open("rb") as file:
         digest = hashlib.file_digest(file, "sha256").hexdigest()
     return {"name": path.name, "bytes": status.st_size, "mtime_ns": status.st_mtime_ns, "sha256": digest}
 
 
-def unchanged(path: Path, known: Fingerprint) -> bool:
-    """A file that was only touched or copied is unchanged."""
+def unchanged(path: Path, known: Fingerprint, thorough: bool = False) -> bool:
+    """Whether the content is the same. The same time is taken as proof where it can be, unless this is `thorough`."""
     status = path.stat()
     if status.st_size != known["bytes"]:
         return False
-    return bool(status.st_mtime_ns == known["mtime_ns"] or fingerprint(path)["sha256"] == known["sha256"])
+    trusted = status.st_mtime_ns == known["mtime_ns"] and not (thorough or fills_in_unseen(path))
+    return bool(trusted or fingerprint(path)["sha256"] == known["sha256"])
 
 
-def save(output: Path, written: Path, inputs: Sequence[Fingerprint], settings: Mapping[str, object]) -> None:
-    """`written` is the file that is about to become `output`."""
-    result = fingerprint(written) | {"name": output.name}
-    record = {"format": FORMAT, "settings": settings, "inputs": inputs, "output": result}
-    record_path(output).parent.mkdir(exist_ok=True)
-    with replacing(record_path(output)) as file:
-        file.write(json.dumps(record, indent=1).encode())
+def save(output: Path, record: Record) -> None:
+    path = _record_path(_real(output))
+    with suppress(FileExistsError):
+        path.parent.mkdir()
+        copy_access(path.parent.parent, path.parent)  # Whoever may write outputs here must be able to record them.
+    with replacing(path) as file:
+        file.write(json.dumps({"format": FORMAT, **record._asdict()}, indent=1).encode())
+
+
+def current(output: Path) -> Record | None:
+    """The record that describes the file as it is now, if there is one."""
+    return next((record for record in _load(output) if unchanged(output, record.output)), None)
+
+
+def last(output: Path) -> Record | None:
+    """The record of what was last written there, whatever has become of the file since."""
+    return next(_load(output), None)
+
+
+def is_output(path: Path) -> bool:
+    try:
+        return current(path) is not None
+    except OSError:
+        return False
 
 
 def clear_leftovers(outputs: Iterable[Path]) -> None:
     """Delete the partial files that killed processes left of these outputs and of their records."""
-    remove_leftovers(Path(os.path.realpath(path)) for output in outputs for path in (output, record_path(output)))
+    remove_leftovers(_real(path) for output in map(_real, outputs) for path in (output, _record_path(output)))
 
 
-def _load(output: Path) -> dict[str, Any] | None:
-    """The record, if there is a sound one and it describes the file as it is now."""
-    try:
-        record: dict[str, Any] = json.loads(record_path(output).read_bytes())
-        whole = record["format"] == FORMAT and isinstance(record["settings"], dict)
-        whole = whole and all({"bytes", "mtime_ns", "sha256"} <= known.keys() for known in record["inputs"])
-        return record if whole and unchanged(output, record["output"]) else None
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
-        return None
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))
 
 
-def is_output(path: Path) -> bool:
-    return _load(path) is not None
+def _record_path(output: Path) -> Path:
+    encoded = os.fsencode(output.name)
+    name = output.name if len(encoded) <= MAX_NAME_BYTES else hashlib.sha256(encoded).hexdigest()
+    return output.parent / ".denoise" / f"{name}.json"
 
 
-def staleness(output: Path, inputs: Sequence[Path], settings: Mapping[str, object]) -> str | None:
-    """Why an existing output is not what these inputs and settings would give, if it is not."""
-    if (record := _load(output)) is None:
-        return "no batch wrote it as it is now"
-    before = record["settings"]
-    if changed := sorted(name for name in {*before, *settings} if before.get(name) != settings.get(name)):
-        return f"it was made with another {' and '.join(changed)} setting"
-    if len(inputs) != len(record["inputs"]):
-        return "its guide files or neighbouring frames are no longer the same"
-    altered = (path for path, known in zip(inputs, record["inputs"], strict=True) if not unchanged(path, known))
-    return next((f"{path} has changed since" for path in altered), None)
+def _load(output: Path) -> Iterator[Record]:
+    """The sound records of a file. A link's is written beside its target, but may also lie beside the link.
+
+    One that may not be read raises `OSError`, since it could be all that keeps a frame from being denoised twice.
+    """
+    for path in dict.fromkeys(_real(_record_path(it)) for it in (_real(output), output)):
+        try:
+            found = json.loads(path.read_bytes())
+            record = Record(found["settings"], found["inputs"], found["output"])
+            whole = all({"bytes", "mtime_ns", "sha256"} <= known.keys() for known in (*record.inputs, record.output))
+            sound = whole and found["format"] == FORMAT and isinstance(record.settings, dict)
+        except (FileNotFoundError, NotADirectoryError, ValueError, LookupError, TypeError, AttributeError):
+            continue
+        if sound:
+            yield record

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from ..errors import DenoiseError, FileError
 from ..notices import Notice
 
 Status = Literal["done", "planned", "skipped", "ignored", "missing", "stale", "failed"]
@@ -23,7 +24,7 @@ class FileReport:
     input: Path
     output: Path | None
     status: Status = "done"
-    """Only a batch gives any other than "done"."""
+    """`denoise_file` gives "done", or "skipped" for a file that it has already denoised in place."""
     reason: str | None = None
     """Why it was not denoised."""
     layers: tuple[LayerReport, ...] = ()
@@ -36,8 +37,22 @@ class BatchReport:
 
     @property
     def ok(self) -> bool:
-        """Whether no file failed or is stale."""
-        return not any(report.status in ("failed", "stale") for report in self.files)
+        """Whether no file failed, is stale or is missing, and there was more than files to ignore."""
+        statuses = {report.status for report in self.files}
+        return not statuses & {"failed", "stale", "missing"} and statuses != {"ignored"}
+
+
+def failed(source: Path, output: Path | None, error: BaseException) -> FileReport:
+    """The report of any error that one file caused."""
+    if isinstance(error, OSError) and error.strerror:
+        return unreadable(source, output, error)
+    if isinstance(error, DenoiseError):
+        reason = str(error) if isinstance(error, FileError) else f"{source}: {error}"
+    elif isinstance(error, MemoryError):
+        reason = f"there is not enough memory for {source}; free some, or denoise it alone"
+    else:
+        reason = f"{source} caused an unexpected {type(error).__name__} ({error}); denoise_file shows its traceback"
+    return FileReport(source, output, "failed", reason)
 
 
 def unreadable(source: Path, output: Path | None, error: OSError) -> FileReport:

@@ -1,4 +1,4 @@
-"""Runs a batch's items on threads of this process. `farm` does the same on a cluster."""
+"""Runs a batch's items on threads of this process. `dask.py` does the same on a cluster."""
 
 import queue
 import threading
@@ -11,23 +11,24 @@ from ..denoiser import Denoiser, warm_denoiser
 from ..devices.discovery import spread
 from ..devices.engine import thread_count
 from ..files.items import Item
+from ..progress import Progress
 from . import records
 from .file import open_window
+from .processor import FileProcessor
 from .report import FileReport
-from .task import Task
 
 TICK_S = 0.1
 STOP_WAIT_S = 0.15
 MOST_TEMPORAL_LANES = 4
 """Blending holds much more of each file in memory."""
 WRITING_SHARE = 0.1
-"""Of an item's progress, what is yet to come once it is denoised."""
+"""This share of an item's progress is yet to come once it is denoised."""
 
 Emit = Callable[[FileReport], None]
 Tick = Callable[[float], None]
-"""Called regularly, with the finished share of the items under way. It may raise."""
-Runner = Callable[[Task, Sequence[Item], Emit, Tick], None]
-"""It calls back only on the caller's thread."""
+"""A tick is called regularly, with the finished share of the items under way. It may raise."""
+Runner = Callable[[FileProcessor, Sequence[Item], Emit, Tick], None]
+"""A runner calls back only on the caller's thread."""
 
 
 def lane_count(threads: int | None) -> int:
@@ -35,18 +36,18 @@ def lane_count(threads: int | None) -> int:
     return min(8, 2 + thread_count(threads) // 4)
 
 
-def run_here(task: Task, items: Sequence[Item], emit: Emit, tick: Tick) -> None:
-    devices = spread(task.options.get("device", "auto"), len(items))
+def run_here(processor: FileProcessor, items: Sequence[Item], emit: Emit, tick: Tick) -> None:
+    devices = spread(processor.options.get("device", "auto"), len(items))
     denoisers = (
-        [Denoiser(**task.options | {"device": device}) for device in devices]
+        [Denoiser(**processor.options | {"device": device}) for device in devices]
         if len(devices) > 1
-        else [warm_denoiser(task.options)]
+        else [warm_denoiser(processor.options)]
     )
-    lanes = max(lane_count(task.options.get("threads")), 2 * len(denoisers))
-    lanes = min(lanes, MOST_TEMPORAL_LANES) if task.request.temporal else lanes
-    window = open_window(task.request, lanes)
+    lanes = max(lane_count(processor.options.get("threads")), 2 * len(denoisers))
+    lanes = min(lanes, MOST_TEMPORAL_LANES) if processor.request.temporal else lanes
+    window = open_window(processor.request, lanes)
     stop, waiting = threading.Event(), iter(items)
-    turns: queue.SimpleQueue[Denoiser] = queue.SimpleQueue()  # each denoiser stands here for its share of the lanes
+    turns: queue.SimpleQueue[Denoiser] = queue.SimpleQueue()  # A denoiser is in it once for each of its lanes.
     for denoiser in islice(cycle(denoisers), lanes):
         denoiser.expect(len(items) // len(denoisers))
         turns.put(denoiser)
@@ -54,13 +55,13 @@ def run_here(task: Task, items: Sequence[Item], emit: Emit, tick: Tick) -> None:
     running: dict[Future[FileReport], Item] = {}
 
     def run(item: Item) -> FileReport:
-        def proceed(fraction: float) -> bool:
-            fractions[item.source] = fraction
+        def proceed(progress: Progress) -> bool:
+            fractions[item.source] = progress.fraction
             return not stop.is_set()
 
         denoiser = turns.get()
         try:
-            return task.run(item, proceed, denoiser, window)
+            return processor.run(item, proceed, denoiser, window, stop)
         finally:
             turns.put(denoiser)
 
@@ -81,7 +82,7 @@ def run_here(task: Task, items: Sequence[Item], emit: Emit, tick: Tick) -> None:
         stop.set()
         denoisers[0].expect(0)
         outputs = [item.output for item in running.values()]
-        records.clear_leftovers(outputs)  # at once, in case a second signal cuts the wait short
+        records.clear_leftovers(outputs)  # This comes first, in case a second signal cuts the wait short.
         if wait(running, STOP_WAIT_S).not_done:
             records.clear_leftovers(outputs)
         if len(denoisers) > 1 and not running:

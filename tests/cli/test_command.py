@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from jobs.shots import contents, images, render, shot
+from formats.makers import changes, planes, write_exr
+from jobs.shots import contents, crop, images, render, shot
 from support import ROOT, SAMPLES, command
 
 
@@ -52,7 +53,7 @@ def test_a_batch_through_its_life():
     sources = shot()
     sources[1].write_bytes(sources[1].read_bytes()[:500])
     status, files, text = run("--dry-run")
-    assert (status, files) == (0, ["planned"] * 3 + ["missing"]) and not Path("out").exists()
+    assert (status, files) == (1, ["planned"] * 3 + ["missing"]) and not Path("out").exists()
     assert f"{sources[0]} -> {Path('out/shot.0001.exr')}" in text
 
     status, files, text = run()
@@ -61,9 +62,30 @@ def test_a_batch_through_its_life():
     assert text.count("note: no albedo or normal") == 1
 
     render(sources[1], 1)
-    assert run()[:2] == (0, ["skipped", "done", "skipped", "missing"])
+    assert run()[:2] == (1, ["skipped", "done", "skipped", "missing"])
     assert run("--quality", "fast")[:2] == (1, ["stale"] * 3 + ["missing"])
-    assert run("--quality", "fast", "--overwrite")[:2] == (0, ["done"] * 3 + ["missing"])
+    assert run("--quality", "fast", "--overwrite")[:2] == (1, ["done"] * 3 + ["missing"])
+    render("in/shot.0004.exr", 3)
+    assert run("--quality", "fast")[:2] == (0, ["skipped"] * 3 + ["done"])
+
+
+def test_nothing_to_do_is_a_failure_that_says_why():
+    shot(frames=[1])
+    assert command("in", "-o", "out").returncode == 0
+    result = command("out", "-o", "again", "--json")
+    assert result.returncode == 1 and not json.loads(result.stdout)["ok"]
+    assert "0001.exr: it is the output of an earlier run" in result.stderr and "nothing to denoise" in result.stderr
+
+
+def test_layer_is_repeatable_and_its_order_makes_nothing_stale():
+    def run(*names):
+        result = command("a.exr", "-o", "out/", "--json", *(f"--layer={name}" for name in names))
+        return json.loads(result.stdout)["files"][0]
+
+    write_exr(Path("a.exr"), planes("Key", crop(0)) | planes("Fill", crop(1)) | planes("Rim", crop(2)))
+    assert [layer["destination"] for layer in run("Key", "Rim")["layers"]] == ["Key", "Rim"]
+    assert changes("a.exr", "out/a.exr")[0] == {f"{name}.{channel}" for name in ("Key", "Rim") for channel in "RGB"}
+    assert (run("Rim", "Key")["status"], run("Rim")["status"]) == ("skipped", "stale")
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ import OpenImageIO as oiio
 from support import cycles_render
 
 HEIGHT, WIDTH = 37, 45
+COMPRESSIONS = [name for name in OpenEXR.Compression.__members__ if name.endswith("_COMPRESSION")]
 
 
 @cache
@@ -71,6 +72,30 @@ def write_parts(path, *parts):
 
 def write_exr(path, channels, **header):
     return write_parts(path, part(channels, **header))
+
+
+def described(value):
+    if isinstance(value, list | tuple):
+        return [described(item) for item in value]
+    if isinstance(value, OpenEXR.Channel):
+        return value.name, value.xSampling, value.ySampling, value.pLinear
+    return value.tolist() if isinstance(value, np.ndarray) else repr(value)
+
+
+def changes(source, output):
+    """The channels whose bits differ, and the attributes whose values do."""
+    channels, attributes = set(), set()
+    before, after = (OpenEXR.File(str(path), separate_channels=True) for path in (source, output))
+    for old, new in zip(before.parts, after.parts, strict=True):
+        assert old.header.keys() == new.header.keys()
+        attributes |= {name for name in old.header if described(old.header[name]) != described(new.header[name])}
+        for name, channel in old.channels.items():
+            assert new.channels[name].pixels.dtype == channel.pixels.dtype
+            if channel.pixels.dtype == object:
+                assert described(list(new.channels[name].pixels.flat)) == described(list(channel.pixels.flat))
+            elif new.channels[name].pixels.tobytes() != channel.pixels.tobytes():
+                channels.add(name)
+    return channels, attributes
 
 
 def write_image(path, pixels, attributes=None):

@@ -10,8 +10,7 @@ import pytest
 from denoise import FileError
 from denoise.formats.exr import bands, layers
 from denoise.formats.registry import open_picture
-from formats.makers import part, planes, tiles, window, write_exr, write_parts
-from formats.test_exr import COMPRESSIONS, changes
+from formats.makers import COMPRESSIONS, changes, part, planes, tiles, window, write_exr, write_parts
 from support import exr_layer
 
 SHAPE = 300, 128, 3

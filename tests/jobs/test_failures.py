@@ -9,9 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from denoise import Cancelled, OptionError, WeightsUnavailable, denoise_files
+from denoise import Cancelled, DeviceError, OptionError, WeightsUnavailable, denoise_files
+from denoise.devices.engine import Engine
 from denoise.jobs.file import FileJob
 from denoise.jobs.threads import lane_count
+from denoise_kernels.backend import BackendError
 from jobs.shots import contents, images, partials, render, shot, statuses, tally
 
 
@@ -37,17 +39,36 @@ def test_bad_files_are_reported_in_silence_and_the_rest_go_on(capfd):
     assert capfd.readouterr() == ("", "")
 
 
-def test_a_file_too_large_for_memory_fails_alone(monkeypatch):
+class Panic(BaseException):
+    """Rust's libraries raise such."""
+
+
+@pytest.mark.parametrize("step", ["denoise", "encode"])
+@pytest.mark.parametrize("kind", [MemoryError, DeviceError, ZeroDivisionError, OSError, Panic])
+def test_any_error_of_one_file_fails_it_alone(monkeypatch, step, kind):
     shot()
-    encode = FileJob.encode
+    original = getattr(FileJob, step)
 
-    def starved(job):
+    def faulty(job, *arguments):
         if job.output.name == "shot.0001.exr":
-            raise MemoryError
-        return encode(job)
+            raise kind("the cause")
+        return original(job, *arguments)
 
-    monkeypatch.setattr(FileJob, "encode", starved)
-    assert list(statuses(denoise_files("in", "out")).values()) == ["failed", "done", "done"]
+    monkeypatch.setattr(FileJob, step, faulty)
+    report = denoise_files("in", "out")
+    assert list(statuses(report).values()) == ["failed", "done", "done"] and "shot.0001.exr" in report.files[0].reason
+    assert kind is MemoryError or "the cause" in report.files[0].reason
+
+
+def test_a_device_that_can_denoise_nothing_ends_the_batch(monkeypatch):
+    def broken(*_):
+        raise BackendError("the card is gone")
+
+    shot()
+    monkeypatch.setattr(Engine, "run", broken)
+    with pytest.raises(DeviceError, match="the card is gone"):
+        denoise_files("in", "out", device="cpu")
+    join_lanes()
 
 
 def test_an_unwritable_output_is_refused_before_the_work(monkeypatch):

@@ -94,17 +94,33 @@ def test_workers_killed_before_and_after_an_output_takes_its_place(cluster):
     assert images("in") == images("once") and not partials()
 
 
-def test_a_file_that_kills_every_worker_fails_alone(cluster, monkeypatch):
+@pytest.mark.parametrize("temporal", [False, True])
+def test_a_file_that_kills_every_worker_fails_alone(cluster, monkeypatch, temporal):
     def result(future, original=Future.result):
-        report = original(future)
-        if report[0].input.name == "shot.0002.exr":
+        reports = original(future)
+        if any(report.input.name == "shot.0002.exr" for report in reports):
             raise KilledWorker("task", None, 3)
-        return report
+        return reports
 
-    shot()
+    shot(frames=range(1, 7))
     monkeypatch.setattr(Future, "result", result)
+    report = denoise_files("in", "out", scheduler=cluster.scheduler.address, temporal=temporal)
+    assert list(statuses(report).values()) == ["done", "failed", *["done"] * 4]
+
+
+def test_an_unexpected_error_on_a_worker_fails_one_file(cluster):
+    def arm():
+        from denoise.jobs.file import FileJob
+
+        def encode(job, encode=FileJob.encode):
+            return 1 / 0 if job.output.name == "faulty.exr" else encode(job)
+
+        FileJob.encode = encode
+
+    shot(), render("in/faulty.exr")
+    cluster.run(arm)
     report = denoise_files("in", "out", scheduler=cluster.scheduler.address)
-    assert list(statuses(report).values()) == ["done", "failed", "done"]
+    assert tally(report) == {"failed": 1, "done": 3} and "ZeroDivisionError" in report.files[0].reason
 
 
 def test_a_watch_runs_on_it(cluster):

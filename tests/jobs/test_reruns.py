@@ -106,6 +106,13 @@ def test_a_stale_output_is_replaced_only_with_overwrite(change, options, cause):
     assert images("out") == images("fresh")
 
 
+def test_a_file_that_was_filled_in_without_a_new_time_is_stale():
+    os.utime(render("a.pfm"), (1, 1))
+    denoise_files("a.pfm", "out")
+    rewrite("a.pfm", 5)
+    assert tally(denoise_files("a.pfm", "out")) == {"stale": 1}
+
+
 def test_weights_count_by_their_content(cache):
     render("a.exr")
     shutil.copy(cache / "weights/rt_hdr.tza", "mine.tza")
@@ -142,8 +149,8 @@ def test_in_place_denoises_once(inputs):
     assert not denoise_files(inputs, "in").ok
     assert contents("in") == noisy
     assert tally(denoise_files(inputs, "in", overwrite=True)) == {"done": 1}
-    for options in ({}, {"quality": "fast"}):
-        assert tally(denoise_files(inputs, "in", overwrite=True, **options)) == {"skipped": 1}
+    assert tally(denoise_files(inputs, "in", overwrite=True)) == {"skipped": 1}
+    assert tally(denoise_files(inputs, "in", overwrite=True, quality="fast")) == {"failed": 1}
     assert images("in") == images("once")
 
 

@@ -1,12 +1,16 @@
 """`watch`, on a clock that moves only when the watch sleeps, beside a scripted renderer."""
 
+import os
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from denoise import Cancelled, denoise_files
 from denoise.jobs import watch as watching
-from jobs.shots import images, render, shot
+from denoise.jobs.file import FileJob
+from formats.makers import codes, quantized, write_image
+from jobs.shots import crop, images, render, shot, write
 
 LAST_SECOND = 100
 
@@ -34,6 +38,7 @@ def watch(monkeypatch):
             assert stop_at
         else:
             assert not stop_at, "the watch ended by itself"
+        run.reports = [file for _, file in events]
         return [(second, file.input.name, file.status) for second, file in events]
 
     return run
@@ -117,6 +122,91 @@ def test_it_replaces_no_output_of_another_run(watch):
     render("in/s.2.exr", 8)
     assert sorted(watch({}, frames="1-2")) == [(1, "s.1.exr", "skipped"), (1, "s.2.exr", "stale")]
     assert images() == before
+
+
+@pytest.mark.parametrize("overwrite", [False, True])
+def test_a_retouched_output_is_kept_when_its_input_is_only_touched(watch, overwrite):
+    render("in/s.1.exr")
+    script = {3: lambda: Path("out/s.1.exr").write_text("retouched"), 5: lambda: os.utime("in/s.1.exr", (1, 1))}
+    assert watch(script, stop_at=10, overwrite=overwrite) == [(1, "s.1.exr", "done")]
+    assert images() == {"s.1.exr": b"retouched"}
+
+
+def test_a_retouched_output_is_stale_when_its_input_changes(watch):
+    os.utime(render("in/s.1.exr"), (1, 1))
+    script = {3: lambda: Path("out/s.1.exr").write_text("retouched"), 5: lambda: render("in/s.1.exr", 7)}
+    assert watch(script, stop_at=10) == [(1, "s.1.exr", "done"), (6, "s.1.exr", "stale")]
+    assert images() == {"s.1.exr": b"retouched"}
+
+
+def fill_in(path, data, count):
+    """Write the first bytes of a file of full size. Its time stays, as it may through a memory map."""
+    Path(path).parent.mkdir(exist_ok=True)
+    Path(path).write_bytes(data[:count].ljust(len(data), b"\0"))
+    os.utime(path, (1, 1))
+
+
+@pytest.mark.parametrize("output", ["out", "in"])
+@pytest.mark.parametrize("suffix", [".pfm", ".phm", ".tif", ".hdr", ".jpg", ".webp"])
+def test_a_preallocated_frame_is_waited_for(watch, suffix, output):
+    whole = Path(f"whole/s.1{suffix}")
+    pixels = quantized(crop()) if suffix in (".jpg", ".webp") else crop()
+    whole = write(whole, pixels) if suffix in (".pfm", ".phm") else write_image(whole, pixels, {"compression": "none"})
+    data, source = whole.read_bytes(), f"in/{whole.name}"
+    fill_in(source, data, len(data) // 2)
+    script = {20: lambda: fill_in(source, data, len(data) - 300), 45: lambda: fill_in(source, data, len(data))}
+    ((second, _, status),) = watch(script, output, frames="1", overwrite=True)
+    assert second > 45 and status == "done"
+    assert denoise_files("whole", "plain").ok and images(output) == images("plain")
+
+
+def test_a_frame_that_changes_unseen_is_made_again(watch):
+    os.utime(render("in/s.1.pfm"), (1, 1))
+    events = watch({5: lambda: os.utime(render("in/s.1.pfm", 7), (1, 1))}, stop_at=20)
+    assert events == [(1, "s.1.pfm", "done"), (9, "s.1.pfm", "done")] and same_as_a_plain_batch()
+
+
+def test_a_frame_that_is_truly_black_in_part_is_taken_in_the_end(watch):
+    write("in/s.1.pfm", crop() * (np.arange(24) > 5)[:, None, None])
+    assert watch({}, frames="1") == [(30, "s.1.pfm", "done")] and "partly-blank" in codes(watch.reports[0])
+
+
+@pytest.mark.skipif(not hasattr(os, "SEEK_HOLE"), reason="needs sparse files")
+def test_a_frame_that_was_abandoned_half_written_fails(watch):
+    source = write("in/s.1.pfm", np.tile(crop(), (8, 8, 1)))
+    size_bytes = source.stat().st_size
+    os.truncate(source, size_bytes // 3), os.truncate(source, size_bytes)
+    if source.stat().st_blocks * 512 >= size_bytes:
+        pytest.skip("this file system has no sparse files")
+    assert watch({}, frames="1") == [(30, "s.1.pfm", "failed")] and "never been written" in watch.reports[0].reason
+
+
+def test_a_frame_that_changes_during_the_work_after_a_long_wait_is_tried_again(watch, monkeypatch):
+    shot(name="s.{}.exr", frames=[1, 2]), render("in/s.albedo.1.exr", 0, "albedo")
+    saves, encode = [lambda: os.utime(render("in/s.2.exr", 7), (1, 1))], FileJob.encode
+    monkeypatch.setattr(
+        FileJob, "encode", lambda job: (job.output.name == "s.2.exr" and saves and saves.pop()(), encode(job))[1]
+    )
+    assert watch({}, frames="1-2") == [(1, "s.1.exr", "done"), (60, "s.2.exr", "done")]
+
+
+@pytest.mark.parametrize("inputs", ["in", "in/s.#.exr"])
+def test_frames_that_are_there_but_ignored_end_it(watch, inputs):
+    render("in/s.1.exr"), render("noisy/s.2.exr", 1)
+    denoise_files("noisy", "in")
+    assert watch({}, inputs=inputs, frames="1-2") == [(1, "s.1.exr", "done"), (31, "s.2.exr", "missing")]
+    assert "the output of an earlier run" in watch.reports[1].reason
+
+
+def test_named_guides_that_are_there_long_before_do_not_end_it(watch):
+    render("in/flat.1.exr", 0, "albedo"), render("in/flat.2.exr", 1, "albedo"), render("in/s.1.exr")
+    events = watch({50: lambda: render("in/s.2.exr", 1)}, frames="1-2", albedo="in/flat.#.exr")
+    assert events == [(1, "s.1.exr", "done"), (51, "s.2.exr", "done")]
+
+
+def test_a_watch_that_only_ignored_files_says_so_at_its_end(watch):
+    render("noisy/s.1.exr"), denoise_files("noisy", "in")
+    assert watch({}, stop_at=5) == [(5, "s.1.exr", "ignored")]
 
 
 def test_progress_can_end_it_on_the_real_clock():

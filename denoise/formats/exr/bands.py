@@ -62,7 +62,7 @@ class Bands:
 
     def degrades(self) -> bool:
         """Whether the part's own compression would change its values, were they written again."""
-        if self._part.compression != "PXR24":
+        if self._part.compression != "PXR24" or all(it.dtype != "f4" for it in self._part.channels.values()):
             return self._part.compression in LOSSY
         # PXR24 drops a float's last byte, except in chunks that it could not shrink.
         planes = (plane for band in self._bands for plane in self._decoded(band).values())
