@@ -15,7 +15,7 @@ FAILED, WRONG_USAGE = 1, 2
 
 
 def main() -> None:
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin on our cores
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # OpenBLAS's idle threads would spin on our cores.
     watchdog = Watchdog()
     watchdog.status = _run(sys.argv[1:])
     sys.exit(watchdog.status)

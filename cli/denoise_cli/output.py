@@ -77,13 +77,13 @@ class Bar:
 
             text = progress.TextColumn("{task.description}", markup=False)
             columns = (text, progress.BarColumn(), progress.TaskProgressColumn(), progress.TimeRemainingColumn())
-            console = Console(stderr=True, soft_wrap=True)  # messages that pass above the bar keep their lines
+            console = Console(stderr=True, soft_wrap=True)  # Messages above the bar are not wrapped.
             self._display = progress.Progress(*columns, console=console, transient=True, redirect_stdout=False)
             self._task = self._display.add_task(printable(label), total=1)
             self._shown = label
-            atexit.register(self._display.stop)  # the cursor comes back even if this thread cannot unwind
+            atexit.register(self._display.stop)  # The cursor must come back even if this thread cannot unwind.
             self._display.start()
-        if label != self._shown:  # a download's pace says nothing of the time left to denoise
+        if label != self._shown:  # A download's pace says nothing of the time left to denoise.
             self._shown = label
             self._display.reset(self._task, description=printable(label))
         self._display.update(self._task, completed=fraction)

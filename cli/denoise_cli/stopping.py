@@ -18,14 +18,14 @@ class Watchdog:
 
     def __init__(self) -> None:
         self.status = INTERRUPTED
-        """What to exit with, should the command finish while other threads linger."""
+        """The process exits with this, should the command finish while other threads linger."""
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         # Python handlers wait for native code to return, whereas this socket hears of a signal at once.
         self._receiver, self._sender = socket.socketpair()
         self._sender.setblocking(False)
         signal.set_wakeup_fd(self._sender.fileno())
         self._overdue, self._clean = threading.Event(), threading.Event()
-        for target in (self._watch, self._clean_up):  # now, since no thread can start once Python is exiting
+        for target in (self._watch, self._clean_up):  # They start now, since none can once Python is exiting.
             threading.Thread(target=target, name="denoise-watchdog", daemon=True).start()
 
     def _watch(self) -> None:

@@ -83,7 +83,7 @@ def _in_rec_709(color: Array, chromaticities: Chromaticities) -> Array:
 
 
 def _to_adapted_cones(chromaticities: Chromaticities) -> Array:
-    """From RGB to Bradford's cone responses, scaled so that white gives ones."""
+    """The matrix from RGB to Bradford's cone responses, scaled so that white gives ones."""
     x, y = np.reshape(chromaticities, (4, 2)).T
     cones = BRADFORD @ np.array([x, y, 1 - x - y])
     primaries, white = cones[:, :3], cones[:, 3]

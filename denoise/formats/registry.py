@@ -15,7 +15,7 @@ from .picture import Picture, Pieces, Raster, damaged, read_errors
 
 class Format(NamedTuple):
     signature: bytes
-    """A pattern for its first bytes."""
+    """This pattern matches a file's first bytes."""
     extensions: tuple[str, ...]
     capacity: Capacity
     max_side: int = MAX_SIDE

@@ -90,7 +90,7 @@ class ReportCollector:
 
 
 def _once(batch: Batch, processor: FileProcessor, runner: Runner | None, collector: ReportCollector) -> None:
-    """With no runner, it only says what is to be done."""
+    """Run the batch as it is now. With no runner, only report what is to be done."""
     plan, pending = plan_batch(batch), []
     for report in (*plan.absent, *plan.settled):
         collector.add(report)

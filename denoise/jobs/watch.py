@@ -74,10 +74,7 @@ class Watch:
                         idle()
                         sleep(POLL_S)
         finally:
-            self._report_failures(None)
-            if not any(frame.reported for frame in self._frames.values()):  # These say why nothing was done.
-                for report in plan.settled:
-                    self._report(report)
+            self._report_the_rest(plan)
 
     def _file(self, path: Path, closely: bool = False) -> WatchedFile:
         file = self._files.setdefault(path, WatchedFile(path))
@@ -171,6 +168,18 @@ class Watch:
                 failure, frame.failure = frame.failure, None
                 if os.path.lexists(source):
                     self._report(failure)
+
+    def _report_the_rest(self, plan: Plan) -> None:
+        """Being stopped is the usual end of a watch without frames, so it must tell what it has left undone."""
+        for item in plan.items if self._batch.frames is None else ():
+            frame = self._frames[item.source]
+            if not (frame.tried or frame.failure) and self._processor.review(item).status != "skipped":
+                reason = f"the watch was stopped before {item.source} was denoised; run again"
+                frame.failure = FileReport(item.source, item.output, "failed", reason)
+        self._report_failures(None)
+        if not any(frame.reported for frame in self._frames.values()):  # The ignored files say why nothing was done.
+            for report in plan.settled:
+                self._report(report)
 
     def _gives_up(self, plan: Plan) -> bool:
         """Whether each frame that is still lacking has long had only files that are ignored. If so, report those.

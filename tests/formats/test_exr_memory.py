@@ -87,6 +87,19 @@ def test_memory_holds_one_layer_and_one_band(tmp_path, multipart):
     assert size_bytes == source.stat().st_size and peak_bytes < size_bytes / 3
 
 
+def test_a_full_temporary_folder_is_named(tmp_path):
+    resource = pytest.importorskip("resource")
+    picture = open_picture(layered(tmp_path / "a.exr", 1, compression=OpenEXR.NO_COMPRESSION))
+    pieces = picture.rewritten({picture.layers[0]: picture.read(picture.layers[0])})
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    with pytest.raises(FileError, match=r"cannot write a temporary file in .* set TMPDIR"):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (10_000, limits[1]))
+        try:
+            list(pieces)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+
 def test_opening_reads_only_the_header(tmp_path):
     source = layered(tmp_path / "a.exr", 3, multipart=True)
     source.write_bytes(source.read_bytes()[:2000])

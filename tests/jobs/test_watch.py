@@ -204,6 +204,11 @@ def test_named_guides_that_are_there_long_before_do_not_end_it(watch):
     assert events == [(1, "s.1.exr", "done"), (51, "s.2.exr", "done")]
 
 
+def test_frames_that_are_left_undone_at_ctrl_c_are_failures(watch):
+    script = {1: lambda: render("in/s.1.exr"), 4.5: lambda: render("in/s.2.exr", 1)}
+    assert watch(script, stop_at=5) == [(2, "s.1.exr", "done"), (5, "s.2.exr", "failed")]
+
+
 def test_a_watch_that_only_ignored_files_says_so_at_its_end(watch):
     render("noisy/s.1.exr"), denoise_files("noisy", "in")
     assert watch({}, stop_at=5) == [(5, "s.1.exr", "ignored")]

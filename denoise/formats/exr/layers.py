@@ -4,9 +4,10 @@ import re
 import struct
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
+from typing import IO
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -30,7 +31,7 @@ INTEROP_IDS = {
     **dict.fromkeys(("acescg", "aces - acescg", "lin_ap1"), "lin_ap1_scene"),
     **dict.fromkeys(("aces2065-1", "aces - aces2065-1", "lin_ap0"), "lin_ap0_scene"),
 }
-"""OpenEXR's names for OpenColorIO's."""
+"""OpenColorIO's names of colour spaces are mapped to OpenEXR's."""
 LAYER_PIXEL_BYTES = 16
 """A layer is read as at most four floats."""
 SPOOL_BYTES = 16 << 20
@@ -140,7 +141,7 @@ class ExrPicture(Picture):
         return self._content(changes)
 
     def _content(self, changes: Mapping[int, Mapping[str, Array]]) -> Iterator[bytes]:
-        with self._opened() as reader, SpooledTemporaryFile(SPOOL_BYTES) as spool:
+        with self._opened() as reader, _spool() as spool:
             parts = []
             for number, (part, chunks) in enumerate(zip(self._parts, self._chunks(reader), strict=True)):
                 if number in changes:
@@ -202,6 +203,16 @@ class ExrPicture(Picture):
             keys = next((keys for keys in (*TRIPLES, *grey) if all(key in floats for key in keys)), ())
             layer = Layer(name, view, tuple(names), tuple(floats[key] for key in keys), part.window, number)
             self._full_names[layer] = names
+
+
+@contextmanager
+def _spool() -> Iterator[IO[bytes]]:
+    spool = SpooledTemporaryFile(SPOOL_BYTES)  # noqa: SIM115
+    try:
+        yield spool
+    finally:
+        with suppress(OSError):  # Closing would repeat the error of a full disk, and hide its explanation.
+            spool.close()
 
 
 def encode(raster: Raster) -> Pieces:
