@@ -21,8 +21,8 @@ from .futures import DenoiseFuture
 from .models.choice import Models, Step
 from .notices import Notice
 from .options import AllArguments, CallArguments, OptionArguments, Options
-from .pipeline.call import Call, Prefiltered
-from .progress import ProgressCallback
+from .pipeline.call import Call, Prefiltered, ReadyGuides
+from .progress import Monitor, ProgressCallback
 from .viewport import Pacer
 
 WARM_DENOISERS = 3
@@ -96,6 +96,12 @@ class Denoiser:
         call = self._call(albedo, albedo, normal, {"notices": notices})
         with self._turn():
             return call.prefiltered()
+
+    def ready_guides(self, color: Any, albedo: Any, normal: Any, mask: Any, monitor: Monitor) -> ReadyGuides:
+        """For the library's own use: judge and prefilter the guides once, for several images of one render."""
+        call = self._call(color, albedo, normal, {"mask": mask})
+        with self._turn():
+            return call.ready_guides(monitor)
 
     def profile(self, color: Any, albedo: Any = None, normal: Any = None) -> dict[str, float]:
         """Denoise twice, and return the seconds that each layer took the second time, in their order."""
@@ -208,7 +214,7 @@ def _warm(options: Options, _stamp: object) -> Denoiser:
 
 
 def _after_fork() -> None:
-    """The threads that held locks did not come along."""
+    """A forked child has only the thread that forked, so locks that others held must be made anew."""
     _warming[0] = threading.Lock()
     for denoiser in _living:
         denoiser._forget_threads()

@@ -1,6 +1,7 @@
 """Reports how far a call has come."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,7 @@ from denoise_kernels.backend import Advance
 from denoise_kernels.regions import Region
 
 from .errors import Cancelled
+from .notices import Notice
 
 
 @dataclass(frozen=True)
@@ -46,12 +48,48 @@ def reporter(callback: ProgressCallback | None) -> Advance:
     return advance
 
 
-def part(advance: Advance, start: float, stop: float, regions: bool = True) -> Advance:
-    """For work that takes the whole from `start` to `stop`. Without `regions` it is not the output's last writer."""
+class Monitor:
+    """Follows one job or a part of it: reports its progress, stops it when cancelled, and collects its notices."""
 
-    def advance_part(fraction: float, finished: Region | None) -> None:
-        reached = stop if fraction >= 1 else start + fraction * (stop - start)
-        if regions or reached < 1:
-            advance(reached, finished if regions else None)
+    def __init__(self, callback: ProgressCallback | None = None, notices: list[Notice] | None = None) -> None:
+        self.notices = [] if notices is None else notices
+        self._callback, self._whole, self._reached = callback, self, 0.0
+        self._start, self._stop, self._last = 0.0, 1.0, True
+        self._earlier_notices = len(self.notices)
 
-    return advance_part
+    def part(self, start: float, stop: float, last: bool = False) -> "Monitor":
+        """For work that takes this one from `start` to `stop`.
+
+        Only the `last` work, after which nothing touches the result, reports finished regions and the end.
+        """
+        part = copy(self)
+        part._start, part._stop, part._last = self._overall(start), self._overall(stop), self._last and last
+        return part
+
+    def advance(self, fraction: float, finished: Region | None = None) -> None:
+        """The reported fraction never falls, even where work is begun again. Raises `Cancelled`."""
+        whole, reached = self._whole, self._overall(fraction)
+        if self._last or reached < 1:
+            whole._reached = max(whole._reached, reached)
+            if refuses(self._callback, Progress(whole._reached, finished if self._last else None)):
+                raise Cancelled("the progress callback cancelled the call")
+
+    def check(self) -> None:
+        """Give the caller a chance to cancel."""
+        self.advance(0)
+
+    def follow(self, progress: Progress) -> None:
+        """This is the `progress` callback for a call that makes up this part."""
+        self.advance(progress.fraction)
+
+    def note(self, code: str, message: str) -> None:
+        """A notice that this job has given already is not repeated."""
+        if (notice := Notice(code, message)) not in self.notices[self._earlier_notices :]:
+            self.notices.append(notice)
+
+    @property
+    def ended(self) -> bool:
+        return self._whole._reached >= 1
+
+    def _overall(self, fraction: float) -> float:
+        return self._stop if fraction >= 1 else self._start + fraction * (self._stop - self._start)

@@ -23,12 +23,13 @@ from denoise_weights.store import cache_folder
 
 from ..devices.engine import memory_bytes, thread_count
 from ..options import Options
-from .checks import Array, native
+from .checks import Array, color_channels, native, on_host
 from .samples import Operand, SampleFormat
 
 Image = Array | Operand
-"""On the host, with any number of channels. An operand's values are decoded when read, and encoded and saturated when
-stored. A plain array's numbers are taken as they are, with booleans as 0 and 1."""
+"""An operand stands for its colour channels, whose values are decoded when read, and encoded and saturated when stored.
+One on a GPU goes through the host. A plain array has any number of channels, and its numbers are taken as they are,
+with booleans as 0 and 1."""
 Formula = Callable[..., Any]
 
 
@@ -73,20 +74,45 @@ class Compute:
 
         An output may also be an input, if the formula reads that only at the pixel at hand.
         """
-        from denoise_kernels.cpu.programs import CpuPrograms
+        results = [it if on_host(it) else np.empty(it.shape, it.dtype) for it in map(_array, outputs)]
+        region = region or _whole(results[0])
+        self._run(formula, arguments, tuple(map(_layout, outputs)), results, region)
+        for target, result in zip(map(_array, outputs), results, strict=True):
+            if not on_host(target):
+                target[region.slices] = result[region.slices]
 
-        signature = tuple(_layout(it) if _is_image(it) else float if _is_float(it) else it for it in arguments)
-        program = trace(formula, signature, tuple(map(_layout, outputs)))
-        inputs, results = [native(_array(it)) for it in arguments if _is_image(it)], list(map(_array, outputs))
-        region = region or Region(*(Span(0, size) for size in results[0].shape[:2]))
-        cpu = CpuPrograms(thread_count(self._options.threads), memory_bytes(self._options), cache_folder() / "kernels")
-        cpu.run(program, inputs, results, list(filter(_is_float, arguments)), region)
+    @staticmethod
+    def channels(image: Image) -> int:
+        return _layout(image).channels
 
     def new(self, formula: Formula, arguments: Sequence[Any], channels: int = 1, dtype: Any = np.float32) -> Array:
         """The formula's one result, in a new array of the size of the first argument."""
         result = np.empty((*_array(arguments[0]).shape[:2], channels), dtype)
         self(formula, arguments, [result])
         return result
+
+    def totals(self, formula: Formula, arguments: Sequence[Any], channels: int = 1) -> list[float]:
+        """Each channel of the formula's one result, summed over the first argument's pixels. No image is made."""
+        region = _whole(_array(arguments[0]))
+        rows = np.zeros((region.rows.size, 1, channels), np.float32)
+        self._run(formula, arguments, (Layout(channels, None),), [rows], region, summed=True)
+        return list(rows.sum(axis=(0, 1), dtype=np.float64).tolist())
+
+    def _run(
+        self,
+        formula: Formula,
+        arguments: Sequence[Any],
+        layouts: tuple[Layout, ...],
+        outputs: Sequence[Array],
+        region: Region,
+        summed: bool = False,
+    ) -> None:
+        from denoise_kernels.cpu.programs import CpuPrograms
+
+        signature = tuple(_layout(it) if _is_image(it) else float if _is_float(it) else it for it in arguments)
+        inputs = [native(np.asarray(_array(it))) for it in arguments if _is_image(it)]
+        cpu = CpuPrograms(thread_count(self._options.threads), memory_bytes(self._options), cache_folder() / "kernels")
+        cpu.run(trace(formula, signature, layouts), inputs, outputs, [*filter(_is_float, arguments)], region, summed)
 
 
 @lru_cache(256)
@@ -116,9 +142,14 @@ def _is_float(argument: object) -> bool:
 
 
 def _array(image: Image) -> Array:
-    array = image.image if isinstance(image, Operand) else image
-    array = array.view(np.uint8) if array.dtype == np.bool_ else array
+    if isinstance(image, Operand):
+        return color_channels(image.image)
+    array = image.view(np.uint8) if image.dtype == np.bool_ else image
     return array[..., None] if array.ndim == 2 else array
+
+
+def _whole(image: Array) -> Region:
+    return Region(Span(0, image.shape[0]), Span(0, image.shape[1]))
 
 
 def _layout(image: Image) -> Layout:

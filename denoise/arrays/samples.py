@@ -1,5 +1,6 @@
 """Between an image's stored numbers and float32 values on the host, for repairs that work in numpy."""
 
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -56,12 +57,8 @@ def numbers_of(values: Array, stored: SampleFormat) -> Array:
     return evaluate(stored.number(SAMPLE.nan_to_zero(), saturate=True), values).astype(stored.dtype, copy=False)
 
 
-def assign(result: Operand, values: Array) -> None:
-    """One channel fills three."""
-    color_channels(result.image)[...] = numbers_of(values, result.stored)
-
-
-def on_host(operand: Operand) -> Operand:
+def fetched(operand: Operand) -> Operand:
+    """On the host."""
     return Operand(np.asarray(operand.image), operand.stored)
 
 
@@ -73,6 +70,21 @@ def lattice(image: Array, per_side: int, offset: int = 0) -> Array:
 
 def sample_of(operand: Operand, per_side: int = 32) -> Array:
     return values_of(Operand(lattice(operand.image, per_side), operand.stored))
+
+
+def middle(values: Array) -> float:
+    """The median size of the finite values that are not zero, or zero. No lamp or bad pixel can move it far."""
+    sizes = abs(values[np.isfinite(values) & (values != 0)])
+    return float(np.partition(sizes, (sizes.size - 1) // 2)[(sizes.size - 1) // 2]) if sizes.size else 0.0
+
+
+def middle_of(operand: Operand, mask: Array | None = None) -> float:
+    """That of a sample of an image on the host, or of all its lit pixels if the sample has none."""
+    sample = sample_of(operand, 64)
+    if found := middle(sample if mask is None else sample[lattice(mask, 64)]):
+        return found
+    lit = reduce(np.logical_or, color_channels(operand.image).transpose(2, 0, 1), np.zeros((1, 1), bool))
+    return middle(values_of(operand.cut(tuple(at[None] for at in np.nonzero(lit if mask is None else lit & mask)))))
 
 
 def local(combine: np.ufunc, image: Array, radius: int) -> Array:

@@ -1,13 +1,12 @@
-"""One call of a `Denoiser`: checks the images, screens and prefilters the guides, and fills the result."""
+"""One call of a `Denoiser`: checks the images, gets the guides ready, plans the work, and runs it."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from denoise_kernels.backend import Advance
 from denoise_kernels.regions import Region, Span
 
 from ..arrays import interop
@@ -21,18 +20,20 @@ from ..arrays.checks import (
     may_share_memory,
     on_host,
 )
-from ..arrays.guides import FAULTS, judge, with_neutral_background
+from ..arrays.compute import Compute
 from ..arrays.samples import Operand, sample_of
 from ..devices.choice import Placement
 from ..errors import Cancelled, ImageError, OptionError
 from ..models.choice import Models, Step
 from ..models.modes import MODES, stored_as
-from ..notices import Notice
 from ..options import CallArguments, Options
-from ..progress import ProgressCallback, part, reporter
-from . import outcome
-from .color import CleanPass, denoise_color
-from .repairs import alpha, holes
+from ..progress import Monitor, ProgressCallback
+from . import alpha
+from .color import denoise_color
+from .diagnosis import describe
+from .guides import ROLES, filled_outside, prefiltered, screened
+from .plan import plan_color
+from .repairs.defocus import TOO_SHARP, guides_are_too_sharp
 from .runner import NetworkRunner
 
 
@@ -41,6 +42,13 @@ class Prefiltered:
     """Guides that have been denoised. Give it in place of the albedo."""
 
     images: tuple[Array, ...]
+
+
+class ReadyGuides(NamedTuple):
+    """Guides as the network takes them, with that network. Images of one render give it in place of the albedo."""
+
+    guides: list[Operand]
+    step: Step
 
 
 class Call:
@@ -55,10 +63,11 @@ class Call:
         extras: CallArguments,
     ) -> None:
         self._options, self._models, self._placement = options, models, placement
-        notices = extras.get("notices")
-        self._notices, self._listening = [] if notices is None else notices, notices is not None
+        self._notices = extras.get("notices")
         self.timings: dict[str, float] | None = None
         original, albedo, normal = images
+        self._ready = albedo if isinstance(albedo, ReadyGuides) else None
+        albedo = Prefiltered(tuple(guide.image for guide in albedo.guides)) if self._ready else albedo
         self._prefiltered = isinstance(albedo, Prefiltered)
         if self._prefiltered:
             if normal is not None:
@@ -88,70 +97,67 @@ class Call:
     def fill(self, progress: ProgressCallback | None) -> Any:
         """Denoise the region, and return the result."""
         color, out, region = self._color, self._output.array, self.region
-        report, ended = reporter(progress), False
-
-        def advance(fraction: float, finished: Region | None) -> None:
-            nonlocal ended
-            ended = fraction >= 1
-            if finished:
-                self._publish(finished)
-            report(fraction, finished)
-
-        advance(0, None)
+        monitor = Monitor(progress, self._notices)
+        monitor.check()
         # Later tiles read their halos from the inputs, so an output that overlaps one is filled at the end.
         direct = self._direct and self._output.publish is None
         result = out if direct else empty_beside(color, color.shape, color.dtype.newbyteorder("="))
         if self._fresh and region != self.whole:
             out[...] = color
             self._publish(self.whole)
-        if not region.area or self._options.strength == 0:
+        if self._idle:
             result[region.slices] = color[region.slices]
         else:
-            runner, guides, start = self._prepared(advance)
-            self._denoise(
-                runner, guides, self._operand(result, runner.step.mode), part(advance, start, 1, regions=direct)
-            )
-        if direct and not ended:
-            advance(1, region)
-        elif not direct:
-            report(1, None)  # the last chance to cancel
+            runner, guides = self._prepared(monitor.part(0, 1, last=direct and self._mask is None))
+            self._denoise(runner, guides, self._coverage(runner), self._operand(result, runner.step.mode))
+        if not direct:
+            monitor.advance(1)  # the last chance to cancel
             out[region.slices] = result[region.slices]
+            self._publish(region)
             with suppress(Cancelled):
-                advance(1, region)
+                monitor.advance(1, region)
+        elif not monitor.ended:
+            monitor.advance(1, region)
         return self._output.result()
 
     def fill_stepwise(self, regions: Iterator[Region]) -> Iterator[Region]:
-        """One region a step. What decides the picture is worked out once; one that needs mending is one step."""
+        """One region a step, from one plan. A picture with soft alpha, or that takes several runs, is one step."""
         if self._fresh or not self._direct:
             raise ImageError("steps need an `out` in native byte order that shares no memory with the inputs")
         return self._steps(regions)
 
     def _steps(self, regions: Iterator[Region]) -> Iterator[Region]:
-        if self.region.area and self._options.strength:
-            runner, guides, _ = self._prepared(lambda *_: None)
-            color, result = (self._operand(image, runner.step.mode) for image in (self._color, self._output.array))
-            if not self._alpha_matters(runner) and (clean := CleanPass.of(runner, color, guides, self._mask)):
-                for region in regions:
-                    if not clean.run(result, region, lambda *_: None):
-                        break
-                    self._keep_alpha(result.image, region)
-                    self._publish(region)
-                    yield region
-                else:
-                    return
-            self._denoise(runner, guides, result, lambda *_: None)
-            self._publish(self.region)
-        else:
+        if self._idle:
             self.fill(None)
-        yield self.region
+            yield self.region
+            return
+        runner, guides = self._prepared(Monitor(None, self._notices))
+        color, result = (self._operand(image, runner.step.mode) for image in (self._color, self._output.array))
+        if coverage := self._coverage(runner):
+            self._denoise(runner, guides, coverage, result)
+            self._publish(self.region)
+            yield self.region
+            return
+        plan = plan_color(runner, color, guides, self._mask)
+        for region in [self.region] if plan.noise.sharing or plan.negative else regions:
+            plan = denoise_color(replace(runner, region=region), plan, result, again=True)
+            self._keep_alpha(result.image, region)
+            self._keep_masked(result.image, region)
+            self._publish(region)
+            yield region
 
     def prefiltered(self) -> Prefiltered:
-        """Of a call whose colour stands in only for its size."""
-        steps = (self._models.step(role) for role in ("albedo", "normal"))
-        pairs = zip(steps, self._screened(), strict=False)
-        return Prefiltered(
-            tuple(self._prefilter(self._runner(step), guide, lambda *_: None).image for step, guide in pairs)
-        )
+        """The guides, denoised. The call's colour is not used, except that it gave the size."""
+        monitor = Monitor(None, self._notices)
+        pairs = zip(map(self._models.step, ROLES), self._screened(monitor), strict=False)
+        return Prefiltered(tuple(prefiltered(self._runner(step, monitor), guide).image for step, guide in pairs))
+
+    def ready_guides(self, monitor: Monitor) -> ReadyGuides:
+        return self._made_ready(monitor)[0]
+
+    @property
+    def _idle(self) -> bool:
+        return not self.region.area or self._options.strength == 0 or (self._mask is not None and not self._mask.any())
 
     @property
     def _direct(self) -> bool:
@@ -170,74 +176,67 @@ class Call:
     def _operand(self, image: Array, mode: str) -> Operand:
         return Operand(image, stored_as(mode, image.dtype, self._options.linear_albedo))
 
-    def _runner(self, step: Step) -> NetworkRunner:
+    def _runner(self, step: Step, monitor: Monitor, region: Region | None = None) -> NetworkRunner:
+        return NetworkRunner(self._options, self._placement, step, monitor, region, self.timings)
+
+    def _screened(self, monitor: Monitor) -> list[Operand]:
+        guides = [None if it is None else self._operand(it, role) for role, it in zip(ROLES, self._guides, strict=True)]
+        judged = not (self._options.exact or self._prefiltered)
+        return screened(guides, judged, self._models.custom is not None, monitor)
+
+    def _prepared(self, monitor: Monitor) -> tuple[NetworkRunner, list[Operand]]:
+        """The runner of the colour's network, for the rest of the work, and the guides that it takes."""
+        ready, start = (self._ready, 0.0) if self._ready else self._made_ready(monitor)
         region = None if self.region == self.whole else self.region
-        return NetworkRunner(self._options, self._placement, step, self._notices, region, self.timings)
+        return self._runner(ready.step, monitor.part(start, 1, last=True), region), ready.guides
 
-    def _prepared(self, advance: Advance) -> tuple[NetworkRunner, list[Operand], float]:
-        """The runner of the colour's network, its guides, and the share of the work that prefiltering those took."""
-        guides = self._screened()
-        if self._mask is not None and guides:
-            guides = [Operand(np.array(guide.image), guide.stored) for guide in guides]
-            holes.fill([guide.image for guide in guides], ~self._mask)
-        *prefilters, main = map(self._runner, self._models.steps(self._color.dtype, len(guides), self._prefiltered))
+    def _made_ready(self, monitor: Monitor) -> tuple[ReadyGuides, float]:
+        """With the share of the call's work that prefiltering took."""
+        options, guides, compute = self._options, self._screened(monitor), Compute(self._options)
+        if guides and self._mask is not None:
+            guides = filled_outside(compute, guides, self._mask)
+        elif guides and options.guides == "auto" and not (options.exact or self._prefiltered or self._models.custom):
+            color = Operand(self._color, stored_as("ldr", self._color.dtype))
+            if color.image.size and guides_are_too_sharp(compute, color, guides[0]):
+                monitor.note(*TOO_SHARP)
+                guides = []
+        *prefilters, main = self._models.steps(self._color.dtype, len(guides), self._prefiltered)
         share = 1 / (len(prefilters) + 1)
-        for index, runner in enumerate(prefilters):
-            during = part(advance, index * share, (index + 1) * share, regions=False)
-            guides[index] = self._prefilter(replace(runner, region=None), guides[index], during)
-        return main, guides, 1 - share
+        for index, step in enumerate(prefilters):
+            part = monitor.part(index * share, (index + 1) * share)
+            guides[index] = prefiltered(self._runner(step, part), guides[index])
+        return ReadyGuides(guides, main), 1 - share
 
-    def _prefilter(self, runner: NetworkRunner, guide: Operand, advance: Advance) -> Operand:
-        clean = self._operand(
-            empty_beside(guide.image, (*guide.image.shape[:2], 3), np.dtype(np.float32)), runner.step.mode
-        )
-        if guide.image.size:
-            runner.run([guide], clean, None, advance)
-        return clean
-
-    def _alpha_matters(self, runner: NetworkRunner) -> bool:
+    def _coverage(self, runner: NetworkRunner) -> alpha.Coverage | None:
         wanted = self._options.alpha == "denoise" and not self._options.exact and MODES[runner.step.mode].guided
-        return wanted and self._color.shape[2:] == (4,) and alpha.matters(self._color, self._straight)
+        if not wanted or self._color.shape[2:] != (4,):
+            return None
+        return alpha.find_coverage(runner.compute, self._color, self._straight, self._mask)
+
+    def _denoise(
+        self, runner: NetworkRunner, guides: list[Operand], coverage: alpha.Coverage | None, result: Operand
+    ) -> None:
+        color = self._operand(self._color, runner.step.mode)
+        if coverage:
+            noise = alpha.denoise_with_alpha(runner, color, coverage, guides, result, self._mask, self._straight)
+        else:
+            self._keep_alpha(result.image, self.region)
+            noise = denoise_color(runner, plan_color(runner, color, guides, self._mask), result).noise
+        self._keep_masked(result.image, self.region)
+        if not self._options.exact and self._notices is not None:
+            before, after = (sample_of(image.cut(self.region.slices)) for image in (color, result))
+            describe(runner, before, after, noise)
 
     def _keep_alpha(self, result: Array, region: Region) -> None:
         if self._color.shape[2:] == (4,):
             result[(*region.slices, 3)] = self._color[(*region.slices, 3)]
 
-    def _denoise(self, runner: NetworkRunner, guides: list[Operand], result: Operand, advance: Advance) -> None:
-        color = self._operand(self._color, runner.step.mode)
-        if self._alpha_matters(runner):
-            found = alpha.denoise_with_alpha(runner, color, guides, result, self._mask, self._straight, advance)
-        else:
-            self._keep_alpha(result.image, self.region)
-            found = denoise_color(runner, color, guides, result, self._mask, advance)
+    def _keep_masked(self, result: Array, region: Region) -> None:
+        """Pixels outside the mask get their own bits back, which a formula's floats could not promise."""
         if self._mask is not None:
-            at = self.region.slices
-            inside = self._mask[at].reshape(self._mask[at].shape + (1,) * (self._color.ndim - 2))
-            result.image[at] = np.where(inside, np.asarray(result.image[at]), np.asarray(self._color[at]))
-        if not self._options.exact and self._listening:
-            before, after = (sample_of(image.cut(self.region.slices)) for image in (color, result))
-            outcome.describe(runner, before, after, bool(found.sharing))
-
-    def _screened(self) -> list[Operand]:
-        """The guides that their content shows to be of use. Weights that need them get them anyway."""
-        if self._guides[0] is None and self._guides[1] is not None:
-            # With a flat albedo in its place, every test render came out 0.1 to 0.8 dB worse than unguided.
-            self._notices.append(
-                Notice("guide-skipped", "a normal is of no use without an albedo, so no guide is used")
-            )
-        kept = []
-        for role, image in zip(("albedo", "normal"), self._guides, strict=True):
-            if image is None:
-                break
-            judged = image.size and not (self._options.exact or self._prefiltered)
-            verdict, stored = judge(role, image) if judged else "usable", self._operand(image, role).stored
-            if verdict in FAULTS and self._models.custom is None:
-                self._notices.append(Notice("guide-skipped", f"the {role} {FAULTS[verdict]}, so it is not used"))
-                break
-            if verdict == "unsigned":
-                self._notices.append(Notice("normal-unsigned", "the normal is stored as 0..1, and was read as -1..1"))
-                stored = stored._replace(unsigned_floats=True)
-            if judged and role == "normal" and on_host(image) and (verdict == "unsigned" or image.dtype.kind == "u"):
-                image = with_neutral_background(image)
-            kept.append(Operand(image, stored))
-        return kept
+            pixels, given = (np.atleast_3d(np.asarray(image[region.slices])) for image in (result, self._color))
+            outside = ~self._mask[region.slices]
+            for channel in range(pixels.shape[2]):  # numpy is slow on inner loops of three
+                np.copyto(pixels[..., channel], given[..., channel], where=outside)
+            if not on_host(result):
+                result[region.slices] = pixels.reshape(result[region.slices].shape)

@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from denoise_kernels.backend import SURVEY_ONLY, Advance, Border, Frame, PeakRange, Survey
+from denoise_kernels.backend import SURVEY_ONLY, Border, Frame, PeakRange, Survey
 from denoise_kernels.regions import Region, Span
 
-from ..arrays.checks import color_channels, native
-from ..arrays.samples import Operand
+from ..arrays.checks import color_channels, empty_beside, native
+from ..arrays.compute import Compute
+from ..arrays.samples import FLOATS, Operand
 from ..devices.choice import Placement
 from ..models.choice import Step
 from ..models.modes import MODES, coding
-from ..notices import Notice
 from ..options import Options
+from ..progress import Monitor
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class NetworkRunner:
     options: Options
     placement: Placement
     step: Step
-    notices: list[Notice]
+    monitor: Monitor
     region: Region | None = None
     """The only part of the result that is wanted."""
     timings: dict[str, float] | None = None
@@ -33,23 +34,24 @@ class NetworkRunner:
         return MODES[self.step.mode].encoding.unbounded
 
     @property
-    def wanted(self) -> tuple[slice, slice]:
-        return self.region.slices if self.region else (slice(None), slice(None))
+    def compute(self) -> Compute:
+        return Compute(self.options)
+
+    def part(self, start: float, stop: float, last: bool = False) -> "NetworkRunner":
+        return replace(self, monitor=self.monitor.part(start, stop, last))
 
     def grown(self, pixels: int) -> "NetworkRunner":
-        """For a pass whose result is read this far around the region. Wrapping reads the far side too."""
+        """For a run whose result is read this far around the region. Wrapping reads the far side too."""
         if self.region is None or self.options.wrap:
             return replace(self, region=None)
         return replace(
             self, region=Region(*(Span(max(start - pixels, 0), stop + pixels) for start, stop in self.region))
         )
 
-    def note(self, code: str, message: str) -> None:
-        self.notices.append(Notice(code, message))
-
-    def survey(self, images: Sequence[Operand], scratch: Operand) -> Survey:
-        """Only the exposure pass. `scratch` is like a result, and may be written."""
-        survey = replace(self, region=None).run(images, scratch, None, lambda *_: None, SURVEY_ONLY, flagging=False)
+    def survey(self, images: Sequence[Operand]) -> Survey:
+        """Only the exposure pass."""
+        unused = Operand(empty_beside(images[0].image, (*images[0].image.shape[:2], 3), FLOATS.dtype), FLOATS)
+        survey = replace(self.part(0, 0), region=None).run(images, unused, None, SURVEY_ONLY, flagging=False)
         assert survey
         return survey
 
@@ -58,7 +60,6 @@ class NetworkRunner:
         images: Sequence[Operand],
         result: Operand,
         scale: float | None,
-        advance: Advance,
         peaks: PeakRange | None = None,
         flagging: bool = True,
     ) -> Survey | None:
@@ -82,4 +83,4 @@ class NetworkRunner:
         if region and min(span.size for span in region) <= 0:
             return None
         frame = Frame(inputs, color_channels(result.image), arithmetic, scale, borders, peaks, region, self.timings)
-        return self.placement.run(self.step.model, frame, advance, self.notices)
+        return self.placement.run(self.step.model, frame, self.monitor.advance, self.monitor.notices)

@@ -44,7 +44,7 @@ def local(combine: Callable[[Expr, Expr], Expr], value: Expr, radius: int) -> Ex
     return reduce(combine, (vertical.at(0, across) for across in offsets))
 
 
-def filtered(value: Expr, taps: Sequence[float], step: int = 1) -> Expr:
+def filtered(value: Expr, taps: Sequence[Expr | float], step: int = 1) -> Expr:
     """Weighted by an odd number of taps, `step` pixels apart, down and then across."""
     offsets = [(index - len(taps) // 2) * step for index in range(len(taps))]
     vertical = reduce(Expr.__add__, (value.at(down, 0) * tap for down, tap in zip(offsets, taps, strict=True)))

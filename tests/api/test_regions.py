@@ -111,7 +111,7 @@ def test_tiles_add_up_to_the_whole(images, options, change):
         for region in denoiser.tiles(color, *images[1:], out=out, budget_ms=1):
             shown[region.slices], count = out[region.slices], count + 1
             denoiser(color[:8, :8])  # the denoiser is free between steps
-    assert relative_error(shown, whole) < 2e-4 and (count == 1) == (change is spoilt)
+    assert relative_error(shown, whole) < 2e-4 and count > 1
 
 
 def test_tiles_can_be_abandoned_and_need_their_own_out(images):
@@ -129,7 +129,7 @@ def test_prefiltered_guides_are_kept(monkeypatch):
     with denoise.Denoiser(device="cpu", quality="fast", guides="prefilter") as denoiser:
         expected, kept, runs = denoiser(color, albedo, normal), denoiser.prefilter(albedo, normal), []
         run = backend.CpuProgram.run
-        monkeypatch.setattr(backend.CpuProgram, "run", lambda *args: (runs.append(1), run(*args)))
+        monkeypatch.setattr(backend.CpuProgram, "run", lambda *args: runs.append(1) or run(*args))
         np.testing.assert_array_equal(denoiser(color, kept), expected)
         assert len(runs) == 1
         with pytest.raises(denoise.ImageError, match="albedo is 176x99"):

@@ -6,6 +6,7 @@ import pytest
 import denoise
 from denoise import metrics
 from denoise.devices import discovery
+from denoise.pipeline.runner import NetworkRunner
 from support import SAMPLES, cycles_render, display_psnr, exr_layer
 
 
@@ -122,12 +123,15 @@ def test_straight_alpha_gives_the_same_composite_whatever_lies_under_zero(fur):
     assert display_psnr(over_white(result), over_white(denoise.denoise(noisy, *guides))) > 50
 
 
-def test_hard_alpha_costs_no_pass(fur):
+def test_hard_alpha_costs_no_run_of_the_network_and_soft_alpha_one(fur, monkeypatch):
     noisy, guides, _ = fur
-    hard, fractions = np.dstack([noisy[..., :3], noisy[..., 3] > 0.5]), []
-    result = denoise.denoise(hard, *guides, progress=fractions.append)
+    hard, runs, run = np.dstack([noisy[..., :3], noisy[..., 3] > 0.5]), [], NetworkRunner.run
+    monkeypatch.setattr(NetworkRunner, "run", lambda *it, **options: runs.append(1) or run(*it, **options))
+    result = denoise.denoise(hard, *guides)
+    assert len(runs) == 1
+    denoise.denoise(noisy, *guides)
+    assert len(runs) == 3
     np.testing.assert_array_equal(result, np.dstack([denoise.denoise(hard[..., :3], *guides), hard[..., 3]]))
-    assert fractions[-1].fraction == 1
 
 
 @pytest.mark.parametrize("options", [{}, {"wrap": "xy"}, {"wrap": "x", "tile_size": 32}, {"noise": "correlated"}])
@@ -181,7 +185,12 @@ def test_nothing_outside_a_mask_is_used_or_changed(fur, straight):
     np.testing.assert_array_equal(denoise.denoise(*images, **options), np.where(mask[..., None], expected, images[0]))
 
 
-def test_an_srgb_cut_out_keeps_its_coverage(fur):
+@pytest.mark.parametrize("straight", [True, False])
+def test_an_srgb_cut_out_keeps_its_coverage(fur, straight):
     color, alpha = fur[0][..., :3], fur[0][..., 3:].clip(0, 1)
     image = (np.dstack([metrics.display(color / np.maximum(alpha, 1e-4)), alpha]) * 255 + 0.5).astype(np.uint8)
-    assert denoise.denoise(image)[..., 3].mean() == pytest.approx(image[..., 3].mean(), rel=0.02)
+    if not straight:
+        image[..., :3] = image[..., :3] * alpha
+    assert denoise.denoise(image, straight_alpha=straight)[..., 3].mean() == pytest.approx(
+        image[..., 3].mean(), rel=0.02
+    )

@@ -1,6 +1,7 @@
 """Inputs that users bring, with the right result for each."""
 
 import io
+from itertools import product
 
 import numpy as np
 import pytest
@@ -58,11 +59,42 @@ def test_extreme_exposures_give_the_same_picture(factor):
     assert relative_error(result / np.float32(factor), run(color, *guides)[0]) < 1e-3 and not codes
 
 
-def test_a_half_float_lamp_stays_finite():
-    color = speckled(1).astype(np.float16)
-    color[20:40, 20:40] = 65504
-    result = run(color)[0]
-    assert np.isfinite(result).all() and result[30, 30].min() > 50_000
+@pytest.mark.parametrize(("dtype", "value"), [("f2", 65504), ("f2", np.inf), ("f4", np.inf), ("f4", 1e20)])
+def test_a_lamp_that_overflowed_saturates_and_a_lone_pixel_is_filled(dtype, value):
+    color = speckled(1).astype(dtype)
+    color[20:32, 20:32], color[50, 60] = value, np.inf
+    result, codes = run(color)
+    assert np.isfinite(result).all() and result[21:31, 21:31].min() > 30_000 and result[26, 26].min() > 50_000
+    assert result[44:56, 54:66].max() < 1.3 and codes == ["pixels-filled"]
+
+
+def test_a_large_hole_is_filled_smoothly_to_its_centre():
+    color = speckled(0.5, (420, 400))
+    color[30:390, 20:380] = np.nan
+    np.testing.assert_allclose(run(color, quality="fast")[0][30:390, 20:380], 0.5, rtol=0.25)
+
+
+def test_a_black_picture_and_a_lamp_get_the_right_notices():
+    color, *guides = cycles_render()
+    assert run(color * 0, *guides)[1] == ["all-black"]
+    lit = color.copy()
+    lit[20:60, 20:60] = 6e4
+    assert run(lit, *guides)[1] == []
+
+
+@pytest.mark.parametrize("blur", [2, 6])
+def test_sharp_guides_under_defocus_are_no_worse_than_none(blur):
+    rows, columns = np.mgrid[:128, :128]
+    albedo = np.where((rows // 10 + columns // 10) % 2, 0.6, 0.2).astype(np.float32)[..., None].repeat(3, 2)
+    soft, normal = albedo, np.broadcast_to(np.float32([0, 0, 1]), albedo.shape)
+    for _ in range(blur):
+        soft = sum(np.roll(soft, shift, (0, 1)) for shift in product(range(-2, 3), repeat=2)) / 25
+    color = soft * speckled(1, (128, 128))
+    result, codes = run(color, albedo, normal)
+    assert codes == ["guides-too-sharp"]
+    np.testing.assert_array_equal(result, run(color)[0])
+    assert display_psnr(result, soft) > display_psnr(run(color, albedo, normal, guides="noisy")[0], soft) + 1
+    assert run(color, soft, normal)[1] == []
 
 
 @pytest.mark.parametrize("size", [(0, 0), (1, 1), (1, 5000), (40, 50)])
@@ -166,6 +198,13 @@ def test_charts_get_no_dark_rim_and_do_not_bleed(mode):
     assert (result[~mask] == 7).all() and abs(result - truth)[mask].mean() < 0.3 * abs(color - truth)[mask].mean()
     beside_a_lamp = run(charts(np.float32([300, 200, 400]))[0], mode=mode, mask=mask)[0]
     np.testing.assert_allclose(beside_a_lamp[6:58, 5:39], result[6:58, 5:39], rtol=1e-3)
+
+
+def test_scale_applies_under_a_mask():
+    color, _, mask = charts(np.float32([0.3, 0.2, 0.4]))
+    usual, dim = (run(color, mask=mask, scale=scale)[0] for scale in (1.0, 1e-4))
+    assert relative_error(dim, usual) > 0.02
+    assert relative_error(run(color * 1e-4, mask=mask, scale=1.0)[0] * 1e4, dim) < 1e-3
 
 
 def test_bad_masks_and_contradictions():

@@ -15,10 +15,10 @@ from denoise_kernels import pixels
 from denoise_kernels.expressions import SAMPLE, SCALE, evaluate
 
 from ...arrays.checks import Array
-from ...arrays.samples import FLOATS, Operand, local, values_of
+from ...arrays.samples import FLOATS, Operand, values_of
 from ...models.modes import MODES
 from ..runner import NetworkRunner
-from .holes import ABSURD
+from .bad_pixels import ABSURD
 
 CROP, SMALLEST_SIDE, SEARCH_SIDE = 48, 16, 48
 # Tuned on the "tune" scenes of the quality benchmark.
@@ -27,8 +27,8 @@ FEWEST_PIXELS = 100
 SHARED_RATIO = 0.72
 """Independent noise gives 0.85 to 1, tent and Mitchell filters about 0.6, and Mitsuba's Gaussian under 0.5."""
 WIDE_RATIOS = 0.42, 0.56
-"""A filter this wide calms noise, so violent roughness here is detail. An enlarged render gives about 0.33."""
-FAINT, VIOLENT = 0.06, 1.4
+"""A filter this wide calms noise, so such roughness here is detail. An enlarged render gives about 0.33."""
+FAINT, FIREFLIES = 0.06, 1.4
 """Of the roughness: too little to be worth it, and mostly fireflies."""
 TEXTURE_SHARE, FAINT_ON_TEXTURE = 0.1, 0.3
 """Where the albedo has this share of the colour's roughness, faint roughness may be texture and not noise."""
@@ -41,7 +41,8 @@ LEFT_IN = 0.9
 class Noise(NamedTuple):
     sharing: float = 0
     """How much of each pixel's noise lies in each neighbour; zero if it is independent."""
-    violent: bool = False
+    fireflies: bool = False
+    """Whether the picture is mostly fireflies."""
 
 
 def sharing_of(ratio: float) -> float:
@@ -60,14 +61,14 @@ def assess(runner: NetworkRunner, images: Sequence[Operand]) -> Noise:
         counted = (near > 1e-3 * level) & (far > 0)
         if np.count_nonzero(counted) < FEWEST_PIXELS:
             return Noise(sharing_of(0.5) if wanted == "correlated" else 0)
-        violent = _middle((far / level)[counted]) > VIOLENT
+        fireflies = _middle((far / level)[counted]) > FIREFLIES
         for guide in guides:
             counted &= abs(_differences(guide, 2)).sum(axis=2) < SMOOTH_GUIDE
         enough = np.count_nonzero(counted) >= FEWEST_PIXELS
         ratio, roughness = (_middle(it[counted]) for it in (near / far, far / level)) if enough else (0.5, 0)
         guided = len(guides) == 2
         suspect = guided and roughness > FAINT and ratio < SHARED_RATIO
-        suspect = suspect and not (roughness > VIOLENT and WIDE_RATIOS[0] < ratio < WIDE_RATIOS[1])
+        suspect = suspect and not (roughness > FIREFLIES and WIDE_RATIOS[0] < ratio < WIDE_RATIOS[1])
         if suspect and roughness < FAINT_ON_TEXTURE:
             surface = np.sqrt(np.maximum(guides[0].mean(axis=2), 0))
             texture = abs(_differences(surface, 2)) / (surface[2:-2, 2:-2] + 1e-3)
@@ -75,12 +76,12 @@ def assess(runner: NetworkRunner, images: Sequence[Operand]) -> Noise:
     if wanted == "correlated" or (suspect and _left_in(runner, crops)):
         return Noise(sharing_of(ratio))
     if not guided and ratio < UNGUIDED_RATIO and roughness > UNGUIDED_FAINT:
-        runner.note(
+        runner.monitor.note(
             "correlated-suspected",
             "neighbouring pixels may share their noise, which without both guides cannot be told from fine detail; "
             "if noise remains, set noise to 'correlated'",
         )
-    return Noise(violent=violent)
+    return Noise(fireflies=fireflies)
 
 
 def _finite(values: Array) -> Array:
@@ -116,7 +117,7 @@ def _noisiest_window(images: Sequence[Operand]) -> tuple[slice, slice]:
     for guide in images[1:]:
         roughness *= np.where(abs(spots(guide, 0) - spots(guide, 2)) < SMOOTH_GUIDE / 2, 1, 0.1)
     radius = min(max(1, CROP // 2 // max(step_y, step_x)), 6)
-    row, column = np.unravel_index(local(np.add, roughness, radius).argmax(), roughness.shape)
+    row, column = np.unravel_index(_box_sums(roughness, radius).argmax(), roughness.shape)
 
     def span(centre: int, size: int) -> slice:
         length = min(CROP, size - size % 2)
@@ -124,6 +125,13 @@ def _noisiest_window(images: Sequence[Operand]) -> tuple[slice, slice]:
         return slice(start, start + length)
 
     return span(int(row) * step_y, height), span(int(column) * step_x + 2, width)
+
+
+def _box_sums(plane: Array, radius: int) -> Array:
+    for _ in range(2):
+        padded = plane[np.arange(-radius - 1, len(plane) + radius).clip(0, len(plane) - 1)].cumsum(axis=0)
+        plane = (padded[2 * radius + 1 :] - padded[: len(plane)]).T
+    return plane
 
 
 def _left_in(runner: NetworkRunner, crops: Sequence[Array]) -> bool:
@@ -136,8 +144,8 @@ def _left_in(runner: NetworkRunner, crops: Sequence[Array]) -> bool:
     down, across = (np.r_[0:size:2, size - 1 : 0 : -2] for size in (height, width))
     pairs = [Operand(np.concatenate([crop, crop[down][:, across]], axis=1), FLOATS) for crop in crops]
     result = np.empty_like(pairs[0].image)
-    replace(runner, region=None, timings=None, mirrored=False, wrapped=False).run(
-        pairs, Operand(result, FLOATS), scale, lambda *_: None
+    replace(runner.part(0, 0), region=None, timings=None, mirrored=False, wrapped=False).run(
+        pairs, Operand(result, FLOATS), scale
     )
     before, after = (evaluate(encoding.encode(SAMPLE * SCALE), image, scale) for image in (pairs[0].image, result))
     change = abs(after - before)

@@ -7,69 +7,71 @@ independent, and a plain pass over that gives the result.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 from itertools import product
 
 import numpy as np
 
-from denoise_kernels.backend import Advance
-from denoise_kernels.regions import Region, Span
+from denoise_kernels.expressions import Expr
+from denoise_kernels.pixels import FLOAT_MAX
+from denoise_kernels.programs import filtered
+from denoise_kernels.regions import Region, Span, halo
 
-from ...arrays.checks import Array
-from ...arrays.samples import FLOATS, Operand, values_of
-from ...progress import part
+from ...arrays.checks import Array, color_channels
+from ...arrays.compute import Pixel
+from ...arrays.samples import FLOATS, Operand
 from ..runner import NetworkRunner
 
 SUBGRIDS = [np.s_[y::2, x::2] for y, x in product((0, 1), repeat=2)]
 PUT_BACK = 0.45
 GUIDE_DETAIL = 1.0
 """Where the guides differ this much from their surroundings, half of what was taken goes back as it was."""
-REACH = 104
-"""How far the last pass reads the sub-grids' result: the widest halo, and the sharpening."""
+SHARPENING_RADIUS = 3
 BLUR = 0.25, 0.5, 0.25
 
 
-def denoised(
-    runner: NetworkRunner, values: Array, guides: Sequence[Operand], scale: float, sharing: float, advance: Advance
-) -> Array:
-    """Float32 values on the host, with `sharing` as `detection` found it."""
-    source, result = (
-        Operand(values, FLOATS),
-        Operand((np.zeros_like if runner.region else np.empty_like)(values), FLOATS),
-    )
+def denoised(runner: NetworkRunner, color: Operand, guides: Sequence[Operand], scale: float, sharing: float) -> Array:
+    """New float32 values from images on the host, with `sharing` as `correlated.assess` found it."""
+    shape = color_channels(color.image).shape
+    result = Operand((np.zeros if runner.region else np.empty)(shape, np.float32), FLOATS)
     if sharing:
-        around = runner.grown(REACH).region
+        around = runner.grown(halo(runner.step.model.network.graph) + 2 * SHARPENING_RADIUS).region
         halved = replace(runner, region=around and Region(*(Span(start // 2, stop // 2 + 1) for start, stop in around)))
         for number, grid in enumerate(SUBGRIDS):
-            quarter = part(advance, number / 10, (number + 1) / 10)
-            halved.run([image.cut(grid) for image in (source, *guides)], result.cut(grid), scale, quarter)
-        edges = ["wrap" if axis in (runner.options.wrap or "") else "reflect" for axis in "yx"]
-        taken = values.clip(0 if runner.unbounded else -1, None if runner.unbounded else 1 / scale) - result.image
-        back = _filtered(taken, _sharpening(sharing), edges) * PUT_BACK
-        if guides:
-            detail = _filtered(np.sum([_detail(guide, edges) for guide in guides], axis=0), BLUR, edges)
-            back += (taken - back) * (detail / (detail + GUIDE_DETAIL))
-        source, advance = Operand(result.image + back, FLOATS), part(advance, 0.6, 1)
-    runner.run([source, *guides], result, scale, advance)
+            images = [image.cut(grid) for image in (color, *guides)]
+            halved.part(number / 10, (number + 1) / 10).run(images, result.cut(grid), scale)
+        limits = (0.0, FLOAT_MAX) if runner.unbounded else (-1.0, 1 / scale)
+        wrap = [(SHARPENING_RADIUS * (axis in (runner.options.wrap or "")),) * 2 for axis in "yx"] + [(0, 0)]
+        images = [
+            Operand(np.pad(color_channels(image), wrap, "wrap") if runner.options.wrap else image, stored)
+            for image, stored in (color, result, *guides)
+        ]
+        arguments = [*images[:2], *limits, *_sharpening(sharing), *images[2:]]
+        joined = runner.compute.new(_put_back, arguments, shape[2])[wrap[0][0] :, wrap[1][0] :]
+        color, runner = Operand(joined[: shape[0], : shape[1]], FLOATS), runner.part(0.6, 1)
+    runner.run([color, *guides], result, scale)
     return result.image
 
 
 def _sharpening(sharing: float) -> Array:
-    """Seven taps that undo the filter (sharing, 1 - 2 * sharing, sharing)."""
+    """The taps that undo the filter (sharing, 1 - 2 * sharing, sharing)."""
     centre = 1 - 2 * sharing
     decay = (np.sqrt(centre**2 - 4 * sharing**2) - centre) / (2 * sharing)
-    taps = decay ** abs(np.arange(-3, 4))
+    taps = decay ** abs(np.arange(-SHARPENING_RADIUS, SHARPENING_RADIUS + 1))
     return np.asarray(taps / taps.sum())
 
 
-def _detail(guide: Operand, edges: Sequence[str]) -> Array:
-    values = np.nan_to_num(values_of(guide), copy=False).clip(-1, 1)
-    total: Array = np.einsum("yxc->yx", abs(values - _filtered(values, BLUR, edges)))
-    return total[..., None] * (3 / int(values.shape[2]))
+def _put_back(given: Pixel, smooth: Pixel, low: Expr, high: Expr, *rest: Expr) -> Expr:
+    """`rest` is the taps that sharpen, and then the guides."""
+    taps, guides = rest[: 2 * SHARPENING_RADIUS + 1], [it for it in rest if isinstance(it, Pixel)]
+    taken = given.clipped(low, high) - smooth
+    back = filtered(taken, taps) * PUT_BACK
+    if guides:
+        detail = filtered(reduce(Expr.__add__, map(_detail, guides)), BLUR)
+        back += (taken - back) * (detail / (detail + GUIDE_DETAIL))
+    return smooth + back
 
 
-def _filtered(image: Array, taps: Sequence[float] | Array, edges: Sequence[str]) -> Array:
-    from scipy.ndimage import correlate1d
-
-    for axis, edge in enumerate(edges):
-        image = correlate1d(image, taps, axis, mode=edge)
-    return image
+def _detail(guide: Pixel) -> Expr:
+    values = [channel.nan_to_zero().clipped(-1, 1) for channel in guide.channels]
+    return reduce(Expr.__add__, (abs(value - filtered(value, BLUR)) for value in values)) * (3 / len(values))

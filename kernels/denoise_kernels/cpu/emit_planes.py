@@ -26,6 +26,7 @@ def emit_planes(module: ir.Module) -> None:
     _emit_load(Kernel(module, "load_plane", **PARAMETERS))
     _emit_gather(Kernel(module, "gather_plane", **PARAMETERS, rows=POINTER, columns=POINTER))
     _emit_store(Kernel(module, "store_plane", **PARAMETERS))
+    _emit_sum(Kernel(module, "sum_plane", **PARAMETERS))
 
 
 @contextmanager
@@ -96,6 +97,17 @@ def _emit_store(k: Kernel) -> None:
                         (row + (left + x + lane) * step).store(part)
             with k.loop("x", whole, width) as x:
                 (row + (left + x) * step).store(_scalar((line + x * 4).load(FLOAT), stored, FLOAT32, dtype))
+    k.finish()
+
+
+def _emit_sum(k: Kernel) -> None:
+    """In place of storing, this adds each row's total to a float32 image that is one pixel wide."""
+    width, lanes = k.arguments[5], k.constant(list(range(RUN)), vector(RUN, INT))
+    with _rows(k) as (row, line):
+        totals = k.variable("totals", k.constant(0.0, vector(RUN)))
+        with k.loop("x", 0, width, RUN) as x:
+            totals.value += (lanes < (width - x).splat(RUN)).choose((line + x * 4).load(vector(RUN)), 0)
+        row.store(sum((totals.value.apply("extract_element", I32(lane)) for lane in range(RUN)), row.load(FLOAT)))
     k.finish()
 
 

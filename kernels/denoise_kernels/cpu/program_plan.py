@@ -9,8 +9,8 @@ from ..programs import ImageProgram, Reach
 from .tables import GROUP, Address
 
 TILE_WIDTH, TALLEST_TILE = 512, 32
-CACHED_BYTES = 600_000
-"""A tile is as tall as keeps its planes within this, which is most of a core's second-level cache."""
+CACHED_BYTES = 400_000
+"""A tile is as tall as keeps its planes within this, which suits a core's second-level cache."""
 LONGEST_STAGE = 64
 """Longer loops would compile in more than linear time, and spill more registers than Windows' stack allows."""
 RECOMPUTED = "constant", "parameter", "row", "column", "shift"

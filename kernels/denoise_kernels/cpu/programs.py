@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..programs import ImageProgram
-from ..regions import Region
+from ..regions import Region, Span
 from .compiler import function_address
 from .program_plan import ProgramJob, plan_program
 from .tables import SAMPLE_TYPES, Address, Job, Task, View, address, allocate, table
@@ -34,11 +34,16 @@ class CpuPrograms:
         outputs: Sequence[NDArray[Any]],
         parameters: Sequence[float],
         region: Region,
+        summed: bool = False,
     ) -> None:
-        """Does what `programs.interpret` does. An output may be an input that is read only at the pixel at hand."""
+        """Does what `programs.interpret` does. An output may be an input that is read only at the pixel at hand.
+
+        If `summed`, the outputs are float32 and one pixel wide, and each row's total is added to them.
+        """
         if min(span.size for span in region) <= 0:
             return
-        _check(program, inputs, outputs, parameters, region)
+        assert not summed or all(output.dtype == np.float32 for output in outputs)
+        _check(program, inputs, outputs, parameters, region._replace(columns=Span(0, 1)) if summed else region)
         plan, (rows, columns) = plan_program(program), region
         task_rows = -(-TASK_PIXELS // (columns.size * plan.tile_height)) * plan.tile_height
         tasks = np.zeros((-(-rows.size // task_rows), len(Task._fields)), np.int64)
@@ -48,7 +53,7 @@ class CpuPrograms:
         views = [table(list(map(_view, images))) for images in (inputs, outputs)]
         with np.errstate(over="ignore"):
             numbers = np.array(parameters, np.float32)
-        moves = (self._function("planes", f"{name}_plane") for name in ("load", "gather", "store"))
+        moves = (self._function("planes", f"{name}_plane") for name in ("load", "gather", "sum" if summed else "store"))
         shared = table([ProgramJob._make((*map(address, views), address(numbers), *rows, *columns, task_rows, *moves))])
         job = Job(self._function(program, "run_program_task"), address(tasks), len(tasks), arena=address(shared))
         scratches = range(address(scratch), address(scratch) + scratch.size, plan.scratch_bytes)

@@ -86,6 +86,12 @@ def test_any_layout_and_region_stays_in_bounds(size, dtype, channels, order, ste
         assert only_view_was_written(view, buffer)
 
 
+def test_rows_can_be_summed_instead_of_stored():
+    image, totals = np.random.default_rng(0).random((70, 1101, 2), np.float32), np.zeros((70, 1, 1), np.float32)
+    CpuPrograms(2, None, None).run(ImageProgram.of({(0, 0): RED * GREEN}), [image], [totals], (), whole(image), True)
+    np.testing.assert_allclose(totals.ravel(), image.prod(axis=2).sum(axis=1), 1e-5)
+
+
 def test_wild_coordinates_read_the_edges():
     places = np.float32([[[np.nan], [np.inf], [-np.inf], [1e30], [1.9]]])
     program = ImageProgram.of({(0, 0): gather(1, 0, RED, RED)})

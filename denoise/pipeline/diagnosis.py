@@ -1,0 +1,63 @@
+"""What small samples of a picture show: before the work, what it needs, and afterwards, how little was done."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays.checks import Array
+from ..arrays.samples import Operand, middle, sample_of
+from .repairs.correlated import Noise, assess
+from .runner import NetworkRunner
+
+DIMMEST_MIDDLE = 1e-5
+"""In a dimmer picture, the exposure's fixed idea of black would leave out pixels that count."""
+OUT_OF_RANGE_SHARE = 0.25
+LITTLE_CHANGE = 0.05
+"""What 99 in 100 samples changed by at most, relative to their own size and a little of the picture's."""
+
+
+class Diagnosis(NamedTuple):
+    """Being grey or flat is only a suspicion until every pixel has been looked at."""
+
+    grey: bool = False
+    flat: bool = False
+    dim: bool = False
+    out_of_range: bool = False
+    """A mode for 0..1 was given a picture that would come out largely white."""
+    noise: Noise = Noise()
+
+    @property
+    def ordinary(self) -> bool:
+        return not (self.grey or self.flat or self.dim or self.out_of_range or self.noise.sharing)
+
+
+def diagnose(runner: NetworkRunner, color: Operand, guides: Sequence[Operand]) -> Diagnosis:
+    if runner.options.exact:
+        return Diagnosis()
+    sample = sample_of(color, 16)
+    for_unit_range = runner.step.mode in ("ldr", "srgb") and runner.options.scale is None
+    return Diagnosis(
+        grey=sample.shape[2] == 3 and not (sample[..., :2] != sample[..., 1:])[~np.isnan(sample[..., 0])].any(),
+        flat=bool((sample == sample[0, 0]).all()),
+        dim=runner.unbounded and 0 < middle(sample) < DIMMEST_MIDDLE,
+        out_of_range=for_unit_range and bool(np.mean(sample > 1.05) > OUT_OF_RANGE_SHARE),
+        noise=assess(runner, [color, *guides]),
+    )
+
+
+def describe(runner: NetworkRunner, before: Array, after: Array, noise: Noise) -> None:
+    """Leave notices about the outcome, from the same sample of the input and of the result."""
+    note = runner.monitor.note
+    if noise.sharing and runner.options.noise == "auto":
+        note("correlated-noise", "neighbouring pixels share their noise, so it was removed on sub-grids first")
+    with np.errstate(all="ignore"):
+        sizes = abs(before) + abs(after)
+        changed = (2 * abs(after - before) > LITTLE_CHANGE * (sizes + 0.05 * middle(sizes)))[np.isfinite(sizes)]
+    varied = (before != before[0, 0]).any()
+    if varied and np.count_nonzero(changed) < 0.01 * changed.size and runner.options.strength == 1:
+        note(
+            "little-removed",
+            "almost nothing was removed: the picture is nearly clean, or its grain is not render noise, as in a "
+            "photograph or a JPEG. If it is a render with a wide pixel filter, set noise to 'correlated'",
+        )

@@ -1,0 +1,50 @@
+"""Gets the guides ready for the colour's network: leaves out those of no use, and prefilters the rest."""
+
+from collections.abc import Sequence
+
+from ..arrays.checks import Array, empty_beside, on_host
+from ..arrays.compute import Compute
+from ..arrays.guides import FAULTS, judge, with_neutral_background
+from ..arrays.samples import FLOATS, Operand
+from ..models.modes import stored_as
+from ..progress import Monitor
+from .repairs.filling import filled, find_sources
+from .runner import NetworkRunner
+
+ROLES = "albedo", "normal"
+
+
+def screened(guides: Sequence[Operand | None], judged: bool, needed: bool, monitor: Monitor) -> list[Operand]:
+    """The guides that their content shows to be of use. If the weights have `needed` them, they stay anyway."""
+    if guides[0] is None and guides[1] is not None:
+        # With a flat albedo in its place, every test render came out 0.1 to 0.8 dB worse than unguided.
+        monitor.note("guide-skipped", "a normal is of no use without an albedo, so no guide is used")
+    kept = []
+    for role, guide in zip(ROLES, guides, strict=True):
+        if guide is None:
+            break
+        image, stored = guide
+        verdict = judge(role, image) if judged and image.size else "usable"
+        if verdict in FAULTS and not needed:
+            monitor.note("guide-skipped", f"the {role} {FAULTS[verdict]}, so it is not used")
+            break
+        if verdict == "unsigned":
+            monitor.note("normal-unsigned", "the normal is stored as 0..1, and was read as -1..1")
+            stored = stored._replace(unsigned_floats=True)
+        if judged and role == "normal" and on_host(image) and (verdict == "unsigned" or image.dtype.kind == "u"):
+            image = with_neutral_background(image)
+        kept.append(Operand(image, stored))
+    return kept
+
+
+def filled_outside(compute: Compute, guides: Sequence[Operand], mask: Array) -> list[Operand]:
+    sources = find_sources(compute, ~mask)
+    return [Operand(filled(compute, guide, sources), FLOATS) for guide in guides]
+
+
+def prefiltered(runner: NetworkRunner, guide: Operand) -> Operand:
+    image = empty_beside(guide.image, (*guide.image.shape[:2], 3), FLOATS.dtype)
+    clean = Operand(image, stored_as(runner.step.mode, FLOATS.dtype))
+    if image.size:
+        runner.run([guide], clean, None)
+    return clean

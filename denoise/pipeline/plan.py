@@ -1,0 +1,113 @@
+"""Turns a diagnosis into a plan for the colour: what the network reads, and what is done with its result."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+
+import numpy as np
+
+from denoise_kernels import pixels
+from denoise_kernels.backend import PeakRange
+from denoise_kernels.expressions import Expr
+
+from ..arrays.checks import Array
+from ..arrays.compute import Pixel
+from ..arrays.samples import FLOATS, Operand, fetched, middle_of, sample_of
+from .diagnosis import DIMMEST_MIDDLE, Diagnosis, diagnose
+from .repairs.bad_pixels import ABSURD, find_bad_pixels, mended
+from .repairs.charts import Charts, find_charts
+from .repairs.correlated import Noise
+from .runner import NetworkRunner
+
+DIMMEST_PEAK = 1e-4
+"""A picture with no brighter bin is dim, even if the samples that were diagnosed are all black."""
+BRIGHTEST_PEAK = ABSURD * min(pixels.LUMINANCE) / pixels.EXPOSURE_BIN**2
+"""One bad sample lifts its bin above this."""
+BYTE_MAX = 255.0
+
+
+@dataclass(frozen=True)
+class ColorPlan:
+    color: Operand
+    guides: Sequence[Operand]
+    noise: Noise
+    scale: float | None
+    """`None` leaves it to the exposure pass."""
+    peaks: PeakRange | None = None
+    """The plan rests on samples, and holds only if the exposure pass finds a peak in this range."""
+    flat: bool = False
+    """The picture is one colour, and needs no network."""
+    negative: bool = False
+    """Some samples are below zero, so there may be regions of negative light."""
+    charts: Charts | None = None
+    """Their levels were divided out of the colour."""
+
+
+def plan_color(runner: NetworkRunner, color: Operand, guides: Sequence[Operand], mask: Array | None) -> ColorPlan:
+    """An ordinary picture goes to the network as it is, without a look at every pixel."""
+    if mask is not None or not (diagnosis := diagnose(runner, color, guides)).ordinary:
+        return plan_repairs(runner, color, guides, mask)
+    sure = runner.options.exact or (not runner.unbounded and color.stored.dtype.kind == "u")
+    peaks = PeakRange(DIMMEST_PEAK if runner.unbounded else 0, BRIGHTEST_PEAK)
+    return ColorPlan(color, guides, diagnosis.noise, runner.options.scale, None if sure else peaks)
+
+
+def plan_repairs(runner: NetworkRunner, color: Operand, guides: Sequence[Operand], mask: Array | None) -> ColorPlan:
+    """Look at every pixel, on the host. With a mask, the guides must come filled outside it."""
+    color, guides, charts = fetched(color), list(map(fetched, guides)), None
+    bad = find_bad_pixels(runner.compute, color, mask)
+    if count := bad.holes:
+        pixels_were = "pixels were" if count > 1 else "pixel was"
+        runner.monitor.note("pixels-filled", f"{count} NaN, infinite or absurd {pixels_were} filled from nearby")
+    if mask is not None and runner.unbounded:
+        charts = find_charts(color, mask, bad.limit)
+    if mask is not None or bad.holes or bad.overflowed:
+        color = Operand(mended(runner.compute, color, bad, mask, charts), FLOATS)
+    diagnosis = diagnose(runner, color, guides)
+    if diagnosis.flat and not any(runner.compute.totals(_differs_from_corner, [color])):
+        if not sample_of(color, 1).any():
+            runner.monitor.note("all-black", "the picture is all black, so there was nothing to denoise")
+        return ColorPlan(color, guides, Noise(), 1.0, flat=True, charts=charts)
+    if diagnosis.grey and not any(runner.compute.totals(_has_hue, [color])):
+        color = color.cut(np.s_[..., :1])
+    scale = runner.options.scale or _scale(runner, color, guides, diagnosis)
+    return ColorPlan(
+        color, guides, diagnosis.noise, scale, negative=runner.unbounded and bad.negative > 0, charts=charts
+    )
+
+
+def confirmed(plan: ColorPlan, scale: float | None) -> ColorPlan:
+    """The same plan for further regions, once the exposure pass has agreed with it."""
+    return replace(plan, scale=plan.scale or scale, peaks=None)
+
+
+def _scale(runner: NetworkRunner, color: Operand, guides: Sequence[Operand], diagnosis: Diagnosis) -> float:
+    if runner.unbounded:
+        unit = middle_of(color) or 1.0
+        if DIMMEST_MIDDLE <= unit < ABSURD and (sample_of(color, 16) > 0).any():
+            return runner.survey([color, *guides]).scale
+        sizes = runner.compute.new(_relative_size, [color, unit], runner.compute.channels(color))
+        return min(runner.survey([Operand(sizes, FLOATS), *guides]).scale / unit, 1e37)
+    if not diagnosis.out_of_range:
+        return 1.0
+    top = max(float(np.quantile(sample_of(color, 256), 0.995)), 1.0)
+    top = BYTE_MAX if runner.step.mode == "srgb" and top <= BYTE_MAX else top
+    runner.monitor.note(
+        "range-scaled", f"mode {runner.step.mode!r} is for 0..1, so the picture was read as 0..{top:.3g}"
+    )
+    return 1 / top
+
+
+def _relative_size(color: Pixel, unit: Expr) -> Expr:
+    return abs(color) / unit
+
+
+def _differs_from_corner(color: Pixel) -> Expr:
+    zero = color * 0
+    steps = (abs(value - color.sampled(zero, zero, channel)) for channel, value in enumerate(color.channels))
+    return reduce(Expr.at_least, steps).if_at_most(0, 0, 1)
+
+
+def _has_hue(color: Pixel) -> Expr:
+    red, green, blue = color.channels
+    return abs(red - green).at_least(abs(green - blue)).if_at_most(0, 0, 1)
