@@ -73,16 +73,16 @@ def test_no_array_library_is_imported():
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float16])
 def test_a_separate_out_takes_no_image_sized_allocation(dtype):
-    color, albedo, normal = (np.tile(image, (6, 6, 1)) for image in cycles_render())
+    color, albedo, normal = (np.tile(image, (8, 8, 1)) for image in cycles_render())
     film = np.dstack([color, np.ones_like(color[..., :1]), albedo, normal]).astype(dtype)[::-1]
     parts, out = (
         (film[..., :4], film[..., 4:7], film[..., 7:]),
         np.empty((4, *color.shape[:2]), dtype).transpose(1, 2, 0),
     )
-    run(*parts, out=out)
+    run(*parts, out=out, threads=2)
     tracemalloc.start()
     try:
-        run(*parts, out=out)
+        run(*parts, out=out, threads=2)
         assert tracemalloc.get_traced_memory()[1] < color[..., 0].size  # a byte for each pixel
     finally:
         tracemalloc.stop()

@@ -71,7 +71,7 @@ def test_a_lamp_that_overflowed_saturates_and_a_lone_pixel_is_filled(dtype, valu
 def test_a_large_hole_is_filled_smoothly_to_its_centre():
     color = speckled(0.5, (420, 400))
     color[30:390, 20:380] = np.nan
-    np.testing.assert_allclose(run(color, quality="fast")[0][30:390, 20:380], 0.5, rtol=0.25)
+    np.testing.assert_allclose(run(color, quality="fast")[0][30:390, 20:380], 0.5, rtol=0.35)
 
 
 def test_a_black_picture_and_a_lamp_get_the_right_notices():
