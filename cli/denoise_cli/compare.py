@@ -31,8 +31,8 @@ def compare(
     json: Annotated[bool, typer.Option("--json", help="As data. Equal pictures have a PSNR of null.")] = False,
 ) -> None:
     """PSNR and SSIM between two pictures as they are displayed: sRGB, clipped, over black."""
-    from denoise.formats.picture import read_errors
-    from denoise.jobs.file import write_errors
+    from denoise.formats.output import write_errors
+    from denoise.formats.picture import memory_errors
     from denoise.jobs.records import same_file
 
     if page:
@@ -42,14 +42,14 @@ def compare(
                     f"{page} exists; choose another page, or give --overwrite if it is none of the pictures"
                 )
             page.parent.mkdir(parents=True, exist_ok=True)
-    with read_errors(a):
+    with memory_errors(a):
         _compare(a, b, layer, page, json)
 
 
 def _compare(a: Path, b: Path, layer: str | None, page: Path | None, json: bool) -> None:
     from denoise import metrics
     from denoise.arrays.checks import size_text
-    from denoise.jobs.file import write_errors
+    from denoise.formats.output import write_errors
     from denoise_weights.atomic import replacing
 
     first, second = _linear(a, layer), _linear(b, layer)
@@ -78,20 +78,12 @@ def _compare(a: Path, b: Path, layer: str | None, page: Path | None, json: bool)
 
 
 def _linear(path: Path, name: str | None) -> "Array":
-    from denoise.files.request import Request
-    from denoise.files.selection import Selector
-    from denoise.formats.convert import Capacity, converted
-    from denoise.formats.registry import open_picture
+    from denoise.files.plain import read_displayed
 
-    picture = open_picture(path)
-    layers = [layer for layer in picture.layers if layer.colors]
-    if len(layers) != 1:
-        layers = [target.destination for target in Selector(picture, Request(name), {}, None).targets()]
-    layer = layers[0]
-    if len(layers) > 1:
-        say(f"{path}: comparing {layer.label}; --layer chooses another")
-    raster = picture.raster(layer, picture.read(layer))
-    return converted(raster, Capacity(("float32",), alpha=False, grey=False)).pixels
+    pixels, labels = read_displayed(path, name)
+    if len(labels) > 1:
+        say(f"{path}: comparing {labels[0]}; --layer chooses another")
+    return pixels
 
 
 def _packed(linear: "Array") -> str:

@@ -14,7 +14,7 @@ app = make_app()
 @app.command(no_args_is_help=True)
 def info(file: Path, json: Annotated[bool, typer.Option("--json", help="As data.")] = False) -> None:
     """List a file's layers, and the role that each would play."""
-    from denoise.files.roles import survey
+    from denoise.files.survey import survey
 
     picture, roles, guide_files, notices = survey(file)
     layers = [

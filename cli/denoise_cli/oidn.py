@@ -12,11 +12,10 @@ import denoise
 from denoise import DenoiseError, OptionError
 from denoise.arrays.checks import Array
 from denoise.arrays.samples import SampleFormat
-from denoise.files.request import Request
-from denoise.files.selection import Selector
+from denoise.files.plain import read_values
 from denoise.formats import registry
+from denoise.formats.output import check_output, write_errors
 from denoise.formats.picture import Pieces, Raster
-from denoise.jobs.file import check_output, write_errors
 from denoise.options import Mode, Quality
 from denoise_kernels.expressions import SAMPLE, evaluate
 from denoise_kernels.pixels import SRGB
@@ -82,7 +81,7 @@ def _parser(prog: str) -> argparse.ArgumentParser:
 
 
 def _numbered_devices() -> "list[DeviceInfo]":
-    """As OIDN numbers them: the likely fastest first."""
+    """OIDN numbers its devices with the likely fastest first."""
     from denoise.devices.engine import device_errors
     from denoise.devices.listing import list_devices
 
@@ -112,17 +111,6 @@ def _mode(flags: argparse.Namespace) -> Mode:
     return "albedo" if flags.albedo else "normal"
 
 
-def _read(path: Path, dtype: str | None, signed: bool = False, decode: bool = True) -> Array:
-    picture = registry.open_picture(path)
-    images = [layer for layer in picture.layers if layer.colors]
-    layer = images[0] if len(images) == 1 else Selector(picture, Request(), {}, None).targets()[0].source
-    pixels = picture.read(layer)[..., :3]
-    if pixels.dtype.kind == "u":
-        pixels = evaluate(SampleFormat(pixels.dtype, signed, picture.srgb and decode).value(), pixels)
-    with np.errstate(over="ignore"):
-        return pixels.astype(dtype or pixels.dtype, copy=False)
-
-
 def app(arguments: list[str], prog_name: str) -> None:
     parser = _parser(prog_name)
     flags = parser.parse_args(arguments)
@@ -139,10 +127,10 @@ def app(arguments: list[str], prog_name: str) -> None:
         if not _is_ppm(flags.output):
             registry.output_format(flags.output)
         check_output(flags.output, overwrite=True)
-    image = _read(flags.color or flags.albedo or flags.normal, dtype, signed, decode=not flags.srgb)
+    image = read_values(flags.color or flags.albedo or flags.normal, dtype, signed, decode=not flags.srgb)
     guided = mode in ("hdr", "ldr", "srgb")  # the lightmap filter ignores guides, which Godot passes all the same
-    albedo = _read(flags.albedo, dtype) if guided and flags.albedo else None
-    normal = _read(flags.normal, dtype, signed=True) if guided and flags.normal else None
+    albedo = read_values(flags.albedo, dtype) if guided and flags.albedo else None
+    normal = read_values(flags.normal, dtype, signed=True) if guided and flags.normal else None
     encoded_albedo = mode == "albedo" and flags.srgb
     if encoded_albedo:
         image = evaluate(SRGB.inverse(SAMPLE.nan_to_zero()), image)
@@ -167,7 +155,7 @@ def app(arguments: list[str], prog_name: str) -> None:
         result = evaluate(SRGB.forward(SAMPLE), result)
     if flags.reference:
         limit = flags.maxerror if flags.maxerror is not None else MAX_SIGNED_ERROR if signed or flags.dir else MAX_ERROR
-        _verify(result, _read(flags.reference, dtype, signed, decode=not flags.srgb), flags.reference, limit)
+        _verify(result, read_values(flags.reference, dtype, signed, decode=not flags.srgb), flags.reference, limit)
     if flags.output:
         with write_errors(flags.output):
             pieces = _encode(flags.output, result, flags.srgb, signed)
@@ -180,7 +168,7 @@ def _is_ppm(path: Path) -> bool:
 
 
 def _encode(path: Path, image: Array, srgb: bool, signed: bool) -> Pieces:
-    """`srgb` values have their curve already."""
+    """If `srgb` is set, the values have their curve already."""
     if _is_ppm(path):  # the one integer format of oidnDenoise, which rounds down
         value = SAMPLE.nan_to_zero().at_least(0).at_most(1)
         levels = evaluate((value if srgb else SRGB.forward(value)) * 255, image).astype(np.uint8)
@@ -194,7 +182,7 @@ def _encode(path: Path, image: Array, srgb: bool, signed: bool) -> Pieces:
 
 
 def _verify(result: Array, reference: Array, path: Path, limit: float) -> None:
-    """As oidnDenoise judges: by the mean symmetric error, and by any one value that is far off."""
+    """Judges as oidnDenoise does: by the mean symmetric error, and by any one value that is far off."""
     if reference.shape != result.shape:
         raise DenoiseError(f"the reference {path} has another size than the result")
     ours, theirs = result.astype(np.float32), reference.astype(np.float32)

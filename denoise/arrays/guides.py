@@ -1,30 +1,40 @@
-"""Judges a guide by its content: it may be empty, clipped, or a normal stored as 0..1."""
+"""Judges a guide by its content: whether it is of use, and how its numbers are to be read."""
 
 from typing import Literal
 
 import numpy as np
 
 from .checks import Array, color_channels, on_host
+from .samples import Operand, SampleFormat, lattice, values_of
 
-Verdict = Literal["usable", "unsigned", "clipped", "empty"]
+Verdict = Literal["usable", "unsigned", "clipped", "empty", "swapped"]
 
 SAMPLES_PER_SIDE = 32
 ENOUGH_VECTORS = 64
 NEGATIVE = -0.01
 UNIT_TOLERANCE = 0.1
 STRAY_SHARE = 0.05
-"""Of pixels that may be too long under the right reading: ringing, JPEG artefacts, edges blended with black."""
+"""This share of vectors may be too long under the right reading, from ringing, JPEG or edges blended with black."""
 CLIPPED_SHARE = 0.15
-FAULTS = {"empty": "is all zero", "clipped": "has lost its negative values"}
+FAULTS = {"empty": "is all zero", "clipped": "has lost its negative values", "swapped": "looks like a normal"}
+SRGB_HUES = 0.25
+"""The colour's hues lie this far or further from the linear reading of an sRGB albedo, towards its true reading.
+Fog and reflections make a colour paler than its albedo, so the limit is below a half."""
+FITTING_CORRELATION = 0.15
 
 
-def _spread(image: Array, per_side: int) -> Array:
-    height, width = image.shape[:2]
-    return color_channels(image)[:: max(1, height // per_side), :: max(1, width // per_side)]
+def screen(role: str, guide: Operand) -> Operand | str:
+    """Returns an albedo or a normal as it is to be read, or else its fault as a phrase from `FAULTS`."""
+    image, verdict = guide.image, judge(role, guide.image)
+    if verdict in FAULTS:
+        return FAULTS[verdict]
+    if role == "normal" and on_host(image) and (verdict == "unsigned" or image.dtype.kind == "u"):
+        image = with_neutral_background(image)
+    return Operand(image, guide.stored._replace(unsigned_floats=verdict == "unsigned"))
 
 
 def judge(role: str, image: Array) -> Verdict:
-    """Of an image on a card, only a sample is fetched, unless that looks faulty."""
+    """An image on a card is fetched whole only if a sample of it looks faulty."""
     judge_host = judge_albedo if role == "albedo" else judge_normal
     if not on_host(image) and (verdict := judge_host(np.asarray(_spread(image, SAMPLES_PER_SIDE)))) not in FAULTS:
         return verdict
@@ -32,7 +42,28 @@ def judge(role: str, image: Array) -> Verdict:
 
 
 def judge_albedo(image: Array) -> Verdict:
-    return "usable" if _spread(image, 8).any() or color_channels(image).any() else "empty"
+    if not (_spread(image, 8).any() or color_channels(image).any()):
+        return "empty"
+    return "swapped" if holds_directions(_spread(image, SAMPLES_PER_SIDE // 2)) else "usable"
+
+
+def holds_directions(image: Array) -> bool:
+    """Whether it is beyond doubt a normal, signed or stored as 0..1.
+
+    One colour may have unit length by chance, as a grey of 0.8 does when it is read as 0..1. So the unit vectors
+    must also have negative components, or if stored as 0..1, point in many directions.
+    """
+    vectors = _foreground(image) if image.shape[2] == 3 else np.empty((0, 3))
+    with np.errstate(all="ignore"):
+        if len(negative := vectors[(vectors < -UNIT_TOLERANCE).any(axis=1)]):
+            unit = _unit(negative)
+            return len(negative) > len(vectors) / 2 or bool(unit.mean() > 0.3 and unit.sum() > 0.02 * len(vectors))
+        unit = _unit(vectors * 2 - 1)
+    return bool(unit.sum() > len(vectors) / 2) and len(np.unique(np.round(vectors[unit] * 8), axis=0)) >= 8
+
+
+def _unit(vectors: Array) -> Array:
+    return np.asarray(abs(np.square(vectors).sum(axis=1) - 1) < 0.04)
 
 
 def judge_normal(image: Array) -> Verdict:
@@ -86,8 +117,55 @@ def with_neutral_background(normal: Array) -> Array:
     return neutral
 
 
+def albedo_is_linear(albedo: Array, color: Operand) -> bool:
+    """Whether an integer albedo holds linear values rather than sRGB. Both are on the host, and `color` reads linear.
+
+    Light is albedo times lighting, so where the surface changes hue the colour changes as much, whatever the shading.
+    The reading that predicts those changes wins. A picture without changes of hue keeps the usual reading, sRGB.
+    """
+    readings = (Operand(albedo, SampleFormat(albedo.dtype, srgb=srgb)) for srgb in (False, True))
+    linear, srgb, light = np.broadcast_arrays(*(thumbnail(image, 64) for image in (*readings, color)))
+    unclipped = (linear > 0.03) & (linear < 0.99) & (light > 0)
+    logs = (np.log(np.where(unclipped, image, np.nan)) for image in (linear, srgb, light))
+    linear, srgb, light = (_steps(log - np.roll(log, 1, axis=2)) for log in logs)
+    telling = abs(srgb - linear) > 0.2
+    towards_srgb = (light - linear)[telling] / (srgb - linear)[telling]
+    return len(towards_srgb) >= ENOUGH_VECTORS and bool(np.median(towards_srgb) < SRGB_HUES)
+
+
+def shows_same_view(guide: Operand, color: Operand) -> bool:
+    """Whether a guide's edges lie where those of a colour of its size do. Both are on the host."""
+    surface, light = thumbnail(guide, 128), thumbnail(color, 128).clip(0)
+    ours, theirs = (_steps(_edges(image)).ravel() for image in (surface, light / (light + light.mean() + 1e-30)))
+    return bool(ours @ theirs > FITTING_CORRELATION * np.linalg.norm(ours) * np.linalg.norm(theirs))
+
+
+def _edges(image: Array) -> Array:
+    change = abs(np.diff(image, axis=0))[:, 1:] + abs(np.diff(image, axis=1))[1:]
+    return np.asarray(np.sqrt(change.sum(axis=2, keepdims=True)))
+
+
+def thumbnail(operand: Operand, side: int) -> Array:
+    """Means over boxes of at least 2x2 pixels, at most `side` of them along each side. Bad pixels count as zero."""
+    sample = values_of(Operand(lattice(operand.image, 4 * side), operand.stored)).astype(np.float64)
+    sample = np.nan_to_num(sample, posinf=0, neginf=0)
+    down, across = (min(size, max(2, -(-size // side))) for size in sample.shape[:2])
+    rows, columns = len(sample) // down, sample.shape[1] // across
+    boxes = sample[: rows * down, : columns * across].reshape(rows, down, columns, across, -1)
+    return np.asarray(boxes.mean(axis=(1, 3)))
+
+
+def _steps(image: Array) -> Array:
+    """The differences between neighbouring pixels, down and across, as rows."""
+    return np.concatenate([np.diff(image, axis=axis).reshape(-1, image.shape[2]) for axis in (0, 1)])
+
+
+def _spread(image: Array, per_side: int) -> Array:
+    return lattice(color_channels(image), per_side)
+
+
 def _foreground(image: Array) -> Array:
-    """Its pixels as rows, integers as 0..1, without the black and the mid grey that stand for no surface."""
+    """Returns the pixels as rows, integers as 0..1, without the black and the mid grey that stand for no surface."""
     full = 1 if image.dtype.kind == "f" else np.iinfo(image.dtype).max
     grey = (image > 0.49 * full) & (image < 0.51 * full)
     with np.errstate(all="ignore"):

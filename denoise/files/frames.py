@@ -8,7 +8,7 @@ from pathlib import Path
 from ..errors import OptionError
 
 PATTERN = re.compile(r"(.*)(?:(?<!#)(#+)|%0?(\d{0,2})d)(?![#\d])(.*)", re.DOTALL)
-"""The last placeholder of a name is the frame. One before a digit, as in take#2.exr, is none."""
+"""The last placeholder of a name is the frame. A # before a digit, as in take#2.exr, is plain text."""
 NUMBER = re.compile(r"(?:(?<![^._])-)?\d+")
 """A hyphen is a minus only at the start, or after a dot or an underscore."""
 RANGE = re.compile(r"(-?\d+)(?:-(-?\d+)(?:x([1-9]\d*))?)?")
@@ -16,13 +16,18 @@ MAX_FRAMES = 1_000_000
 
 
 def frame_of(path: Path) -> int | None:
-    """The last number in the name."""
+    """The frame is the last number in the name."""
     numbers = NUMBER.findall(path.stem)
     return int(numbers[-1]) if numbers else None
 
 
+def sequence_of(path: Path) -> str:
+    """The path with its frame number left open, which the frames of one sequence share."""
+    return str(path.with_name(re.sub(r"-?\d+(?=\D*$)", "#", path.name)))
+
+
 def renumbered(path: Path, frame: int) -> list[Path]:
-    """What another frame of its sequence may be called: with as many digits, or with no padding."""
+    """Another frame of its sequence may have as many digits, or no padding, so it has several possible names."""
     number = list(NUMBER.finditer(path.stem))[-1]
     digits = len(number[0].lstrip("-"))
     texts = (
@@ -47,7 +52,7 @@ def filled(pattern: Path, frame: int) -> Path:
 
 
 def resolved(paths: Iterable[Path], frame: int | None) -> list[Path]:
-    """With the frame put into those that are patterns."""
+    """Puts the frame into those of the paths that are patterns."""
     return [filled(path, frame) if frame is not None and is_pattern(path) else path for path in paths]
 
 
@@ -69,7 +74,7 @@ def _parts(pattern: Path) -> tuple[str, ...]:
 
 
 def parse_frames(text: str) -> list[int]:
-    """Numbers and inclusive ranges with optional steps, separated by commas."""
+    """Reads numbers and inclusive ranges with optional steps, separated by commas."""
     frames: list[int] = []
     for item in text.replace(" ", "").split(","):
         match = RANGE.fullmatch(item) if len(item) < 40 else None

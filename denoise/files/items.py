@@ -1,7 +1,6 @@
 """One file to denoise, with the other files that shape its result."""
 
 import os
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -19,6 +18,8 @@ class Item(NamedTuple):
     before: tuple["Item", ...] = ()
     after: tuple["Item", ...] = ()
     """The frames that it is blended with, nearest first."""
+    may_be_pass: bool = False
+    """Whether it could yet prove to be a pass, when its picture arrives. A watch should give that time to happen."""
 
     @property
     def nearby_inputs(self) -> list[Path]:
@@ -30,8 +31,8 @@ class Item(NamedTuple):
 
     def absolute(self) -> "Item":
         guides = {role: [(rank, path.absolute()) for rank, path in found] for role, found in self.guide_files.items()}
-        sides = (tuple(item.absolute() for item in side) for side in (self.before, self.after))
-        return Item(self.source.absolute(), self.output.absolute(), guides, self.frame, *sides)
+        before, after = (tuple(item.absolute() for item in side) for side in (self.before, self.after))
+        return Item(self.source.absolute(), self.output.absolute(), guides, self.frame, before, after, self.may_be_pass)
 
 
 def item_of(
@@ -48,10 +49,10 @@ def item_of(
                 return
             yield Item(path, output, siblings.guides(path, motion=True), number)
 
-    sides = (tuple(side(-1)), tuple(side(1))) if temporal else ((), ())
-    return Item(source, output, siblings.guides(source, motion=temporal), frame, *sides)
+    before, after = (tuple(side(-1)), tuple(side(1))) if temporal else ((), ())
+    return Item(source, output, siblings.guides(source, motion=temporal), frame, before, after)
 
 
 def frames_in_order(item: Item) -> tuple[str, int]:
     """A sorting key that keeps each sequence together."""
-    return str(item.source.with_name(re.sub(r"-?\d+(?=\D*$)", "#", item.source.name))), item.frame or 0
+    return frames.sequence_of(item.source), item.frame or 0

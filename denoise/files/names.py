@@ -1,13 +1,13 @@
 """What renderers call their passes. To support another renderer, add its whole names here.
 
 Names are matched whole, ignoring case, spaces and underscores. Earlier entries win; names in one tuple rank
-alike, so a file that has two of them is ambiguous.
+alike, so a file that has two of them is ambiguous. A name only suggests a role, which the pixels must bear out.
 """
 
 import re
 from typing import Literal
 
-Role = Literal["color", "albedo", "normal", "motion", "data", "mask"]
+Role = Literal["color", "albedo", "normal", "motion", "scalar", "vector", "data", "mask"]
 
 Ranking = list[tuple[str, ...]]
 
@@ -15,11 +15,15 @@ COLOR: Ranking = [
     ("Combined",),  # Cycles
     ("",),  # bare RGB: Arnold, V-Ray, Redshift, pbrt, Mitsuba, MoonRay, Unreal and most others
     ("RGBA", "RGB", "C", "Ci", "Beauty", "RGB_color", "FinalImage"),  # Arnold, LuxCore, Karma, RenderMan, Octane
+    ("RGB_IMAGEPIPELINE", "PathTracer"),  # LuxCore, Unreal
     ("Color", "Colour", "Image", "Noisy"),  # Blender's File Output node, Tungsten, Mitsuba
     ("hdr", "ldr"),  # Open Image Denoise's data sets
 ]
-NOISY_COLOR = "Noisy Image"
-"""Where Cycles keeps the raw render when it has denoised Combined itself."""
+SHADOW_CATCHER = "Shadow Catcher"
+"""Cycles' pass that is multiplied over a plate. It is denoised along with the beauty."""
+NOISY_COLOR, NOISY_SHADOW_CATCHER = "Noisy Image", "Noisy Shadow Catcher"
+"""Cycles keeps the raw render under these names when it has denoised the layers itself."""
+WITH_THE_BEAUTY = NOISY_COLOR, SHADOW_CATCHER, NOISY_SHADOW_CATCHER
 COMPOSITE = "Composite"
 """The view layer under which Blender saves its compositor's result."""
 
@@ -29,9 +33,9 @@ ALBEDO: Ranking = [
     ("albedo", "alb"),  # Arnold, Karma, RenderMan, MoonRay, pbrt, Mitsuba, LuxCore, Tungsten
     ("diffuse_albedo",),  # Arnold
     ("VisibleDiffuse",),  # Corona; its CShading_Albedo is a diagnostic, not a guide
-    ("DiffuseFilter", "VRayDiffuseFilter", "DifF", "CShading_SourceColor"),  # Redshift, V-Ray, Octane, Corona
+    ("DiffuseFilter", "VRayDiffuseFilter", "CShading_SourceColor"),  # Redshift, V-Ray, Octane, Corona
     ("DiffCol", "Diffuse Color"),  # Cycles
-    ("BaseColor", "FinalImageBaseColor"),  # Unreal
+    ("BaseColor", "FinalImageBaseColor", "FinalImageMovieRenderQueue_BaseColor"),  # Unreal
 ]
 NORMAL: Ranking = [
     ("Denoising Normal", "Denoise Normal", "N_denoise", "AVG_SHADING_NORMAL"),  # Cycles, Octane, Arnold, LuxCore
@@ -51,20 +55,31 @@ MOTION: Ranking = [
     ("MotionVector", "MotionVectors", "FinalImageMovieRenderQueue_MotionVectors"),  # Arnold, Karma, Redshift, Unreal
     ("velocity", "VRayVelocity"),
 ]
-DATA: Ranking = [
-    ("Depth", "Z", "ZDepth", "VRayZDepth", "CGeometry_ZDepth", "Denoising Depth", "Mist", "WorldDepth"),
-    ("Position", "WorldPosition", "P", "UV", "Alpha"),
-    ("Cryptomatte", "CryptoObject", "CryptoMaterial", "CryptoAsset", "ObjectID", "MATERIAL_ID", "PuzzleMatte"),
-    ("IndexOB", "IndexMA", "VRayObjectID", "VRayMtlID", "VRayRenderID", "VRayWireColor", "CMasking_WireColor"),
-    ("Denoising Specular Albedo", "specular_albedo", "transmission_albedo", "CShading_Albedo"),
-    ("GlossCol", "Glossy Color", "TransCol", "Transmission Color", "Object Index", "Material Index"),
-    ("Denoising Roughness", "variance", "albedo_var", "normal_var", "albedoVariance", "normalVariance"),
+SCALAR: Ranking = [
+    ("Depth", "Z", "ZDepth", "VRayZDepth", "CGeometry_ZDepth", "Denoising Depth", "Mist", "WorldDepth", "Alpha"),
+    ("ID", "ObjectID", "MATERIAL_ID", "IndexOB", "IndexMA", "Object Index", "Material Index", "primid"),
+    ("VRayObjectID", "VRayMtlID", "VRayRenderID", "Denoising Roughness", "noiseLevel", "defocusAmount"),
+    ("SampleCount", "Debug Sample Count", "AA_inv_density", "cputime", "raycount", "pixel_time"),
 ]
-"""Files of a folder that are named so are neither guides nor frames."""
+"""Data with one number for each pixel."""
+VECTOR: Ranking = [
+    ("Position", "WorldPosition", "WorldPositions", "P", "Pref", "UV"),
+    ("flow", "mvec", "Denoising Backward Motion", "Denoising Specular Motion"),
+]
+"""Coordinates, and motion whose convention is not known."""
+DATA: Ranking = [
+    ("Cryptomatte", "CryptoObject", "CryptoMaterial", "CryptoAsset", "PuzzleMatte"),
+    ("VRayWireColor", "CMasking_WireColor", "CMasking_ID", "CMasking_Mask"),
+    ("Denoising Specular Albedo", "specular_albedo", "transmission_albedo", "CShading_Albedo"),
+    ("GlossCol", "Glossy Color", "TransCol", "Transmission Color"),
+    ("variance", "albedo_var", "normal_var", "albedoVariance", "normalVariance"),
+]
+"""Data in colours."""
 
-DIFFUSE = "diffuse"
+DIFF, DIFFUSE = "diff", "diffuse"
+"""These are the surface's colour in some renderers, as Octane's DifF and V-Ray's diffuse are, and light in others."""
 DIFFUSE_IS_ALBEDO = {"vray": True, "v-ray": True, "arnold": False, "renderman": False, "karma": False}
-"""By a word in the file's header. Elsewhere it is not known whether `diffuse` is light or a surface colour."""
+"""A word in the file's header tells which."""
 
 HOW_TO_RENDER = {
     "blender": "turn on View Layer > Passes > Denoising Data and save as multilayer OpenEXR",
@@ -72,6 +87,7 @@ HOW_TO_RENDER = {
     "vray": "add the Diffuse and Bump Normals render elements",
     "karma": "turn on the albedo and N render vars",
     "mitsuba": "wrap the integrator in an aov one with aovs='albedo:albedo,nn:sh_normal'",
+    "rendertimeseconds": 'use pbrt\'s "gbuffer" film',  # pbrt-v4 writes this attribute, and not its own name
     "": "render albedo and normal passes, as layers or as files named like NAME_albedo and NAME_normal",
 }
 
@@ -80,15 +96,27 @@ def plain(name: str) -> str:
     return re.sub(r"[\s_-]", "", name).lower()
 
 
-ROLES: dict[Role, Ranking] = {"color": COLOR, "albedo": ALBEDO, "normal": NORMAL, "motion": MOTION, "data": DATA}
+ROLES: dict[Role, Ranking] = {
+    "color": COLOR, "albedo": ALBEDO, "normal": NORMAL, "motion": MOTION, "scalar": SCALAR, "vector": VECTOR,
+    "data": DATA,
+}  # fmt: skip
 KNOWN: dict[str, tuple[Role, int]] = {
     plain(name): (role, rank) for role, ranks in ROLES.items() for rank, names in enumerate(ranks) for name in names
 }
 
 
+def role_of(name: str) -> Role | None:
+    known = KNOWN.get(plain(name))
+    return known[0] if known else "data" if is_cryptomatte(name) else None
+
+
 def is_known(name: str) -> bool:
+    return role_of(name) is not None
+
+
+def is_cryptomatte(name: str) -> bool:
     """Cryptomatte's layers carry a rank, and often a name of the user's."""
-    return plain(name) in KNOWN or "crypto" in plain(name)
+    return "crypto" in plain(name)
 
 
 def rank(name: str, role: Role) -> int | None:

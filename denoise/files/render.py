@@ -1,58 +1,225 @@
-"""Reads what there is to denoise in a file: each beauty, with its guides, mask, motion and light passes."""
+"""Reads a render: the layers to denoise, each with its guides, mask, motion and light passes."""
 
+from functools import partial
+from pathlib import Path
 from typing import NamedTuple
+
+import numpy as np
 
 from denoise_kernels.expressions import evaluate
 
 from ..arrays.checks import Array
 from ..arrays.samples import SampleFormat
-from ..errors import ImageError
-from ..formats.picture import Layer
+from ..errors import FileError, ImageError
+from ..formats.picture import Layer, Picture, aligned
 from ..formats.registry import open_picture
 from ..models.modes import MODES
+from ..notices import Notice
 from ..options import Options
+from . import layers, names
+from .content import Content
+from .frames import frame_of
+from .guides import Guide, GuideFinder
 from .items import Item
-from .request import Request
-from .selection import Guide, Selector, Target
+from .request import OWN_ALPHA, Request
+from .selection import Target, TargetFinder
+from .siblings import Siblings
+
+GUIDE_ROLES: tuple[names.Role, ...] = "albedo", "normal"
+LIGHTMAP_MODES = "lightmap", "directional"
+SIGNED_MODES = "normal", "directional"
+BLOCK_FORMATS = "jpeg", "webp", "tiff"
+"""Their lossy compression smears noise into blocks. OpenEXR's is far gentler."""
 
 
-class Work(NamedTuple):
+class Inputs(NamedTuple):
+    """What one target is denoised from. The pixels have their stored types, and are to be read only."""
+
     target: Target
     color: Array
     albedo: Guide | None
     normal: Guide | None
     mask: Array | None
     linear_integers: bool
-    """Whether the colour must be made floats, or it would be taken for sRGB."""
+    """Whether integer colour must be made floats, since the denoiser would take it for sRGB."""
 
     @property
     def images(self) -> tuple[Array, Array | None, Array | None]:
-        """As the denoiser takes them."""
-        albedo = self.albedo and _floats_if(self.albedo.pixels, not self.albedo.picture.srgb)
-        return _floats_if(self.color, self.linear_integers), albedo, self.normal and self.normal.pixels
+        """The colour, albedo and normal as the denoiser takes them."""
+        albedo = self.albedo and _floats_if(self.albedo.operand.image, not self.albedo.operand.stored.srgb)
+        return _floats_if(self.color, self.linear_integers), albedo, self.normal and self.normal.operand.image
 
 
-class Reading:
-    """Constructing it opens the file and chooses its beauties. It raises `OSError` too."""
+class Render:
+    """One open file. It reads each layer once, when it is first needed, and may raise `OSError` as it does."""
 
     def __init__(self, item: Item, request: Request, options: Options) -> None:
-        self.picture, self._options = open_picture(item.source), options
-        self.selector = Selector(self.picture, request, item.guide_files, item.frame)
-        self.targets = self.selector.targets()
+        self.picture, self.notices = open_picture(item.source), list[Notice]()
+        self._request, self._options, self._pixels = request, options, _Pixels()
         self._guided = options.mode == "auto" or MODES[options.mode].guided
         if not self._guided and (request.albedo or request.normal):
             raise ImageError(f"mode {options.mode!r} takes no guides; drop --albedo and --normal")
+        self._target_finder = TargetFinder(self.picture, partial(self._pixels.content, self.picture), self.notices)
+        self._guide_finder = GuideFinder(self.picture, item, request, options, self._pixels.read, self.notices)
+        self._beauties, self._targets = list[Target](), list[Target]()
+        self._group_guides: dict[object, tuple[Guide | None, Guide | None]] = {}
 
-    def work(self, target: Target) -> Work:
-        self.picture.check_rewritable(target.destination)
-        color, selector = self.picture.read(target.source), self.selector
-        albedo, normal = selector.guides(target.source, not self._options.exact) if self._guided else (None, None)
-        linear = not self.picture.srgb and self._options.mode == "auto"
-        return Work(target, color, albedo, normal, selector.mask(target.source, color), linear)
+    @classmethod
+    def open(cls, path: Path, layer: str | None = None, siblings: Siblings | None = None) -> "Render":
+        """Opens a file with the default options. Guides are looked for beside it only if `siblings` is given."""
+        item = Item(path, path, siblings.guides(path, motion=True) if siblings else {}, frame_of(path))
+        return cls(item, Request(layer), Options())
 
-    def passes(self, work: Work) -> dict[str, Layer]:
-        """The other RGB layers of the beauty's view layer, by their own names."""
-        return self.selector.passes(work.target.source, [layer for target in self.targets for layer in target])
+    @property
+    def beauties(self) -> list[Target]:
+        """The layers that the user named, or else the beauty of each view layer and stereo view."""
+        self._beauties = self._beauties or self._target_finder.beauties(self._request.layers)
+        return self._beauties
+
+    @property
+    def targets(self) -> list[Target]:
+        """All that is denoised: the beauties, and then their shadow catchers."""
+        if not self._targets:
+            self._preload()
+            self._targets = self.beauties + self._target_finder.shadow_catchers(self.beauties, self._request.layers)
+        return self._targets
+
+    @property
+    def main(self) -> Target:
+        """The picture that the file shows: its only image, whatever that holds, or else its first beauty."""
+        images = layers.images(self.picture)
+        return Target(images[0], images[0]) if len(images) == 1 else self.beauties[0]
+
+    @property
+    def guide_files(self) -> list[Path]:
+        """The other files that have been opened so far."""
+        return list(self._guide_finder.files)
+
+    def read(self, layer: Layer) -> Array:
+        return self._pixels.read(self.picture, layer)
+
+    def release(self) -> None:
+        """Forgets what has been read, so that pixels live only as long as the `Inputs` that hold them."""
+        self._pixels.clear()
+        self._group_guides.clear()
+
+    def inputs(self, target: Target) -> Inputs:
+        picture, source, mode = self.picture, target.source, self._options.mode
+        picture.check_rewritable(target.destination)
+        color = self.read(source)
+        if mode not in SIGNED_MODES and target in self.beauties:
+            self._target_finder.check_light(source, bool(self._request.layers))
+        if picture.format in BLOCK_FORMATS and picture.lossy(source):
+            message = "lossy compression has smeared the noise, which limits the result; save renders as PNG or EXR"
+            self.notices.append(Notice("lossy-input", message))
+        linear = not picture.srgb and mode == "auto"
+        return Inputs(target, color, *self._guides_of(source), self._mask(target), linear)
+
+    def motion(self, target: Target) -> Guide | None:
+        return self._guide_finder.motion(target.source)
+
+    def passes(self, target: Target) -> dict[str, Layer]:
+        """The other RGB layers of a beauty's group that could be replaced, by their passes' names."""
+        taken = {layer for it in self.targets for layer in it}
+        return {
+            layers.pass_name(layer): layer
+            for layer in next(layers.near(layers.images(self.picture), target.source))
+            if layer not in taken and layer.colors[0].lower() in ("r", "red") and not self.picture.obstacle(layer)
+        }
+
+    def _preload(self) -> None:
+        """Announces the layers that the names suggest, so that a single-part EXR is decoded in one pass."""
+        images, request = layers.images(self.picture), self._request
+        wanted = [layer for text in request.layers for layer in layers.called(images, text)]
+        motions: list[Layer] = []
+        for group in dict.fromkeys(map(layers.group_of, wanted or images)):
+            if request.layers and not wanted and names.plain(group[0]) not in map(names.plain, request.layers):
+                continue
+            peers = [layer for layer in images if layers.group_of(layer) == group]
+            if not request.layers or not any(layers.called(peers, text) for text in request.layers):
+                wanted += next(layers.ranked(peers, "color"), [])
+                wanted += [layer for name in names.WITH_THE_BEAUTY for layer in layers.called(peers, name)]
+            if self._guided and not request.no_guides:
+                albedo, normal = (
+                    layers.called(peers, str(named)) if named else next(layers.ranked(peers, role), [])
+                    for role, named in zip(GUIDE_ROLES, (request.albedo, request.normal), strict=True)
+                )
+                wanted += albedo + normal * bool(albedo)
+            if request.temporal and not request.motion:
+                motions += next(layers.ranked(peers, "motion"), [])
+        self.picture.preload(wanted, motions)
+
+    def first_of_group(self, target: Target) -> Target:
+        """The beauty that a shadow catcher, or a second layer that the user named, lies beside."""
+        return next(it for it in self.targets if layers.group_of(it.source) == layers.group_of(target.source))
+
+    def _guides_of(self, source: Layer) -> tuple[Guide | None, Guide | None]:
+        """The targets of one group share their guides, which are judged against the first of them."""
+        if not self._guided or self._request.no_guides:
+            return None, None
+        key = layers.group_of(source), source.window
+        if key not in self._group_guides:
+            self._group_guides[key] = self._guide_finder.guides(source)
+        return self._group_guides[key]
+
+    def _mask(self, target: Target) -> Array | None:
+        named, source = self._request.mask, target.source
+        if named and named != OWN_ALPHA:
+            return self._guide_finder.mask(source, named)
+        if named:  # a shadow catcher has no alpha of its own
+            owner = source if target in self.beauties else self.first_of_group(target).source
+            if self.read(owner).shape[2] != 4:
+                raise FileError(f"{self.picture.path} has no alpha in {owner.label}; give a file as the mask")
+            return aligned(self.read(owner)[..., 3:], owner.window, source.window)[..., 0]
+        if self._options.mode in LIGHTMAP_MODES and not self._options.exact and _marks_charts(self.read(source)):
+            self.notices.append(Notice("mask-from-alpha", "the alpha marks the lightmap's charts, so it is the mask"))
+            return self.read(source)[..., 3]
+        return None
+
+
+class Reading(Render):
+    """The names by which `jobs.window` reads a frame."""
+
+    work = Render.inputs
+
+    @property
+    def selector(self) -> "Reading._Motion":
+        return self._Motion(self._guide_finder)
+
+    class _Motion(NamedTuple):
+        finder: GuideFinder
+
+        def motion(self, color: Layer) -> Array | None:
+            return guide.operand.image if (guide := self.finder.motion(color)) else None
+
+
+class _Pixels:
+    """The layers that have been read, of a render and of its guide files."""
+
+    def __init__(self) -> None:
+        self._layers: dict[tuple[Picture, Layer], Array] = {}
+
+    def read(self, picture: Picture, layer: Layer) -> Array:
+        if (picture, layer) not in self._layers:
+            self._layers[picture, layer] = picture.read(layer)
+        return self._layers[picture, layer]
+
+    def content(self, picture: Picture, layer: Layer) -> Content:
+        return Content(self.read(picture, layer), picture.srgb)
+
+    def clear(self) -> None:
+        self._layers.clear()
+
+
+def _marks_charts(image: Array) -> bool:
+    """Whether the alpha is 0 or 1 nearly everywhere, and is 0 only where nothing was baked."""
+    if image.shape[2] != 4:
+        return False
+    alpha = image[..., 3]
+    outside, solid = alpha == 0, alpha == (1 if image.dtype.kind == "f" else np.iinfo(image.dtype).max)
+    if not (outside.any() and solid.any() and np.mean(outside | solid) > 0.95):
+        return False
+    return not Content(np.where(outside[..., None], image[..., :3], 0), srgb=False).noisy
 
 
 def _floats_if(image: Array, linear: bool) -> Array:

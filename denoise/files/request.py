@@ -34,11 +34,11 @@ class Request:
     normal: PathLike | None = None
     no_guides: bool = False
     mask: PathLike | None = None
-    """Or "alpha", for the colour's own."""
+    """The word "alpha" stands for the colour's own alpha."""
     passes: bool = False
     temporal: bool = False
     motion: PathLike | None = None
-    """Or "estimate", to use no pass."""
+    """The word "estimate" asks for no pass to be used."""
 
     @classmethod
     def split(cls, arguments: FileArguments) -> tuple["Request", OptionArguments]:

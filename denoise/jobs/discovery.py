@@ -1,7 +1,10 @@
-"""Turns files, folders and frame patterns into a list of inputs with their outputs, opening no image."""
+"""Turns files, folders and frame patterns into a list of inputs with their outputs.
+
+It opens only those images whose names suggest a pass, and the pictures that they would belong to.
+"""
 
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -11,7 +14,9 @@ from typing import Literal, NamedTuple
 from ..errors import OptionError
 from ..files import frames
 from ..files.items import Item, frames_in_order, item_of
-from ..files.siblings import Siblings, is_image
+from ..files.names import Role
+from ..files.pass_files import awaits_picture, pass_roles, reason_for
+from ..files.siblings import Siblings, is_image, is_special
 from ..formats.registry import EXTENSIONS, output_format
 from ..options import PathLike
 from . import records
@@ -19,10 +24,12 @@ from .file import OUTPUT_MARK, default_output
 from .report import FileReport, unreadable
 
 
-class Found(NamedTuple):
+class Listed(NamedTuple):
+    """A file that an input stands for, before it is known to be a render."""
+
     path: Path
     relative: Path
-    """Where it goes under an output folder."""
+    """Its path under an output folder."""
     frame: int | None
     named: bool
     """Whether the user named this very file."""
@@ -46,8 +53,8 @@ class Destination(NamedTuple):
             return cls(path, "pattern")
         return cls(path, "file" if path.suffix.lower() in EXTENSIONS else "folder")
 
-    def output(self, it: Found) -> Path | None:
-        """`None` if a pattern has no frame number to take."""
+    def output(self, it: Listed) -> Path | None:
+        """Returns `None` if the output is a pattern, and the file has no frame number to put into it."""
         match self.kind:
             case "beside":
                 return default_output(it.path)
@@ -83,19 +90,22 @@ class Plan:
 def plan_batch(batch: Batch) -> Plan:
     plan, siblings = Plan(), Siblings()
     listings = [_listing(source, batch, plan.absent) for source in batch.inputs]
-    found: dict[Path, Found] = {}
+    found: dict[Path, Listed] = {}
     for listing in listings:
         for it in listing:
             found.setdefault(_absolute(it.path), it)
     guides = {_absolute(path) for it in found.values() for path in frames.resolved(batch.named_guides, it.frame)}
 
+    passes = _passes(found, siblings)
     ignored = set()
     for key, it in found.items():
         output = batch.destination.output(it)
         if key in guides and len(found) > 1:
             reason: str | None = "it was named as a guide"
+        elif role := passes.get(it.path):
+            reason = reason_for(role)
         else:
-            reason = _other_pass(it, found, siblings) or _earlier_output(it, found, output)
+            reason = _earlier_output(it, found, output)
         if reason:
             ignored.add(key)
             plan.settled.append(FileReport(it.path, None, "ignored", reason))
@@ -103,14 +113,18 @@ def plan_batch(batch: Batch) -> Plan:
             reason = f"{it.path} has no frame number to put into {batch.destination.path}; give a folder as the output"
             plan.settled.append(FileReport(it.path, None, "failed", reason))
         else:
-            plan.items.append(item_of(it.path, output, it.frame, siblings, batch.temporal, it.pattern))
+            item = item_of(it.path, output, it.frame, siblings, batch.temporal, it.pattern)
+            plan.items.append(item._replace(may_be_pass=not it.named and awaits_picture(it.path, siblings)))
     if batch.destination.kind == "file" and len(plan.items) > 1:
         count, path = len(plan.items), batch.destination.path
         raise OptionError(f"{count} inputs cannot all go to {path}; give a folder or a frame pattern")
 
     if batch.frames is not None:
-        present = ({it.frame for it in listing if _absolute(it.path) not in ignored} for listing in listings)
-        plan.complete = all(batch.frames <= numbers for numbers in present)
+        taken = [[it for it in listing if _absolute(it.path) not in ignored] for listing in listings]
+        plan.complete = all(batch.frames <= {it.frame for it in listing} for listing in taken)
+        for source, listing in zip(batch.inputs, taken, strict=True):
+            if listing and not listing[0].named:
+                plan.absent += _missing(source, listing, batch.frames)
     if batch.temporal:
         plan.items.sort(key=frames_in_order)
     clashes = _clashes(plan.items, batch.named_guides)
@@ -123,8 +137,8 @@ def _absolute(path: Path) -> Path:
     return Path(os.path.abspath(path))  # noqa: PTH100
 
 
-def _listing(source: Path, batch: Batch, absent: list[FileReport]) -> list[Found]:
-    """The wanted files of one input. What it lacks is added to `absent`."""
+def _listing(source: Path, batch: Batch, absent: list[FileReport]) -> list[Listed]:
+    """Lists the wanted files of one input. What it lacks is added to `absent`."""
     errors: list[OSError] = []
     try:
         listed = [
@@ -138,15 +152,23 @@ def _listing(source: Path, batch: Batch, absent: list[FileReport]) -> list[Found
         cause = "no images" if batch.frames is None else "none of those frames"
         deeper = ", or give --recursive" if source.is_dir() and not batch.recursive else ""
         absent.append(FileReport(source, None, "failed", f"{source} has {cause}; check the name{deeper}"))
-    elif batch.frames is not None and frames.is_pattern(source):
-        gaps = sorted(batch.frames - {it.frame for it in listed})
-        absent += (FileReport(frames.filled(source, n), None, "missing", "there is no such frame") for n in gaps)
     return listed
 
 
-def _expand(source: Path, batch: Batch, on_unreadable_folder: Callable[[OSError], None]) -> Iterator[Found]:
+def _missing(source: Path, listing: Sequence[Listed], wanted: frozenset[int]) -> Iterator[FileReport]:
+    """The wanted frames that a pattern or a folder lacks. In a folder, they are named after its longest sequence."""
+    sequences = Counter(frames.sequence_of(it.path) for it in listing)
+    model = max(listing, key=lambda it: sequences[frames.sequence_of(it.path)])
+    for number in sorted(wanted - {it.frame for it in listing}):
+        path = frames.filled(source, number) if model.pattern else frames.renumbered(model.path, number)[0]
+        yield FileReport(path, None, "missing", "there is no such frame")
+
+
+def _expand(source: Path, batch: Batch, on_unreadable_folder: Callable[[OSError], None]) -> Iterator[Listed]:
     if frames.is_pattern(source):
-        yield from (Found(path, Path(path.name), n, False, source) for n, path in frames.matches(source).items())
+        for number, path in frames.matches(source).items():
+            if not is_special(path):
+                yield Listed(path, Path(path.name), number, False, source)
     elif source.is_dir():
         output = os.path.realpath(batch.destination.path) if batch.destination.kind == "folder" else None
         for folder, subfolders, names in os.walk(source, onerror=on_unreadable_folder):
@@ -154,22 +176,25 @@ def _expand(source: Path, batch: Batch, on_unreadable_folder: Callable[[OSError]
             subfolders[:] = [name for name in visible if os.path.realpath(Path(folder, name)) != output]
             below = Path(folder).relative_to(source)
             for path in filter(is_image, (Path(folder, name) for name in sorted(names))):
-                yield Found(path, below / path.name, frames.frame_of(path), False)
+                yield Listed(path, below / path.name, frames.frame_of(path), False)
     else:
         source.stat()
-        yield Found(source, Path(source.name), frames.frame_of(source), True)
+        yield Listed(source, Path(source.name), frames.frame_of(source), True)
 
 
-def _other_pass(it: Found, batch: Collection[Path], siblings: Siblings) -> str | None:
-    """A file that the user named is taken, unless a shell's wildcard has brought it along with its frame."""
-    role = siblings.pass_role(it.path)
-    if role and (not it.named or any(_absolute(owner) in batch for owner in siblings.owners(it.path))):
-        return f"its name says that it holds {'no light' if role in ('data', 'motion') else f'the {role}'}"
-    return None
+def _passes(batch: dict[Path, Listed], siblings: Siblings) -> dict[Path, Role]:
+    """A file that the user named is taken, unless a shell's wildcard has brought it along with its picture."""
+
+    def in_doubt(it: Listed) -> bool:
+        if it.named and (len(batch) == 1 or siblings.name_of(it.path).role in (None, "color")):
+            return False
+        return not it.named or any(_absolute(owner) in batch for _, owner in siblings.owners(it.path))
+
+    return pass_roles((it.path for it in batch.values() if in_doubt(it)), siblings)
 
 
-def _earlier_output(it: Found, batch: Collection[Path], output: Path | None) -> str | None:
-    """One that is named alone is taken. So is one that is its own output, which `Task.review` then skips."""
+def _earlier_output(it: Listed, batch: Collection[Path], output: Path | None) -> str | None:
+    """An output that is named alone is taken. So is a file that is its own output, which `Task.review` skips."""
     if it.named and len(batch) == 1:
         return None
     if it.path.stem.endswith(OUTPUT_MARK):
@@ -181,7 +206,7 @@ def _earlier_output(it: Found, batch: Collection[Path], output: Path | None) -> 
 
 
 def _clashes(items: Sequence[Item], named_guides: Sequence[Path]) -> dict[Path, FileReport]:
-    """By source, the failures of items whose output is another's output, or any input but their own source."""
+    """An item fails if its output is another's output, or any input but its own source. The keys are sources."""
     outputs = {item.source: os.path.realpath(item.output) for item in items}
     real_path = cache(os.path.realpath)
     writers, readers = defaultdict[str, list[Path]](list), defaultdict[str, list[Path]](list)

@@ -1,9 +1,6 @@
 """One file's way through the denoiser, in three steps that a batch overlaps: read, denoise, write."""
 
-import os
-import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,11 +15,12 @@ from ..arrays.samples import SampleFormat
 from ..denoiser import Denoiser
 from ..errors import FileError, OptionError
 from ..files.items import Item
-from ..files.render import Reading, Work
+from ..files.render import Inputs, Render
 from ..files.request import Request
-from ..files.selection import Guide, Target
+from ..files.selection import Target
 from ..formats import registry
 from ..formats.convert import keeps_profile
+from ..formats.output import write_errors
 from ..formats.picture import Layer, Pieces, aligned, memory_errors, read_errors
 from ..lights import split
 from ..models.modes import MODES
@@ -57,29 +55,6 @@ def default_output(source: Path) -> Path:
     return source.parent / (source.stem + OUTPUT_MARK + source.suffix)
 
 
-@contextmanager
-def write_errors(output: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise FileError(
-            f"cannot write {output}: {error.strerror or error}. Make room, or choose another output"
-        ) from None
-
-
-def check_output(output: Path, overwrite: bool) -> None:
-    """Refuse before the work what would fail after it."""
-    with write_errors(output):
-        if blocking := next((folder for folder in output.parents if folder.is_file()), None):
-            raise FileError(f"cannot write {output}: {blocking} is a file, not a folder. Choose another output")
-        output.parent.mkdir(parents=True, exist_ok=True)
-        if output.exists() and not output.is_file():
-            raise FileError(f"{output} is not a regular file; choose another output")
-        if output.exists() and not overwrite:
-            raise FileError(f"{output} exists; give --overwrite to replace it, or choose another output")
-        tempfile.TemporaryFile(dir=Path(os.path.realpath(output)).parent).close()
-
-
 class FileJob:
     """Constructing it reads the file and its guides. Jobs that share a `window` share their neighbours."""
 
@@ -92,13 +67,16 @@ class FileJob:
             self._read(item.source, item.output)
 
     def _read(self, source: Path, output: Path) -> None:
-        self._reading = reading = Reading(self._item, self._request, self._denoiser.options)
-        self._picture, self._notices = reading.picture, reading.selector.notices
+        self._render = render = Render(self._item, self._request, self._denoiser.options)
+        self._picture, self._notices = render.picture, render.notices
         self._format = registry.output_format(output)
         self._spec = MODES.get(self._denoiser.options.mode)
-        self._check_conversion(reading.targets)
-        self._work = [reading.work(target) for target in reading.targets]
-        files = reading.selector.guide_files
+        targets = render.targets
+        if self._format != self._picture.format:
+            self._check_conversion(targets := render.beauties)
+        self._inputs = [render.inputs(target) for target in targets]
+        render.release()
+        files = render.guide_files
         if guide := next((path for path in files if same_file(path, output) and not same_file(path, source)), None):
             raise FileError(f"the output would replace the guide {guide}; choose another output")
         for other in self._item.window[1:]:
@@ -106,19 +84,20 @@ class FileJob:
                 raise FileError(f"the output would replace {needed}, which other frames need; choose another output")
 
     def denoise(self, progress: ProgressCallback | None = None) -> None:
-        count = len(self._work)
+        count = len(self._inputs)
         with memory_errors(self._picture.path):
             for index in range(count):
-                self._denoise(self._work.pop(0), within(progress, index / count, (index + 1) / count))
+                self._denoise(self._inputs.pop(0), within(progress, index / count, (index + 1) / count))
 
-    def _denoise(self, work: Work, progress: ProgressCallback | None) -> None:
-        (source, destination), (color, *guides) = work.target, work.images
-        passes = self._reading.passes(work) if self._request.passes else {}
+    def _denoise(self, inputs: Inputs, progress: ProgressCallback | None) -> None:
+        (source, destination), (color, *guides) = inputs.target, inputs.images
+        with_passes = self._request.passes and inputs.target == self._render.first_of_group(inputs.target)
+        passes = self._render.passes(inputs.target) if with_passes else {}
         share = 1 / (1 + len(passes) / 2)  # about half of them are light
         early, late = within(progress, 0, share), within(progress, share, 1)
 
         def run(image: Array, during: ProgressCallback | None, notices: list[Notice] | None = None) -> Array:
-            extras: Any = {"mask": work.mask, "straight_alpha": self._picture.straight_alpha, "notices": notices}
+            extras: Any = {"mask": inputs.mask, "straight_alpha": self._picture.straight_alpha, "notices": notices}
             result: Array = self._denoiser(image, *guides, out=_empty_like(image), progress=during, **extras)
             return result
 
@@ -126,16 +105,17 @@ class FileJob:
             return run(image, within(late, start, stop))
 
         if self._window:
-            result = self._window.steadied(self._item, work.target, self._denoiser, self._notices, early)
+            result = self._window.steadied(self._item, inputs.target, self._denoiser, self._notices, early)
         else:
             result = run(color, early, self._notices)
         lights: dict[str, Array] = {}
-        if self._request.passes:
+        if with_passes:
+            self._picture.preload(passes.values())
             images = {name: aligned(self._picture.read(it), it.window, source.window) for name, it in passes.items()}
             result, lights = split.denoise_split(color, result, images, run_pass, self._notices, bool(self._window))
-        if result.dtype != work.color.dtype:
-            result = evaluate(SampleFormat(work.color.dtype).number(SAMPLE, True), result).astype(work.color.dtype)
-        used = [self._describe(guide) if guide and work.albedo else None for guide in (work.albedo, work.normal)]
+        if result.dtype != inputs.color.dtype:
+            result = evaluate(SampleFormat(inputs.color.dtype).number(SAMPLE, True), result).astype(inputs.color.dtype)
+        used = [guide.label if guide and inputs.albedo else None for guide in (inputs.albedo, inputs.normal)]
         model = self._denoiser.steps(color.dtype, sum(map(bool, used)))[-1].model.name
         made = [(source, destination, result), *((passes[name], passes[name], it) for name, it in lights.items())]
         for origin, layer, image in made:
@@ -159,7 +139,7 @@ class FileJob:
             return registry.encode(self._format, raster, self._spec is not None and self._spec.encoding.signed)
 
     def write(self, pieces: Pieces, overwrite: bool, record: Callable[[Path], None] | None = None) -> FileReport:
-        """`record` sees the finished file under its temporary name."""
+        """The function `record` sees the finished file under its temporary name."""
         with write_errors(self.output), replacing(self.output) as file:
             file.writelines(pieces)
             if not overwrite and self.output.exists():
@@ -173,13 +153,8 @@ class FileJob:
     def _note(self, code: str, message: str) -> None:
         self._notices.append(Notice(code, message))
 
-    def _describe(self, guide: Guide) -> str:
-        return self._reading.selector.describe(guide.picture, guide.layer)
-
     def _check_conversion(self, targets: list[Target]) -> None:
         picture, output = self._picture, self.output
-        if self._format == picture.format:
-            return
         if self._request.passes:
             raise FileError(f"{output} cannot hold the light passes of {picture.path}; write an EXR, or drop --passes")
         if len(targets) > 1:
@@ -202,5 +177,5 @@ class FileJob:
 
 
 def _empty_like(image: Array) -> Array:
-    """In the same memory order, upside down if the image is, so that writing it back needs no reordering."""
+    """The result has the image's memory order, upside down if that is, so that writing it needs no reordering."""
     return np.empty_like(image)[:: -1 if image.strides[0] < 0 else 1]

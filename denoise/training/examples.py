@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -12,17 +12,16 @@ from denoise_kernels import pixels, reference
 from denoise_kernels.expressions import SAMPLE, evaluate
 
 from ..arrays.checks import Array, size_text
-from ..arrays.guides import judge
-from ..arrays.samples import SampleFormat
+from ..arrays.samples import Operand, SampleFormat, values_of
 from ..denoiser import Denoiser
 from ..errors import FileError
 from ..files.items import Item
+from ..files.render import Render
 from ..files.request import Request
-from ..files.selection import Selector
 from ..formats.picture import read_errors
-from ..formats.registry import open_picture
 from ..jobs.discovery import Batch, Destination, plan_batch
 from ..models.modes import MODES
+from ..options import Mode, Options
 from ..pipeline.repairs import holes
 
 REFERENCE = re.compile(r"(?i)(.+)[._](?:reference|ref|gt|target)(\.hdr|\.ldr)?")
@@ -36,7 +35,7 @@ class Example(NamedTuple):
     path: Path
     noisy: Array
     target: Array
-    """With clean guides, if the reference has them."""
+    """The clean colour, and then the reference's guides if it has any."""
 
 
 class View(NamedTuple):
@@ -46,10 +45,11 @@ class View(NamedTuple):
     reference: Item | None
 
 
-class Render(NamedTuple):
+class Values(NamedTuple):
     images: list[Array]
     """Colour, then any albedo and normal, as float32 values."""
     bounded: bool
+    """Whether the colour is used as it is, without an exposure."""
 
 
 def find_views(folder: Path, say: Callable[[str], None]) -> list[View]:
@@ -107,32 +107,26 @@ def read_view(view: View, mode: str, teacher: Callable[[], Denoiser], clean_refe
         yield Example(item.source, _planes(images, scale), target)
 
 
-def _read(item: Item, mode: str) -> Render:
+def _read(item: Item, mode: str) -> Values:
     spec = MODES[mode]
     with read_errors(item.source):
-        picture = open_picture(item.source)
-        selector = Selector(picture, Request(no_guides=not spec.guided), item.guide_files, item.frame)
-        layer = selector.targets()[0].source
-        color, (albedo, normal) = picture.read(layer), selector.guides(layer, judged=True)
+        render = Render(item, Request(), Options(mode=cast(Mode, mode)))
+        _, color, albedo, normal, *_ = render.inputs(render.targets[0])
     if min(color.shape[:2]) < SMALLEST_SIDE:
         raise FileError(f"{item.source} is {size_text(color)}; train on at least {SMALLEST_SIDE} pixels a side")
     integers = color.dtype.kind == "u"
-    curved = not spec.encoding.signed and (picture.srgb if integers else mode == "srgb")
-    images = [_values(color, SampleFormat(color.dtype, spec.encoding.signed, curved))]
+    curved = not spec.encoding.signed and (render.picture.srgb if integers else mode == "srgb")
+    images = [_values(Operand(color, SampleFormat(color.dtype, spec.encoding.signed, curved)))]
     if curved and not integers:
         images[0] = evaluate(pixels.SRGB.inverse(SAMPLE), images[0])
     if (bad := holes.bad_pixels(images[0])).any():
         holes.fill(images, bad)
-    if albedo:
-        images.append(_values(albedo.pixels, SampleFormat(albedo.pixels.dtype, srgb=albedo.picture.srgb)))
-    if albedo and normal:
-        unsigned = judge("normal", normal.pixels) == "unsigned"
-        images.append(_values(normal.pixels, SampleFormat(normal.pixels.dtype, signed=True, unsigned_floats=unsigned)))
-    return Render(images, integers or not (spec.guided or spec.encoding.unbounded))
+    images += [_values(guide.operand) for guide in (albedo, normal) if guide]
+    return Values(images, integers or not (spec.guided or spec.encoding.unbounded))
 
 
-def _values(image: Array, stored: SampleFormat) -> Array:
-    return np.broadcast_to(evaluate(stored.value(), image[..., :3]), (*image.shape[:2], 3)).copy()
+def _values(operand: Operand) -> Array:
+    return np.broadcast_to(values_of(operand), (*operand.image.shape[:2], 3)).copy()
 
 
 def _planes(images: list[Array], scale: float) -> Array:

@@ -17,7 +17,7 @@ from denoise_weights.atomic import replacing
 
 from ..denoiser import Denoiser
 from ..errors import DeviceError, FileError, OptionError
-from ..jobs.file import check_output, write_errors
+from ..formats.output import check_output, write_errors
 from ..models.choice import INPUTS, Model, named_weights, parse_model
 from ..models.modes import MODES
 from ..models.oidn_unet import blank_tensors
@@ -35,9 +35,9 @@ HELD_OUT_EVERY, MOST_HELD_OUT = 10, 16
 class Score(NamedTuple):
     step: int
     loss: float | None
-    """The mean since the last score."""
+    """The mean loss since the last score."""
     psnr: float | None
-    """Of the held-out renders, if there is more than one view."""
+    """The PSNR of the held-out renders. With a single view, none is held out."""
 
 
 class Listener(NamedTuple):

@@ -5,7 +5,7 @@ import pytest
 
 from denoise import denoise, denoise_file
 from denoise.arrays.guides import judge_albedo, judge_normal
-from formats.makers import codes, guided_planes, planes, quantized, scene, write_exr, write_image
+from formats.makers import codes, guided_planes, planes, quantized, scene, srgb, write_exr, write_image
 from support import SAMPLES, cycles_render, display_psnr, exr_layer
 
 REAL_NORMALS = [
@@ -100,3 +100,42 @@ def test_exact_judges_nothing(tmp_path):
     report = denoise_file(source, exact=True)
     np.testing.assert_array_equal(exr_layer(report.output), denoise(color, albedo, normal.clip(0), exact=True))
     assert not report.notices
+
+
+@pytest.mark.parametrize(("name", "layer"), REAL_NORMALS)
+def test_a_real_normal_is_no_albedo(name, layer):
+    assert judge_albedo(exr_layer(SAMPLES / f"{name}.exr", layer, "XYZ")) == "swapped"
+
+
+@pytest.mark.parametrize("color", [(0.79, 0.79, 0.79), (0.5, 0.5, 1), (0, 0, 1), (0.9, -0.15, 0)])
+def test_one_colour_of_unit_length_or_outside_the_gamut_is_an_albedo(color):
+    albedo = cycles_render()[1].copy()
+    albedo[:40] = color
+    assert judge_albedo(albedo) == judge_albedo(quantized(albedo[:40])) == "usable"
+
+
+@pytest.mark.parametrize("suffix", [".exr", ".png"])
+def test_swapped_guides_are_said_and_do_no_harm(tmp_path, suffix):
+    color, albedo, normal = (
+        exr_layer(SAMPLES / "mitsuba_balls.exr", *layer) for layer in [(), ("albedo",), ("nn", "XYZ")]
+    )
+    stored = (albedo, normal) if suffix == ".exr" else (quantized(srgb(albedo)), quantized(normal / 2 + 0.5))
+    files = [write_image(tmp_path / f"{name}{suffix}", image) for name, image in zip("xy", stored, strict=True)]
+    report, notices = (
+        denoise_file(write_exr(tmp_path / "a.exr", planes("", color)), albedo=files[1], normal=files[0]),
+        [],
+    )
+    for result in exr_layer(report.output), denoise(color, *stored[::-1], notices=notices):
+        np.testing.assert_array_equal(result, denoise(color))
+    assert "looks like a normal" in report.notices[0].message and "looks like a normal" in notices[0].message
+
+
+@pytest.mark.parametrize("name", ["still_life", "fur"])
+@pytest.mark.parametrize("linear", [False, True])
+def test_an_albedos_bytes_are_read_as_the_colour_shows_them_to_be(tmp_path, name, linear):
+    color, albedo, _ = cycles_render(name)
+    stored = quantized(albedo if linear else srgb(albedo))
+    write_image(tmp_path / "a_albedo.png", stored)
+    report = denoise_file(write_exr(tmp_path / "a.exr", planes("", color)))
+    assert ("albedo-linear" in codes(report)) == linear
+    assert display_psnr(exr_layer(report.output), denoise(color, stored, linear_albedo=linear)) > 80

@@ -58,6 +58,14 @@ def test_info_lists_the_layers_of_a_file_that_would_be_refused(run, tmp_path):
     assert "\x1b" not in printed
 
 
+def test_info_shows_motion_and_what_a_batch_would_ignore(run):
+    roles = {it["layer"]: it["role"] for it in run(info, SAMPLES / "yard" / "yard.0004.exr", "--json")["layers"]}
+    assert roles["ViewLayer.Vector"] == "motion"
+    for name, ignored in ("box_color", False), ("box_albedo", True), ("box_normal", True):
+        notices = run(info, SAMPLES / "png8" / f"{name}.png", "--json")["notices"]
+        assert ("pass-file" in [notice["code"] for notice in notices]) == ignored
+
+
 def test_scores_equal_scikit_images(run):
     """From scikit-image, with Gaussian weights, sigma 1.5 and the population covariance."""
     assert run(compare, NOISY, REFERENCE, "--json") == pytest.approx({"psnr_db": 22.23645, "ssim": 0.490651}, abs=1e-5)

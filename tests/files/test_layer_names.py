@@ -51,7 +51,7 @@ def layers_of(text):
     color, albedo, normal = scene()
     for index, entry in enumerate(text.split("|")):
         name, _, channels = entry.partition(":")
-        image = (color, albedo, normal)[index] if index < 3 else normal[::-1]
+        image = (color, albedo, normal)[index] if index < 3 else (albedo if name == "alb" else normal)[::-1]
         yield name, np.dstack([image, np.ones_like(image)]), CHANNELS[channels]
 
 
@@ -125,10 +125,26 @@ def test_ambiguity_lists_the_candidates(tmp_path, text, message, choice):
     np.testing.assert_array_equal(exr_layer(output, text.partition("|")[0]), denoise(*scene()))
 
 
-@pytest.mark.parametrize("text", ["CryptoObject00:rgb", "uCryptoWildcard01:RGBA", "Pref:XYZ", "N", "albedo"])
-def test_a_lone_data_layer_is_not_taken_for_light(tmp_path, text):
+@pytest.mark.parametrize(
+    ("name", "layer", "stored", "channels"),
+    [
+        ("CryptoObject00", "CryptoObject00", "rgb", "rgb"),
+        ("uCryptoWildcard01", "CryptoObject00", "rgba", "RGBA"),
+        ("Pref", "Combined", "RGB", "XYZ"),
+        ("N", "Denoising Normal", "XYZ", "RGB"),
+        ("albedo", "CryptoMaterial00", "ggg", "RGB"),
+    ],
+)
+def test_a_lone_data_layer_is_not_taken_for_light(tmp_path, name, layer, stored, channels):
+    image = exr_layer(SAMPLES / "still_life.exr", f"ViewLayer.{layer}", stored)
     with pytest.raises(FileError, match="no layer that is known to be the beauty"):
-        denoise_file(write(tmp_path, text))
+        denoise_file(write_exr(tmp_path / "a.exr", planes(name, image, channels)))
+
+
+@pytest.mark.parametrize("name", ["Mist", "cryptozoo", "N", "albedo", "Position"])
+def test_a_lone_render_is_light_whatever_its_layer_is_called(tmp_path, name):
+    output = denoise_file(write(tmp_path, name)).output
+    np.testing.assert_array_equal(exr_layer(output, name), denoise(scene()[0]))
 
 
 @pytest.mark.parametrize("named", [{}, {"albedo": "denoising_albedo"}])

@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from denoise import FileError, denoise, denoise_file
-from denoise.files.siblings import Siblings
+from denoise import FileError, denoise, denoise_file, denoise_files
+from denoise.files.siblings import parse_name
 from formats.makers import codes, guided_planes, planes, quantized, scene, srgb, window, write_exr, write_image
 from support import exr_layer
 
@@ -30,6 +30,18 @@ SETS = [
     "0001.exr|albedo/0001.exr|normal/0001.exr|albedo/0002.exr|depth/0001.exr",
     "beauty/s.0001.exr|albedo/s.0001.exr|N/s.0001.exr",
     "beauty/s_beauty.0001.exr|albedo/s_albedo.0001.exr|normal/s_normal.0001.exr",
+    "s_beauty/s_beauty.1.exr|s_albedo/s_albedo.1.exr|s_normal/s_normal.1.exr|t_albedo/s_albedo.1.exr",
+    "room_64spp.exr|room_albedo.exr|room_normal.exr|hall_albedo.exr",
+    "room_noisy.0001.exr|room_albedo.0001.exr|room_normal.0001.exr|room_albedo.exr",
+    "spp4.exr|albedo.exr|normal.exr",
+    "Render0001.exr|Denoising Albedo0001.exr|Denoising Normal0001.exr",
+    "Noisy Image0001.exr|Denoising Albedo0001.exr|Denoising Normal0001.exr",
+    "color_room.exr|albedo_room.exr|normal_room.exr",
+    "RGB_IMAGEPIPELINE_0.exr|ALBEDO_0.exr|AVG_SHADING_NORMAL_0.exr",
+    "s.PathTracer.1.exr|s.FinalImageMovieRenderQueue_BaseColor.1.exr|s.FinalImageWorldNormal.1.exr",
+    "s.1.exr|s.DifF.1.exr|s.ShN.1.exr",
+    "forest_mist.1.exr|forest_mist_albedo.1.exr|forest_mist_normal.1.exr|forest_albedo.1.exr",
+    "mist/s.1.exr|mist/s_albedo.1.exr|mist/s_normal.1.exr|albedo/s.1.exr",
 ]
 
 
@@ -46,7 +58,8 @@ def test_guides_are_paired_and_are_no_frames(tmp_path, text):
     report = denoise_file(color, tmp_path / "out.exr")
     assert (report.layers[0].albedo, report.layers[0].normal) == (str(albedo), str(normal))
     np.testing.assert_array_equal(exr_layer(report.output), denoise(*scene()))
-    assert [Siblings().pass_role(path) for path in (color, albedo, normal)] == [None, "albedo", "normal"]
+    statuses = {it.input: it.status for it in denoise_files(tmp_path, recursive=True, dry_run=True).files}
+    assert [statuses[path] for path in (color, albedo, normal)] == ["planned", "ignored", "ignored"]
 
 
 def test_pass_folders_are_found_from_inside_one(tmp_path, monkeypatch):
@@ -58,20 +71,15 @@ def test_pass_folders_are_found_from_inside_one(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("name", "role"),
-    [
-        ("take_n", None),
-        ("abnormal", None),
-        ("normal_day", None),
-        ("CryptoObject000001", "data"),
-        ("Glossy Color1", "data"),
-    ],
+    [("abnormal", None), ("a_normal_day", None), ("CryptoObject000001", "data"), ("Glossy Color1", "data")],
 )
-def test_names_are_matched_whole(tmp_path, name, role):
-    assert Siblings().pass_role(write(tmp_path, f"{name}.exr")[0]) == role
+def test_names_are_matched_whole(name, role):
+    assert parse_name(name).role == role
 
 
 def test_two_files_of_one_rank_are_listed(tmp_path):
-    color, *_ = write(tmp_path, "a.exr|a_albedo.exr|a_normal.exr|a.alb.exr")
+    color, *_ = write(tmp_path, "a.exr|a_albedo.exr|a_normal.exr")
+    write_exr(tmp_path / "a.alb.exr", planes("", scene()[1]))
     with pytest.raises(FileError, match=r"any of .*a\.alb\.exr, .*a_albedo\.exr; name one with --albedo"):
         denoise_file(color)
 
@@ -81,10 +89,25 @@ def test_layers_outrank_files(tmp_path):
     assert denoise_file(write_exr(tmp_path / "a.exr", guided_planes())).layers[0].albedo == "albedo"
 
 
-def test_files_called_just_albedo_and_normal_are_suggested(tmp_path):
-    color, albedo, normal = write(tmp_path, "spp4.exr|albedo.exr|normal.exr")
+def test_loosely_named_guides_of_another_view_are_only_offered(tmp_path):
+    color, albedo, _ = write(tmp_path, "spp4.exr|albedo.exr|normal.exr")
+    write_exr(albedo, planes("", scene()[1][::-1, ::-1]))
     report = denoise_file(color)
-    assert report.layers[0].albedo is None and f"--albedo {albedo} --normal {normal}" in report.notices[0].message
+    assert (report.layers[0].albedo, report.layers[0].normal) == (None, None)
+    assert f"--albedo {albedo}" in report.notices[0].message
+
+
+def test_a_frame_takes_no_guide_of_another_frame_or_of_none(tmp_path):
+    color, *_ = write(tmp_path, "s.0001.exr|s_albedo.exr|s_normal.exr")
+    write(tmp_path, "t.exr|albedo.0002.exr|normal.0002.exr")
+    assert denoise_file(color).layers[0].albedo is None
+
+
+def test_a_file_called_diffuse_is_an_albedo_if_v_ray_wrote_it(tmp_path):
+    color, diffuse = write(tmp_path, "s.1.exr|s.diffuse.1.exr")
+    assert denoise_file(color).layers[0].albedo is None
+    write_exr(diffuse, planes("", scene()[1]), **{"vrayInfo/vrayversion": "6"})
+    assert denoise_file(color, overwrite=True).layers[0].albedo == str(diffuse)
 
 
 @pytest.mark.parametrize(("albedo", "normal"), [("a.0007.exr", "b7.exr"), ("a.####.exr", "b%d.exr")])

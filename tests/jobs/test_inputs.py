@@ -9,7 +9,7 @@ import pytest
 import denoise
 from denoise import OptionError, denoise_files
 from denoise.files.frames import parse_frames
-from jobs.shots import contents, crop, images, render, shot, statuses, tally
+from jobs.shots import contents, crop, images, render, shot, statuses, tally, write
 from support import SAMPLES, exr_layer
 
 
@@ -107,11 +107,28 @@ def test_names_that_only_look_like_patterns_or_files(source, output, expected):
 def test_frames_with_steps_and_gaps():
     shot(frames=(-2, 0, 1, 2, 6, 8))
     report = denoise_files("in/shot.####.exr", "out", frames="-2-6x2")
-    assert report.ok
+    assert not report.ok
     assert statuses(report)["shot.0004.exr"] == "missing"
     assert set(images()) == {f"shot.{n}.exr" for n in ("-002", "0000", "0002", "0006")}
     assert list(planned("in", "other", frames=[-2, 8])) == ["in/shot.-002.exr", "in/shot.0008.exr"]
     assert not denoise_files("in/shot.####.exr", "out", frames="20-30").ok
+
+
+def test_frames_that_a_folder_lacks_are_missing():
+    shot(frames=[7, 8, 10]), render("in/shot_normal.0009.exr", 0, "normal")
+    found = statuses(denoise_files("in", "out", frames="7-11", dry_run=True))
+    assert [name for name in found if found[name] == "missing"] == ["shot.0009.exr", "shot.0011.exr"]
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="FIFOs")
+@pytest.mark.parametrize("source", ["in", "in/shot.####.exr", "in/shot.0001.exr"])
+def test_fifos_and_loops_of_links_are_passed_over(source):
+    shot(frames=[1])
+    for name in ("d.exr", "shot.0002.exr", "shot_albedo.0001.exr"):
+        os.mkfifo(f"in/{name}")
+    for name in ("loop", "normal", "loop.exr", "shot.0003.exr", "shot_normal.0001.exr"):
+        Path("in", name).symlink_to(name)
+    assert statuses(denoise_files(source, "out", recursive=True)) == {"shot.0001.exr": "done"}
 
 
 def test_frame_lists():
@@ -142,8 +159,10 @@ def test_the_longest_names_have_records_too():
 @pytest.mark.parametrize("wildcard", [False, True])
 def test_guides_and_data_are_not_frames(wildcard):
     colors = ["shot.png", "shot.0001.exr", "x.exr"]
-    for name in (*colors, "shot_albedo.png", "shot.N.0001.exr", "x.alb.exr", "shot.depth.0001.exr"):
-        Path(name).touch()
+    for name in colors:
+        render(name)
+    render("shot_albedo.png", 0, "albedo"), render("shot.N.0001.exr", 0, "normal"), render("x.alb.exr", 0, "albedo")
+    write("shot.depth.0001.exr", crop(0, "normal")[..., [2, 2, 2]].copy() + 2)
     assert set(planned(sorted(Path().iterdir()) if wildcard else ".", "out")) == set(colors)
 
 

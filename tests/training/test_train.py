@@ -16,7 +16,7 @@ from denoise.training.network import Trainable
 from denoise.training.recipe import Recipe
 from denoise_kernels import reference
 from denoise_weights import tza
-from formats.makers import part, planes, write_parts
+from formats.makers import part, planes, scene, write_exr, write_parts
 from networks import network_of, noise, tiny_weights
 from support import ROOT, SAMPLES, command, cycles_render, exr_layer, relative_error
 from temporal import yard
@@ -106,8 +106,7 @@ def test_references_are_paired_by_name():
     names = "a a.reference b_0004spp.hdr b_0016spp.hdr b_ref.hdr b_0004spp.alb c.1 c.2 c.1.gt d_ref e/1 e.reference/1"
     said = []
     for name in names.split():
-        Path(name).parent.mkdir(exist_ok=True)
-        Path(f"{name}.exr").touch()
+        write_exr(Path(f"{name}.exr"), planes("", scene()[name.endswith("alb")]))
     found = {
         tuple(item.source.stem for item in view.noisy): view.reference and view.reference.source.stem
         for view in examples.find_views(Path(), said.append)
@@ -169,3 +168,12 @@ def test_the_scene_generator_is_seeded_and_its_views_are_examples():
         if example.noisy.shape == (9, 128, 128)
     }
     assert errors[".1spp"] > errors[".4spp"] > errors[".16spp"] > 0
+
+
+def test_a_normal_stored_as_0_to_1_on_black_is_read_as_denoising_reads_it(tmp_path):
+    color, albedo, normal = cycles_render("fur")
+    on_black = np.where(normal.any(axis=2, keepdims=True), normal / 2 + 0.5, 0)
+    write_exr(tmp_path / "a.exr", planes("", color) | planes("albedo", albedo) | planes("N", on_black))
+    (view,) = examples.find_views(tmp_path, print)
+    (example,) = examples.read_view(view, "hdr", denoise.Denoiser, False)
+    np.testing.assert_allclose(example.noisy[6:].transpose(1, 2, 0), normal, atol=1e-3)

@@ -1,0 +1,267 @@
+"""Finds the albedo, normal, motion and mask that go with a colour, in its own file or in others."""
+
+from collections.abc import Callable, Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from denoise_kernels.regions import Region
+
+from ..arrays.checks import Array
+from ..arrays.guides import albedo_is_linear, screen, shows_same_view
+from ..arrays.samples import Operand, SampleFormat
+from ..errors import FileError
+from ..formats.picture import Layer, Picture, aligned
+from ..formats.registry import open_picture
+from ..notices import Notice
+from ..options import Options, PathLike
+from . import frames, layers, names
+from .content import Content, holds_pass, is_unlit
+from .items import Item
+from .layers import listed, pass_name, view_layer
+from .names import Role, plain
+from .request import ESTIMATE, Request
+from .siblings import LOOSE, parse_name
+
+
+class Candidate(NamedTuple):
+    picture: Picture
+    layer: Layer
+    name: str
+    """The pass's name that suggested it, in plain form. It is empty if the user named the guide."""
+    loose: bool = False
+    """Whether its file's name could as well belong to another picture."""
+
+
+class Guide(NamedTuple):
+    origin: Candidate
+    label: str
+    operand: Operand
+    """Its pixels, lined up with the colour, and how they are to be read."""
+
+
+class _Unfit(FileError):
+    """A guide cannot be used. That fails the file only if the user named the guide."""
+
+
+class GuideFinder:
+    """Searches for one picture. `read` gives a layer's pixels. What is passed over, and why, goes to `notices`."""
+
+    def __init__(
+        self,
+        picture: Picture,
+        item: Item,
+        request: Request,
+        options: Options,
+        read: Callable[[Picture, Layer], Array],
+        notices: list[Notice],
+    ) -> None:
+        self._picture, self._item, self._request, self._options = picture, item, request, options
+        self._read, self._notices = read, notices
+        self.files: dict[Path, Picture] = {}
+        """The other files that have been opened."""
+
+    def guides(self, color: Layer) -> tuple[Guide | None, Guide | None]:
+        """The best sound albedo and normal. Under `exact`, those that the names suggest are taken as they are."""
+        albedo, normal = self._best(color, "albedo", True), None
+        if albedo or self._request.normal:
+            # A normal's edges may hardly show in the picture, so a loosely named one goes by its albedo.
+            normal = self._best(color, "normal", bool(albedo and albedo.origin.loose))
+        unread = None if albedo or normal else next(self._candidates(color, "normal", False), None)
+        if missing := [role for role, found in (("albedo", albedo), ("normal", normal or unread)) if not found]:
+            advice = next(how for word, how in names.HOW_TO_RENDER.items() if word in self._picture.software.lower())
+            self._note("no-guides", f"no {' or '.join(missing)} was found for {color.label}; for more detail, {advice}")
+        if unread:
+            name = self._label(unread[0])
+            self._note("guide-skipped", f"the normal {name} is of no use without an albedo, so no guide is used")
+        return albedo, normal
+
+    def mask(self, color: Layer, named: PathLike) -> Array:
+        """The file's alpha if that does the masking, otherwise its first channel."""
+        image = self._lined_up(self._requested(named, color, "mask"), color)
+        hidden = [int((image[..., channel] == 0).sum()) for channel in (0, -1)]
+        return image[..., 3 if image.shape[2] == 4 and hidden[1] > hidden[0] / 10 else 0]
+
+    def motion(self, color: Layer) -> Guide | None:
+        """The motion pass with all its channels, if there is one that lines up."""
+        named = self._request.motion
+        if named == ESTIMATE:
+            return None
+        for group in [[self._requested(named, color, "motion")]] if named else self._candidates(color, "motion", False):
+            if len(group) > 1:
+                raise layers.ambiguous(self._picture.path, "motion", ", ".join(map(self._label, group)))
+            try:
+                pixels = self._lined_up(found := group[0], color, vectors=True)
+                if pixels.dtype.kind == "f" and pixels.shape[2] >= 2:
+                    return Guide(found, self._label(found), Operand(pixels, SampleFormat(pixels.dtype)))
+                raise _Unfit(
+                    f"{found.picture.path}: {found.layer.label} is no motion pass; give one of two or more floats"
+                )
+            except _Unfit:
+                if named:
+                    raise
+        return None
+
+    def _best(self, color: Layer, role: Role, loose: bool) -> Guide | None:
+        named = self._request.albedo if role == "albedo" else self._request.normal
+        for group in [[self._requested(named, color, role)]] if named else self._candidates(color, role, loose):
+            sound: list[Guide] = []
+            for candidate in group:
+                try:
+                    sound += filter(None, [self._checked(candidate, color, role)])
+                except _Unfit as unfit:
+                    if named:
+                        raise
+                    self._note("guide-skipped", str(unfit))
+            if len(sound) > 1:
+                raise layers.ambiguous(self._picture.path, role, ", ".join(guide.label for guide in sound))
+            if sound:
+                return sound[0]
+        return None
+
+    def _checked(self, candidate: Candidate, color: Layer, role: Role) -> Guide | None:
+        pixels, label, options = self._lined_up(candidate, color), self._label(candidate), self._options
+        picture = Content(self._read(self._picture, color), self._picture.srgb)
+        if not self._bears_out_name(candidate, role, Content(pixels, candidate.picture.srgb), picture):
+            return None
+        srgb = role == "albedo" and candidate.picture.srgb and not options.linear_albedo
+        operand = Operand(pixels, SampleFormat(pixels.dtype, signed=role == "normal", srgb=srgb))
+        if options.exact:
+            return Guide(candidate, label, operand)
+        if isinstance(screened := screen(role, operand), str):
+            self._note("guide-skipped", f"the {role} {label} {screened}, so it is not used")
+            return None
+        comparable = options.mode != "srgb" or self._picture.srgb  # floats in that mode have a curve of their own
+        if srgb and pixels.dtype.kind == "u" and comparable and albedo_is_linear(pixels, picture.operand):
+            self._note("albedo-linear", f"the colours of the albedo {label} show that it is linear, and not sRGB")
+            screened = Operand(pixels, SampleFormat(pixels.dtype))
+        return Guide(candidate, label, screened)
+
+    def _bears_out_name(self, candidate: Candidate, role: Role, content: Content, picture: Content) -> bool:
+        label = self._label(candidate)
+        if candidate.name in (names.DIFF, names.DIFFUSE):
+            header = candidate.picture.software.lower()
+            is_albedo = next((it for word, it in names.DIFFUSE_IS_ALBEDO.items() if word in header), None)
+            if is_albedo is None and not (candidate.name == names.DIFF and is_unlit(content, picture)):
+                self._note(
+                    "guide-ambiguous",
+                    f"{label} is a surface colour in some renderers and light in others, so it is not used; if it is "
+                    f"the albedo, give --albedo {label}",
+                )
+                return False
+        if candidate.picture is self._picture or not candidate.name:
+            return True
+        if not holds_pass(role, content, picture):
+            doubt = "looks like a render of its own"
+        elif candidate.loose and role == "albedo" and not shows_same_view(content.operand, picture.operand):
+            doubt = "does not seem to show the same view"
+        else:
+            return True
+        self._note("guide-skipped", f"{label} {doubt}, so it is not used; if it is the {role}, give --{role} {label}")
+        return False
+
+    def _candidates(self, color: Layer, role: Role, loose: bool) -> Iterator[list[Candidate]]:
+        """Yields what the names suggest, best first, with candidates of one rank together."""
+        picture = self._picture
+        groups = list(layers.near(_usable_layers(picture, role), color))
+        for peers in groups:
+            for group in layers.ranked(peers, role):
+                yield [Candidate(picture, layer, plain(pass_name(layer))) for layer in group]
+        for rank, files in groupby(self._item.guide_files.get(role, []), lambda found: found[0]):
+            if loose or rank < LOOSE:
+                found = [it for _, path in files for it in self._in_sibling(path, color, role, rank >= LOOSE)]
+                yield from filter(None, [found])
+        for name in (names.DIFF, names.DIFFUSE) if role == "albedo" and not _diffuse_is_light(picture) else ():
+            for layer in (layer for peers in groups for layer in peers if plain(pass_name(layer)) == name):
+                yield [Candidate(picture, layer, name)]
+
+    def _in_sibling(self, path: Path, color: Layer, role: Role, loose: bool) -> Iterator[Candidate]:
+        try:
+            picture, name = self._open(path), parse_name(path.stem).word or role
+        except FileError as error:
+            if not loose:  # a frame without its own guide would differ from its neighbours
+                raise
+            self._note("guide-skipped", str(error))
+            return
+        if name in (names.DIFF, names.DIFFUSE) and _diffuse_is_light(picture):
+            return
+        if not has_own_guides(picture) and (layer := _layer_for(role, picture, color)):
+            yield Candidate(picture, layer, name, loose)
+
+    def _requested(self, named: PathLike, color: Layer, role: Role) -> Candidate:
+        own = self._picture
+        if isinstance(named, str):
+            for group in (*layers.near(_usable_layers(own, role), color), _usable_layers(own, role)):
+                if found := layers.called(group, named):
+                    return Candidate(own, layers.only(found, own.path, role), "")
+        path = Path(named)
+        if frames.is_pattern(path):
+            if self._item.frame is None:
+                raise FileError(f"{own.path} has no frame number to put into {path}; name the file itself")
+            path = frames.filled(path, self._item.frame)
+        if not path.exists():
+            images = layers.images(own)
+            layers_too = f", nor a layer of {own.path} ({listed(images)})" * (len(images) > 1)
+            raise FileError(f"the {role} {path} is not a file{layers_too}; check the name")
+        picture = self._open(path)
+        if layer := _layer_for(role, picture, color):
+            return Candidate(picture, layer, "")
+        raise FileError(f"{path} has no layer that is known to be the {role}, only {listed(picture.layers)}")
+
+    def _open(self, path: Path) -> Picture:
+        if path not in self.files:
+            self.files[path] = open_picture(path)
+        return self.files[path]
+
+    def _lined_up(self, candidate: Candidate, color: Layer, vectors: bool = False) -> Array:
+        """EXR files of one display window line up by pixel coordinates. Otherwise pixels or frames must agree."""
+        picture, layer, own = candidate.picture, candidate.layer, self._picture
+        if obstacle := picture.obstacle(layer):
+            raise _Unfit(f"{picture.path}: {layer.label} is {obstacle}, so it cannot be a guide")
+        if picture is own or (picture.display is not None and picture.display == own.display):
+            window = layer.window
+        elif _size(layer.window) == _size(color.window):
+            window = color.window
+        else:
+            frame, wanted = picture.display or layer.window, own.display or color.window
+            if _size(frame) != _size(wanted):
+                raise _Unfit(f"{picture.path} is {_size(frame)}, but {own.path} is {_size(wanted)}; render them alike")
+            spans = zip(layer.window, frame, wanted, strict=True)
+            window = Region(*(span.moved(to.start - at.start) for span, at, to in spans))
+        return aligned(picture.read_vectors(layer) if vectors else self._read(picture, layer), window, color.window)
+
+    def _label(self, candidate: Candidate) -> str:
+        picture, layer = candidate.picture, candidate.layer
+        if picture is self._picture:
+            return layer.label
+        return f"{picture.path}{f' ({layer.label})' if len(picture.layers) > 1 else ''}"
+
+    def _note(self, code: str, message: str) -> None:
+        self._notices.append(Notice(code, message))
+
+
+def has_own_guides(picture: Picture) -> bool:
+    """Whether a file holds a beauty, an albedo and a normal, as a whole render does and one pass does not."""
+    return {"color", "albedo", "normal"} <= {names.role_of(pass_name(layer)) for layer in layers.images(picture)}
+
+
+def _diffuse_is_light(picture: Picture) -> bool:
+    return any(word in picture.software.lower() and not it for word, it in names.DIFFUSE_IS_ALBEDO.items())
+
+
+def _usable_layers(picture: Picture, role: Role) -> list[Layer]:
+    """Motion may have just two channels, which make no image."""
+    return list(picture.layers) if role == "motion" else layers.images(picture)
+
+
+def _layer_for(role: Role, picture: Picture, color: Layer) -> Layer | None:
+    """The layer of another file that has the role's name, or else its only or unnamed one."""
+    found = [layer for layer in _usable_layers(picture, role) if layer.view in (color.view, "")]
+    found = [layer for layer in found if view_layer(layer) == view_layer(color)] or found
+    if best := next(layers.ranked(found, role), None):
+        return layers.only(best, picture.path, role)
+    return next((layer for layer in found if len(found) == 1 or not layer.name), None)
+
+
+def _size(region: Region) -> str:
+    return f"{region.columns.size}x{region.rows.size}"

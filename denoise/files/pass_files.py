@@ -1,0 +1,114 @@
+"""Tells the files of a folder that hold a guide or data from the renders that are to be denoised."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+from statistics import mode
+
+from ..arrays.guides import shows_same_view
+from ..errors import FileError
+from ..formats.picture import Picture, read_errors
+from ..formats.registry import open_picture
+from . import layers, names
+from .content import Content, holds_pass, is_unlit
+from .frames import sequence_of
+from .guides import has_own_guides
+from .names import Role
+from .siblings import Siblings
+
+MOST_OWNERS = 3
+"""A pass is compared with at most this many of the pictures that it could belong to."""
+
+Version = tuple[Path, tuple[int, ...]]
+"""A file, and what changes when it is written."""
+
+
+def pass_roles(paths: Iterable[Path], siblings: Siblings) -> dict[Path, Role]:
+    """The role of each file whose name suggests a pass and whose pixels bear that out.
+
+    Other files are not opened. A numbered sequence is judged by its first, middle and last frames, so that the time
+    does not grow with its length. Files that cannot be read say nothing.
+    """
+    sequences = defaultdict[tuple[str, Role], list[Path]](list)
+    for path in paths:
+        if (role := siblings.name_of(path).role) and role != "color":
+            sequences[sequence_of(path), role].append(path)
+    roles: dict[Path, Role] = {}
+    for (_, role), frames in sequences.items():
+        sample = dict.fromkeys((frames[0], frames[len(frames) // 2], frames[-1]))
+        verdicts = [verdict for path in sample if (verdict := _verdict(path, role, siblings))]
+        votes = [is_pass for is_pass, blank in verdicts if not blank] or [is_pass for is_pass, _ in verdicts]
+        if votes and mode(votes):  # of two that disagree, the earlier frame is the likelier to be finished
+            roles |= dict.fromkeys(frames, role)
+    return roles
+
+
+def awaits_picture(path: Path, siblings: Siblings) -> bool:
+    """Whether its name suggests a pass in colours, which only the picture that it lacks could tell from a render."""
+    return siblings.name_of(path).role in ("albedo", "data") and not siblings.owners(path)
+
+
+def reason_for(role: Role) -> str:
+    held = {"albedo": "an albedo", "normal": "a normal", "motion": "motion"}.get(role, "data")
+    return f"its name and its pixels show that it holds {held}"
+
+
+def _verdict(path: Path, role: Role, siblings: Siblings) -> tuple[bool, bool] | None:
+    try:
+        owners = tuple((bool(penalty), _version(owner)) for penalty, owner in siblings.owners(path)[:MOST_OWNERS])
+    except OSError:
+        owners = ()
+    try:
+        return _judged(_version(path), role, siblings.name_of(path).word, owners)
+    except OSError:
+        return None
+
+
+def _version(path: Path) -> Version:
+    status = path.stat()
+    return path.absolute(), (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+
+@lru_cache(maxsize=65_536)
+def _judged(file: Version, role: Role, word: str, owners: tuple[tuple[bool, Version], ...]) -> tuple[bool, bool] | None:
+    """Whether it is a pass, and whether it is blank. The cache keeps a watch from decoding an unchanged file again."""
+    try:
+        picture = open_picture(file[0])
+        if has_own_guides(picture):
+            return False, False
+        if not (content := _content(picture)):
+            return True, False
+    except FileError:
+        return None
+    if word in (names.DIFF, names.DIFFUSE):
+        stated = next((it for text, it in names.DIFFUSE_IS_ALBEDO.items() if text in picture.software.lower()), None)
+        if stated is not None or word == names.DIFFUSE:
+            return bool(stated) and holds_pass(role, content, _owner(content, role, owners)), content.blank
+        owner = _owner(content, role, owners)
+        return bool(owner and is_unlit(content, owner) and holds_pass(role, content, owner)), content.blank
+    is_pass = holds_pass(role, content, None) or holds_pass(role, content, _owner(content, role, owners))
+    return is_pass, content.blank
+
+
+def _owner(content: Content, role: Role, owners: tuple[tuple[bool, Version], ...]) -> Content | None:
+    """The first of the pictures that has the pass's size. One that is loosely named must also show the same view."""
+    for loose, (path, _) in owners:
+        try:
+            owner = _content(open_picture(path))
+        except FileError:
+            continue
+        # Only an albedo's edges are sure to show in the picture.
+        doubtful = loose and role == "albedo" and not content.blank
+        if owner and owner.size == content.size and (not doubtful or shows_same_view(content.operand, owner.operand)):
+            return owner
+    return None
+
+
+def _content(picture: Picture) -> Content | None:
+    """The file's beauty or else its first colour image. Channels such as X, Y, Z, or Z alone, make none."""
+    images = [layer for layer in layers.images(picture) if layer.colors[0].lower() != "x"]
+    if not images:
+        return None
+    with read_errors(picture.path):
+        return Content(picture.read(next(layers.ranked(images, "color"), images)[0]), picture.srgb)
