@@ -73,30 +73,31 @@ def judge_normal(image: Array) -> Verdict:
     under which the lengths make more sense decides, with the background left out.
     """
     floats = image.dtype.kind == "f"
-    if floats and (_spread(image, 8) < NEGATIVE).any():
+    if floats and np.count_nonzero(_spread(image, 8) < -0.25) > 3:  # One bad pixel or ringing gives fewer.
         return "usable"
     vectors = _foreground(_spread(image, SAMPLES_PER_SIDE))
     if len(vectors) < ENOUGH_VECTORS:  # a small object
         if not color_channels(image).any():
             return "empty"
         vectors = _foreground(color_channels(image))
-    if (
-        vectors.shape[1] != 3
-        or not vectors.size
-        or (floats and np.fmin.reduce(color_channels(image), axis=None) < NEGATIVE)
-    ):
+    if vectors.shape[1] != 3 or not vectors.size:
         return "usable"
     with np.errstate(all="ignore"):
         signed, unsigned = (np.linalg.norm(reading, axis=1) for reading in (vectors, vectors * 2 - 1))
     long_signed, long_unsigned = (np.mean(length > 1 + UNIT_TOLERANCE) for length in (signed, unsigned))
     unit_signed, unit_unsigned = (np.mean(abs(length - 1) < UNIT_TOLERANCE) for length in (signed, unsigned))
     poorly_signed = long_signed > STRAY_SHARE or unit_signed < 0.5  # fur has few unit vectors under either reading
-    if unit_unsigned > max(unit_signed, 0.5) or (poorly_signed and long_unsigned < STRAY_SHARE):
+    if unit_unsigned > max(unit_signed, 0.5):
+        return "unsigned" if floats else "usable"
+    if floats and np.mean((vectors < NEGATIVE).any(axis=1)) > STRAY_SHARE:
+        return "usable"
+    if poorly_signed and long_unsigned < STRAY_SHARE:
         return "unsigned" if floats else "usable"
     # Edges shorten vectors too, but clipping also leaves exact zeros beside components that vary.
     cut = vectors[(signed < 1 - UNIT_TOLERANCE) & (vectors == 0).any(axis=1)]
     faces_one_way = np.count_nonzero(vectors.any(axis=0)) == 1
-    return "clipped" if len(cut) > CLIPPED_SHARE * len(vectors) and not faces_one_way else "usable"
+    clipped = len(cut) > CLIPPED_SHARE * len(vectors) and not faces_one_way and (vectors < NEGATIVE).sum() <= 3
+    return "clipped" if clipped else "usable"
 
 
 def with_neutral_background(normal: Array) -> Array:

@@ -16,6 +16,8 @@ GRAIN = 0.001
 """A patch is grainy if most of its pixels depart from a smooth surface by this share, twice a half float's rounding."""
 NOISY_SHARE = 0.2
 """A picture is noisy if this share of its patches that vary at all is grainy. Edges alone make a few grainy."""
+ROUNDING = 1e-6
+"""A pass that Cycles makes by subtraction is left with values of either sign up to this, where it has no light."""
 WILD = 1e15
 """Cryptomatte stores hashes as floats, so many are above this, as no light is."""
 
@@ -84,7 +86,8 @@ class Content:
         # A pixel filter's negative lobes and spectral noise cancel within a patch, and a colour outside the gamut is
         # far less negative than it is positive.
         means = used.mean(axis=(1, 2))
-        return "signed vectors" if np.mean(-means.min(axis=1) > 0.7 * means.max(axis=1)) > 0.25 else None
+        negative = -means.min(axis=1) > np.maximum(0.7 * means.max(axis=1), ROUNDING)
+        return "signed vectors" if negative.mean() > 0.25 else None
 
     def as_grainy_as(self, other: "Content") -> float:
         """The share of the other's grainy patches in which this has at least half as much grain."""
@@ -149,7 +152,7 @@ def _may_be_normal(content: Content) -> bool:
     image = content.operand.image
     if image.shape[2] == 1 or (content.grey and not _flat(content)):
         return False
-    if content.patches.min() < -0.1 or judge_normal(image) in ("unsigned", "clipped"):
+    if np.mean(content.patches < -0.1) > 0.02 or judge_normal(image) in ("unsigned", "clipped"):
         return True
     stored = values_of(Operand(lattice(image, 64), SampleFormat(image.dtype))).astype(np.float64)
     vectors = stored[stored.any(axis=2)]

@@ -48,6 +48,13 @@ def test_a_wall_has_no_negatives_and_is_still_signed(direction):
     assert (judge_normal(wall), judge_normal(wall * 0.5 + 0.5)) == ("usable", "unsigned")
 
 
+@pytest.mark.parametrize(("name", "layer"), REAL_NORMALS)
+def test_one_negative_pixel_does_not_make_a_normal_signed(name, layer):
+    normal = on_black(exr_layer(SAMPLES / f"{name}.exr", layer, "XYZ"))
+    normal[0, 0] = -1
+    assert judge_normal(normal) == "unsigned"
+
+
 def test_soft_edges_of_a_card_are_not_clipping():
     coverage = np.random.default_rng(0).random((40, 40, 1), np.float32)
     assert judge_normal(coverage * np.float32([0, 0, 1])) == "usable"

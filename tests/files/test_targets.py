@@ -94,9 +94,10 @@ def test_data_under_a_neutral_name_is_refused_unless_the_user_insists(tmp_path):
     assert made(denoise_file(counts, layer="Y")) == [("Y", "Y")]
 
 
-def test_light_with_many_negative_samples_is_no_data(tmp_path):
-    """Spectral renderers and sharp pixel filters give such samples."""
-    color = scene()[0] * (1 + 2 * np.random.default_rng(0).standard_normal(scene()[0].shape))
+@pytest.mark.parametrize(("light", "noise"), [(1, 2), (0, 1e-7)])
+def test_light_with_many_negative_samples_is_no_data(tmp_path, light, noise):
+    """Spectral renderers and sharp pixel filters give such samples, and so does rounding in an empty pass."""
+    color = scene()[0] * (light + noise * np.random.default_rng(0).standard_normal(scene()[0].shape))
     assert made(denoise_file(write_exr(tmp_path / "a.exr", planes("", color)))) == [("RGB", "RGB")]
 
 
