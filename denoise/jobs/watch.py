@@ -91,7 +91,11 @@ class Watch:
         return False
 
     def _ready(self, items: Sequence[Item], now: float) -> list[Item]:
-        """A frame with fewer files than another of its sequence is probably about to get its guides."""
+        """A frame with fewer files than another of its sequence is probably about to get its guides.
+
+        A file that is named like a pass may be about to get its picture, unless its sequence has proved a render.
+        """
+        proved = {_sequence(item) for item in items if self._frames[item.source].reported}
         counts = {item.source: len(self._processor.inputs(item._replace(before=(), after=()))) for item in items}
         most_files = defaultdict[str, int](int)
         for item in items:
@@ -100,7 +104,8 @@ class Watch:
         def is_ready(item: Item) -> bool:
             frame = self._frames[item.source]
             whole = counts[item.source] == most_files[_sequence(item)] and not self._awaits_neighbours(item)
-            settled = now - frame.since >= (SETTLE_S if whole else PATIENCE_S)
+            doubtful = item.may_be_pass and _sequence(item) not in proved
+            settled = now - frame.since >= (SETTLE_S if whole and not doubtful else PATIENCE_S)
             return not frame.tried and settled and not _is_filling(frame, now)
 
         return list(filter(is_ready, items))

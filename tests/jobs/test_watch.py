@@ -204,6 +204,12 @@ def test_named_guides_that_are_there_long_before_do_not_end_it(watch):
     assert events == [(1, "s.1.exr", "done"), (51, "s.2.exr", "done")]
 
 
+def test_a_render_that_is_named_like_a_pass_waits_only_once(watch):
+    render("in/forest_albedo.1.exr")
+    events = watch({40: lambda: render("in/forest_albedo.2.exr", 1)}, frames="1-2")
+    assert events == [(30, "forest_albedo.1.exr", "done"), (41, "forest_albedo.2.exr", "done")]
+
+
 def test_frames_that_are_left_undone_at_ctrl_c_are_failures(watch):
     script = {1: lambda: render("in/s.1.exr"), 4.5: lambda: render("in/s.2.exr", 1)}
     assert watch(script, stop_at=5) == [(2, "s.1.exr", "done"), (5, "s.2.exr", "failed")]
