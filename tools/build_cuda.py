@@ -28,11 +28,12 @@ def wanted():
         image_plan.decode(menus, choices, Tensor(0, 16, 16, 3), Region(Span(0, 1), Span(0, 1)), 0, image),
         image_plan.copy(image, image),
     ]
-    files = {name: store.obtain(name) for name in OFFICIAL} | {"draft": draft_weights("hdr")}
-    networks = (parse_model(data, name).network for name, data in files.items())
-    distinct = {network.graph.nodes[1:]: network for network in networks}
+    networks = (parse_model(store.obtain(name), name).network for name in OFFICIAL)
+    official = {network.graph.nodes[1:]: network for network in networks}.values()
+    # No card has run the draft model's ring plans, and a mistake in one would hang, so it gets plain kernels.
+    draft = parse_model(draft_weights("hdr"), "draft").network
     launches = {}
-    for network, family in product(distinct.values(), FAMILIES):
+    for network, family in *product(official, FAMILIES), *((draft, it) for it in FAMILIES if not it.rings):
         convolutions = planner.sample_launches(network.graph, planner.prepare_network(network, family))
         launches |= {(family, launch.key): launch for launch in (*images, *convolutions)}
     return menus, launches

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple, cast
 
@@ -36,7 +36,7 @@ class Output(NamedTuple):
     result: Callable[[], Any]
     """What the caller gets, once it is filled."""
     publish: Callable[[Region], None] | None = None
-    """Moves a finished part on, if the array only stands in for the caller's image."""
+    """This copies a finished part to the caller's image, if the array only stands in for that."""
 
 
 def _is_a(image: object, module: str, name: str) -> bool:
@@ -67,12 +67,20 @@ def as_array(name: str, image: Any, device: object) -> Array:
         if _is_cuda_array(image):
             from denoise_kernels.cuda.arrays import CudaImage
 
-            return cast(Array, CudaImage.borrowed(image))
+            with _on_its_card(image):
+                return cast(Array, CudaImage.borrowed(image))
         if isinstance(image, BufferImage) or _is_a(image, "wgpu", "GPUTexture"):
             return cast(Array, _on_wgpu(image, device, "COPY_SRC"))
         if _is_a(image, "wgpu", "GPUBuffer"):
             raise TypeError("a buffer has no shape; give denoise.BufferImage(buffer, shape)")
         return _host_view(image) if hasattr(image, "__dlpack__") else np.asarray(image)
+
+
+def _on_its_card(image: Any) -> AbstractContextManager[object]:
+    """PyTorch exports a tensor only from its current device, which the driver's current context does not change."""
+    if _is_a(image, "torch", "Tensor"):
+        return cast(AbstractContextManager[object], sys.modules["torch"].cuda.device(image.__dlpack_device__()[1]))
+    return nullcontext()
 
 
 def _pillow_pixels(image: Any) -> Array:
@@ -124,7 +132,7 @@ def given_output(out: Any, device: object) -> Output:
 
 
 def new_output(original: Any, color: Any, device: Any) -> Output:
-    """Of the kind of `original`, which `color` is a view of."""
+    """A new output of the same kind as `original`, the caller's image of which `color` is a view."""
     if isinstance(color, np.ndarray):
         array = np.empty(color.shape, color.dtype)
         return Output(array, lambda: _adopted(original, array))
@@ -149,7 +157,7 @@ def _library_function(image: Any, name: str) -> Any:
 
 
 def _adopted(original: Any, array: Array) -> Any:
-    """Kinds that we cannot make give a numpy array."""
+    """The array as the same kind of image as `original`, or as it is if we cannot make that kind."""
     if isinstance(original, np.ndarray):
         return array
     if _is_a(original, "PIL.Image", "Image"):

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ..backend import BackendError
 from ..resident import ResidentImage
 from . import image_plan
-from .card import Card, cards
+from .card import Card, Resource, cards
 
 TYPE_KINDS = {0: "int", 1: "uint", 2: "float", 4: "bfloat", 5: "complex", 6: "bool"}
 
@@ -35,7 +35,7 @@ _capsule_pointer = ctypes.PYFUNCTYPE(POINTER(DLTensor), py_object, c_char_p)(("P
 
 
 class CudaImage(ResidentImage):
-    """It keeps its memory's owner alive."""
+    """An image keeps its memory's owner alive. The owner includes a `Resource`, which holds the card."""
 
     def __init__(
         self, card: Card, address: int, shape: tuple[int, ...], dtype: np.dtype[Any], strides: object, owner: object
@@ -51,6 +51,7 @@ class CudaImage(ResidentImage):
             raise BackendError(f"it is on cuda:{ordinal}, which the driver does not list")
         card = cards()[ordinal]
         with card.current():  # producers export, and order their stream, on the current card
+            hold = Resource(card)
             capsule = array.__dlpack__(stream=card.stream)  # left unconsumed, so that it frees what it holds
         tensor = _capsule_pointer(capsule, b"dltensor").contents
         dtype = np.dtype(f"{TYPE_KINDS.get(tensor.type_code)}{tensor.bits}" + f"x{tensor.lanes}" * (tensor.lanes > 1))
@@ -58,7 +59,7 @@ class CudaImage(ResidentImage):
         address = (tensor.data or 0) + tensor.byte_offset
         if address % dtype.itemsize:
             raise TypeError("its samples are not aligned")
-        return cls(card, address, tuple(tensor.shape[: tensor.ndim]), dtype, strides, (capsule, array))
+        return cls(card, address, tuple(tensor.shape[: tensor.ndim]), dtype, strides, (capsule, array, hold))
 
     def empty(self, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Self:
         with self.card.current():
@@ -66,7 +67,7 @@ class CudaImage(ResidentImage):
         return type(self)(self.card, memory.handle, shape, dtype, None, memory)
 
     def __setitem__(self, index: Any, source: Self | NDArray[Any]) -> None:
-        """Returns when the copy is complete."""
+        """The copy is complete when this returns."""
         target, card = self[index], self.card
         assert source.dtype == target.dtype, (source.dtype, target.dtype)
         with card.current():

@@ -1,13 +1,25 @@
 """Runs frames on an NVIDIA card. The network replays as a graph; the kernels around it see the caller's images."""
 
 import time
+import weakref
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..backend import ANY_PEAK, Advance, Coding, Frame, Precision, Survey, Tile, UnsupportedNetwork
+from ..backend import (
+    ANY_PEAK,
+    Advance,
+    BackendError,
+    Coding,
+    Frame,
+    OutOfDeviceMemory,
+    Precision,
+    Survey,
+    Tile,
+    UnsupportedNetwork,
+)
 from ..graph import Network
 from ..pixels import exposure_bins
 from ..regions import Region, Span
@@ -15,7 +27,7 @@ from . import archive, image_plan, planner
 from .arrays import CudaImage
 from .card import Card, Resource
 from .launch import Launch
-from .layers import Tensor
+from .layers import Prepared, Tensor
 from .schedules import Family
 from .staging import Staging
 
@@ -43,11 +55,20 @@ class Recorded(NamedTuple):
 class CudaBackend:
     def __init__(self, card: Card, memory_bytes: int | None, family: Family | None = None) -> None:
         """`family` forces other kernels than the card's best."""
+        if card.driver.fault:
+            raise BackendError(
+                f"a CUDA kernel failed with {card.driver.fault}, after which CUDA does no more work in this process; "
+                "restart it, or use another device"
+            )
         self.card, self.family, self.staging = card, family or card.family, Staging(card)
         with card.current():
-            self.memory_bytes = memory_bytes or min(DEFAULT_MEMORY_BYTES, card.free_bytes() // 2)
+            if (free_bytes := card.free_bytes()) < 2 * SMALLEST_MEMORY_BYTES:
+                raise OutOfDeviceMemory(f"{card.name} is full; free some of its memory, or use the CPU")
+            self._hold = Resource(card)
+        self.memory_bytes = memory_bytes or min(DEFAULT_MEMORY_BYTES, free_bytes // 2)
+        self._owned: weakref.WeakSet[Resource] = weakref.WeakSet()
         self.arena_users: dict[str, object] = {}
-        """Whose borders each arena holds."""
+        """For each arena, the network whose zero borders it holds."""
         self._memory: dict[str, Resource] = {}
 
     def load(self, network: Network, precision: Precision) -> "CudaProgram":
@@ -62,9 +83,16 @@ class CudaBackend:
     def close(self) -> None:
         self.staging.close()
         self._free()
+        for resource in *self._owned, self._hold:
+            resource.free()
+
+    def own(self, resource: Resource) -> Resource:
+        """Have `close` free a program's resource, even if a traceback still refers to the program."""
+        self._owned.add(resource)
+        return resource
 
     def reserve(self, name: str, size_bytes: int) -> Resource:
-        """At least that much memory, which is kept for the next frame."""
+        """Return at least that much memory, which is kept for the next frame."""
         if name in self._memory and self._memory[name].size_bytes < size_bytes:
             self._memory.pop(name).free()
         if name not in self._memory:
@@ -80,20 +108,24 @@ class CudaBackend:
             self._memory.popitem()[1].free()
 
 
+def _prepare(network: Network, best: Family) -> dict[str, Prepared]:
+    """The layers' plans for the best kernels that the archive holds. It has ring kernels only for official models."""
+    graph, known = network.graph, archive.manifest().kernels
+    if not any(graph.shapes[node.name].channels % 16 for node in graph.nodes[1:-1]):
+        for family in dict.fromkeys((best, best._replace(rings=False))):
+            prepared = planner.prepare_network(network, family)
+            if all(archive.entry_name(family, it.key) in known for it in planner.sample_launches(graph, prepared)):
+                return prepared
+    raise UnsupportedNetwork("the CUDA kernels are compiled for the channel widths of the official models")
+
+
 class CudaProgram:
     def __init__(self, backend: CudaBackend, network: Network) -> None:
         self._backend, self._graph, card = backend, network.graph, backend.card
-        unsupported = UnsupportedNetwork("the CUDA kernels are compiled for the channel widths of the official models")
-        if any(network.graph.shapes[node.name].channels % 16 for node in network.graph.nodes[1:-1]):
-            raise unsupported
-        self._prepared = planner.prepare_network(network, backend.family)
-        known, self._menus = archive.manifest().kernels, archive.manifest().menus
-        launches = planner.sample_launches(network.graph, self._prepared)
-        if any(archive.entry_name(backend.family, launch.key) not in known for launch in launches):
-            raise unsupported
+        self._prepared, self._menus = _prepare(network, backend.family), archive.manifest().menus
         self._arrays: dict[str, list[Resource]] = {}
         for name, layer in self._prepared.items():
-            self._arrays[name] = [card.allocate(array.nbytes) for array in layer.arrays]
+            self._arrays[name] = [backend.own(card.allocate(array.nbytes)) for array in layer.arrays]
             for memory, array in zip(self._arrays[name], layer.arrays, strict=True):
                 card.driver.MemcpyHtoDAsync_v2(memory.handle, array.ctypes.data, array.nbytes, card.stream)
         self._choices: Callable[[Coding], tuple[int, ...]] = lru_cache(64)(self._menus.choices)
@@ -127,7 +159,7 @@ class CudaProgram:
         return survey
 
     def _run_resident(self, frame: Any, tiles: Sequence[Tile], region: Region, advance: Advance) -> Survey | None:
-        """The frame's output is just `region`."""
+        """The frame's images are on the card, and its output covers only `region`."""
         backend, card, menus = self._backend, self._backend.card, self._menus
         (height, width, _), choices = frame.inputs[0].shape, self._choices(frame.coding)
         windows = [(tile.window.rows.size, tile.window.columns.size) for tile in tiles]
@@ -176,7 +208,7 @@ class CudaProgram:
         return Survey(*found.tolist())
 
     def _run_timed(self, network: Recorded, timings: dict[str, float]) -> None:
-        """Each layer as a graph of its own, so the times include a launch and a wait."""
+        """Run each layer as a graph of its own, so the times include a launch and a wait."""
         card = self._backend.card
         for node, launch in zip(self._graph.nodes[1:], network.launches, strict=True):
             graph = card.record([launch], self._backend.family)
@@ -195,7 +227,6 @@ class CudaProgram:
             arrays = {name: [memory.handle for memory in held] for name, held in self._arrays.items()}
             launches = planner.network_launches(graph, self._prepared, arrays, tensors, card.multiprocessors)
             ends = tensors[graph.nodes[0].name], tensors[graph.nodes[-1].name]
-            self._recorded[height, width, arena] = Recorded(
-                card.record(launches, self._backend.family), *ends, size_bytes, launches
-            )
+            replay = self._backend.own(card.record(launches, self._backend.family))
+            self._recorded[height, width, arena] = Recorded(replay, *ends, size_bytes, launches)
         return self._recorded[height, width, arena]

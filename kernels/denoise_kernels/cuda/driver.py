@@ -10,6 +10,8 @@ from typing import Any
 from ..backend import BackendError, OutOfDeviceMemory
 
 OUT_OF_MEMORY = 2
+KERNEL_FAULTS = 700, 702, 710, *range(714, 720)
+"""After one of these errors, CUDA does no more work until the process is restarted."""
 OLDEST_VERSION = 12_000
 """CUDA 12.0, which is driver 525."""
 EARLY_LAUNCHES_IN_GRAPHS = 12_030
@@ -18,24 +20,42 @@ EARLY_LAUNCHES_IN_GRAPHS = 12_030
 MULTIPROCESSOR_COUNT, CAPABILITY_MAJOR, CAPABILITY_MINOR = 16, 75, 76
 MAX_DYNAMIC_SHARED_BYTES = 8
 NON_BLOCKING_STREAM = 1
-RELAXED_CAPTURE = 2
-PROGRAMMATIC_SERIALIZATION = 6
+PROGRAMMATIC_PORT = PROGRAMMATIC_DEPENDENCY = 1
 TENSOR_MAP_FLOAT16, TENSOR_MAP_PROMOTE_128 = 6, 2
 TENSOR_MAP_SWIZZLES = {16: 1, 32: 2, 64: 3}
 """By the float16 elements in a row."""
 
 
-class LaunchAttribute(ctypes.Structure):
-    _fields_ = (("id", c_int), ("padding", c_int), ("value", c_int * 16))
+class KernelNode(ctypes.Structure):
+    """`CUDA_KERNEL_NODE_PARAMS_v2`."""
+
+    _fields_ = (
+        ("function", c_void_p),
+        ("grid", c_uint * 3),
+        ("block", c_uint * 3),
+        ("shared_bytes", c_uint),
+        ("parameters", POINTER(c_void_p)),
+        ("extra", c_void_p),
+        ("kernel", c_void_p),
+        ("context", c_void_p),
+    )
+
+
+class GraphEdge(ctypes.Structure):
+    """`CUgraphEdgeData`."""
+
+    _fields_ = (("from_port", c_ubyte), ("to_port", c_ubyte), ("type", c_ubyte), ("reserved", c_ubyte * 5))
 
 
 class LaunchConfig(ctypes.Structure):
+    """`CUlaunchConfig`."""
+
     _fields_ = (
         ("grid", c_uint * 3),
         ("block", c_uint * 3),
         ("shared_bytes", c_uint),
         ("stream", c_void_p),
-        ("attributes", POINTER(LaunchAttribute)),
+        ("attributes", c_void_p),
         ("attribute_count", c_uint),
     )
 
@@ -50,6 +70,7 @@ PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "DeviceGetName": (c_void_p, c_int, c_int),
     "DeviceGetAttribute": (POINTER(c_int), c_int, c_int),
     "DevicePrimaryCtxRetain": (POINTER(HANDLE), c_int),
+    "DevicePrimaryCtxRelease_v2": (c_int,),
     "CtxPushCurrent_v2": (HANDLE,),
     "CtxPopCurrent_v2": (POINTER(HANDLE),),
     "StreamCreate": (POINTER(HANDLE), c_uint),
@@ -65,6 +86,7 @@ PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "MemcpyHtoDAsync_v2": (ADDRESS, c_void_p, c_size_t, HANDLE),
     "MemcpyDtoHAsync_v2": (c_void_p, ADDRESS, c_size_t, HANDLE),
     "ModuleLoadData": (POINTER(HANDLE), c_void_p),
+    "ModuleUnload": (HANDLE,),
     "ModuleGetFunction": (POINTER(HANDLE), HANDLE, c_char_p),
     "FuncSetAttribute": (HANDLE, c_int, c_int),
     "TensorMapEncodeTiled": (
@@ -72,8 +94,9 @@ PROTOTYPES: dict[str, tuple[Any, ...]] = {
         *(c_int, c_int, c_int, c_int),
     ),
     "LaunchKernelEx": (POINTER(LaunchConfig), HANDLE, POINTER(c_void_p), c_void_p),
-    "StreamBeginCapture_v2": (HANDLE, c_int),
-    "StreamEndCapture": (HANDLE, POINTER(HANDLE)),
+    "GraphCreate": (POINTER(HANDLE), c_uint),
+    "GraphAddKernelNode_v2": (POINTER(HANDLE), HANDLE, POINTER(HANDLE), c_size_t, POINTER(KernelNode)),
+    "GraphAddDependencies_v2": (HANDLE, POINTER(HANDLE), POINTER(HANDLE), POINTER(GraphEdge), c_size_t),
     "GraphInstantiateWithFlags": (POINTER(HANDLE), HANDLE, c_uint64),
     "GraphDestroy": (HANDLE,),
     "GraphLaunch": (HANDLE, HANDLE),
@@ -86,13 +109,18 @@ class Driver:
 
     def __init__(self, library: Any) -> None:
         self._library = library
+        self.fault = ""
+        """The name of the error, once a kernel has faulted in this process."""
         self.version: int = self.get("DriverGetVersion")
         if self.version < OLDEST_VERSION:
             raise BackendError("the NVIDIA driver is older than CUDA 12; update it to version 525 or later")
         self.Init(0)
 
     def __getattr__(self, name: str) -> Callable[..., None]:
-        function = getattr(self._library, f"cu{name}")
+        try:
+            function = getattr(self._library, f"cu{name}")
+        except AttributeError:
+            raise BackendError(f"the NVIDIA driver lacks cu{name}; update it, or use another device") from None
         function.argtypes = PROTOTYPES[name]
 
         def call(*arguments: object) -> None:
@@ -114,6 +142,8 @@ class Driver:
         text = c_char_p()
         self._library.cuGetErrorName(code, byref(text))
         cause = text.value.decode() if text.value else f"error {code}"
+        if code in KERNEL_FAULTS:
+            self.fault = self.fault or cause
         return BackendError(f"cu{name} failed with {cause}; check the card with nvidia-smi, or use another device")
 
 

@@ -29,6 +29,7 @@ class Staging:
         self._card = card
         self._threads = ThreadPoolExecutor(THREADS, thread_name_prefix="denoise-copy")
         self._idle: queue.SimpleQueue[Lane] = queue.SimpleQueue()
+        self._resources: list[Resource] = []
 
     def twin(self, image: Image, memory: Resource) -> CudaImage:
         """An image of that shape and type in `memory`, with packed rows in the order that copies fastest."""
@@ -55,7 +56,8 @@ class Staging:
 
     def close(self) -> None:
         self._threads.shutdown()
-        self._idle = queue.SimpleQueue()
+        for resource in self._resources:
+            resource.free()
 
     def _move_piece(self, rows: NDArray[Any], address: int, upload: bool, _owner: object) -> None:
         card, driver = self._card, self._card.driver
@@ -66,6 +68,7 @@ class Staging:
                 lane = Lane(
                     Resource(card, driver.get("MemAllocHost_v2", PIECE_BYTES), "MemFreeHost"), card.new_stream()
                 )
+                self._resources += lane
             room = (ctypes.c_char * rows.nbytes).from_address(lane.pinned.handle)
             pinned = np.frombuffer(memoryview(room), rows.dtype).reshape(rows.shape)
             if upload:

@@ -1,7 +1,7 @@
 """A stand-in for the driver library. Device memory is host memory, and launches run in Triton's interpreter.
 
 It gets only what the real library would: ctypes values, and code from the archive. It also enforces rules of the
-real one that the back end could break: a current context, bounds, and no loading during a capture.
+real one that the back end could break: a current context, bounds, and no use of what was released.
 """
 
 import ctypes
@@ -10,11 +10,12 @@ import threading
 from types import SimpleNamespace
 
 import numpy as np
+import simulated_ring
 import triton.language as tl
 from triton.runtime import interpreter
 
 from denoise_kernels.cuda import archive, driver
-from denoise_kernels.cuda.launch import Constants, Long, Pointer
+from denoise_kernels.cuda.launch import Constants, Descriptor, Long, Pointer
 from denoise_kernels.cuda.sources import images, plain
 
 GUARD_BYTES, JUNK = 1024, 0xFF
@@ -40,13 +41,29 @@ def _arguments(template, values):
     return _typed(number, np.int64, tl.int64) if isinstance(template, Long) else _typed(number, np.int32, tl.int32)
 
 
+def _ring_arguments(template, values, objects):
+    if isinstance(template, tuple):
+        return tuple(_ring_arguments(item, values, objects) for item in template)
+    if isinstance(template, Constants):
+        return template
+    number = int.from_bytes(next(values)[:8], "little")
+    if isinstance(template, Descriptor):
+        tensor_map = objects[number]
+        sizes = [int.from_bytes(next(values), "little") for _ in 2 * template.shape]
+        assert sizes == [*tensor_map.shape, *(stride // 2 for stride in tensor_map.strides)]
+        return tensor_map
+    return simulated_ring.Floats(number) if isinstance(template, Pointer) else number
+
+
 class Library:
     def __init__(self, launches, monkeypatch, cards=1, capability=86):
         """`launches` is a launch for each family and key, as the archive was built from."""
         self.launches, self.cards, self.capability = launches, cards, capability
         self.calls, self.memory, self.objects, self.fail = [], {}, {}, {}
-        self.execute, self.largest_bytes = True, 1 << 40
-        self._handles, self._captures, self._thread = itertools.count(0x100), {}, threading.local()
+        self.execute = True
+        """Whether kernels really run, or the names of those that do."""
+        self.largest_bytes, self.free_bytes, self.retained = 1 << 40, 8 << 30, [0] * cards
+        self._handles, self._thread = itertools.count(0x100), threading.local()
         self._running = threading.Lock()
         self._patch_interpreter(monkeypatch)
 
@@ -127,9 +144,14 @@ class Library:
 
     def _DevicePrimaryCtxRetain(self, _, ordinal):
         self.calls.append(f"context {ordinal}")
+        self.retained[ordinal] += 1
         return 1 + ordinal
 
-    def _CtxPushCurrent(self, _):
+    def _DevicePrimaryCtxRelease(self, ordinal):
+        self.retained[ordinal] -= 1
+
+    def _CtxPushCurrent(self, context):
+        assert self.retained[context - 1] > 0, "the context was released"
         self._thread.depth = getattr(self._thread, "depth", 0) + 1
 
     def _CtxPopCurrent(self, _):
@@ -139,7 +161,7 @@ class Library:
         return self._new()
 
     def _MemGetInfo(self, *_):
-        return 8 << 30
+        return self.free_bytes
 
     def _MemAlloc(self, _, size_bytes):
         if size_bytes > self.largest_bytes:
@@ -176,13 +198,13 @@ class Library:
         ctypes.memmove(host, device, size_bytes)
 
     def _ModuleLoadData(self, _, code):
-        assert not self._captures, "a module was loaded during a capture"
         return self._new(self.launches[code])
 
     def _ModuleGetFunction(self, _, module, name):
         launch, entry = self.objects[module]
         assert launch.kernel == name.decode()
-        return self._new(SimpleNamespace(launch=launch, compiled=archive.manifest().kernels[entry], allowed=48 << 10))
+        compiled = archive.manifest().kernels[entry]
+        return self._new(SimpleNamespace(module=module, launch=launch, compiled=compiled, allowed=48 << 10))
 
     def _FuncSetAttribute(self, function, number, value):
         self.objects[function].allowed = value
@@ -192,39 +214,55 @@ class Library:
         assert ctypes.addressof(tensor_map) % 64 == 0 and address % 16 == 0
         assert all(size > 0 for size in shape) and all(stride % 16 == 0 for stride in strides[: rank - 1])
         assert all(0 < size <= 256 for size in box) and 2 * box[0] == 16 << swizzle
+        described = simulated_ring.TensorMap(address, shape[::-1], (*strides[: rank - 1][::-1], 2), box[::-1])
+        self._check_range(address, address + 2 + int(np.dot(np.subtract(described.shape, 1), described.strides)))
+        tensor_map[:8] = self._new(described).to_bytes(8, "little")
 
     def _LaunchKernelEx(self, config, function, parameters, _):
+        assert config.stream in self.objects, "the stream was destroyed"
+        self._run(*self._bound(config, function, parameters))
+
+    def _bound(self, config, function, parameters):
         function, grid = self.objects[function], tuple(config.grid)
+        assert function.module in self.objects, "the module was unloaded"
         assert min(grid) > 0 and max(grid[1:]) <= 65_535
         assert config.block[0] == function.compiled.threads and config.shared_bytes <= function.allowed
-        assert not config.attribute_count or function.launch.kernel == "conv_ring", "only it waits for its input"
-        values = [
-            ctypes.string_at(at, size) for at, size in zip(parameters, function.compiled.parameter_bytes, strict=True)
-        ]
-        if config.stream in self._captures:
-            self._captures[config.stream].append((function.launch, grid, values))
-        else:
-            self._run(function.launch, grid, values)
+        sizes = function.compiled.parameter_bytes
+        return function.launch, grid, [ctypes.string_at(parameters[n], size) for n, size in enumerate(sizes)]
 
     def _run(self, launch, grid, values):
         self.calls.append(launch.kernel)
         if self.execute is True or launch.kernel in (self.execute or ()):
+            if launch.kernel == "conv_ring":
+                return simulated_ring.run(grid, _ring_arguments(launch.arguments, iter(values), self.objects))
             kernel = getattr(plain, launch.kernel, None) or getattr(images, launch.kernel)
             with self._running, np.errstate(all="ignore"):
                 kernel[grid](*_arguments(launch.arguments, iter(values)))
 
-    def _StreamBeginCapture(self, stream, _mode):
-        self._captures[stream] = []
+    def _GraphCreate(self, *_):
+        return self._new({})
 
-    def _StreamEndCapture(self, stream, graph):
-        graph._obj.value = self._new(self._captures.pop(stream))
+    def _GraphAddKernelNode(self, _, graph, after, count, node):
+        bound = self._bound(node, node.function, node.parameters)
+        self.objects[graph][handle := next(self._handles)] = bound, [after.value] if count else []
+        return handle
+
+    def _GraphAddDependencies(self, graph, before, node, edge, _count):
+        (launch, *_), dependencies = self.objects[graph][node.value]
+        assert bytes(edge) == bytes([1, 0, 1, 0, 0, 0, 0, 0]) and not dependencies
+        assert launch.kernel == "conv_ring", "only that kernel waits for its input itself"
+        dependencies.append(before.value)
 
     def _GraphInstantiateWithFlags(self, _, graph, _flags):
-        return self._new(self.objects[graph.value])
+        nodes = self.objects[graph]
+        assert [after for _, after in nodes.values()] == [[], *([node] for node in nodes)][:-1], "layers would race"
+        return self._new([bound for bound, _ in nodes.values()])
 
     def _GraphLaunch(self, graph, _stream):
         for recorded in self.objects[graph]:
             self._run(*recorded)
 
-    def _GraphExecDestroy(self, graph):
-        del self.objects[graph]
+    def _destroy(self, handle):
+        del self.objects[handle]
+
+    _GraphDestroy = _GraphExecDestroy = _StreamDestroy = _ModuleUnload = _destroy

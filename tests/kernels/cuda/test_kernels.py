@@ -1,4 +1,4 @@
-"""The plain kernels, from the public API down to Triton's interpreter, against the CPU."""
+"""The kernels, from the public API down to Triton's interpreter and `simulated_ring`, against the CPU."""
 
 from contextlib import closing
 
@@ -17,7 +17,7 @@ from denoise_kernels.cuda import archive, image_plan
 from denoise_kernels.cuda.backend import CudaBackend
 from denoise_kernels.cuda.card import cards
 from denoise_kernels.cuda.layers import Tensor
-from denoise_kernels.cuda.schedules import AMPERE, HOPPER_PLAIN
+from denoise_kernels.cuda.schedules import AMPERE, HOPPER, HOPPER_PLAIN
 from denoise_kernels.expressions import evaluate
 from denoise_kernels.regions import Region, Span
 from gpu_support import check_surveys
@@ -45,6 +45,23 @@ def test_networks_agree_with_the_reference(simulate, quality, family):
     reference.run_frame(model.network, expected)
     scale = reference.exposure(images[0], arithmetic.meter)
     assert metrics.psnr(*(evaluate(arithmetic.encode[0], frame.output, scale) for frame in (ours, expected))) >= 85
+
+
+@pytest.mark.parametrize(("quality", "width"), [("fast", 141), ("balanced", 21), ("high", 13)])
+def test_ring_kernels_agree_with_the_reference(simulate, quality, width):
+    """The pictures are taller than a ring, and one is wider than a strip, so both are used more than once."""
+    library = simulate(capability=90)
+    model, stored = Models(Options(quality=quality)).official("hdr", 2, True), stored_as("hdr", FLOATS)
+    arithmetic, images = (
+        coding("hdr", (stored,) * 3, True, stored),
+        tuple(image[40:56, :width] for image in cycles_render()),
+    )
+    ours, expected = (Frame(images, np.empty_like(images[0]), arithmetic, 0.5) for _ in range(2))
+    with closing(Engine(CudaBackend(cards()[0], None, HOPPER), Options())) as engine:
+        engine.run(model, ours, lambda *_: None)
+    reference.run_frame(model.network, expected)
+    assert "conv_ring" in library.calls
+    assert metrics.psnr(*(evaluate(arithmetic.encode[0], frame.output, 0.5) for frame in (ours, expected))) >= 85
 
 
 def test_tiles_and_a_change_of_size(simulate):
