@@ -65,3 +65,9 @@ def check_surveys(run):
         survey = run(model, frame, lambda _, region, regions=regions: regions.append(region))
         assert survey == (pytest.approx((0.09, 2), rel=1e-3) if peaks or not scale else None)
         assert sum(region.area for region in regions if region) == (0 if stops else 9 * 30)
+
+
+def settle(denoiser):
+    """Wait until `auto` has finished starting a GPU, if it is doing so."""
+    if (standby := denoiser._placement._automatic._standby) and standby.starting:
+        standby._thread.join()

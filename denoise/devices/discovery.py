@@ -1,12 +1,11 @@
-"""The machine's GPUs, whichever back end drives them."""
+"""Finds the machine's GPUs by loading their drivers into this process. `auto` does that only inside a worker."""
 
 import math
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cache, partial
-from importlib.metadata import version
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from denoise_kernels.backend import Backend, BackendError
 
@@ -17,16 +16,43 @@ SPREAD_FROM = {"cuda": 2, "auto": 16}
 """How many images a batch needs before the driver is asked for its cards, which takes time."""
 
 
+Kind = Literal["cuda", "gpu"]
+KINDS: tuple[Kind, ...] = "cuda", "gpu"
+"""`auto` considers them in this order."""
+
+
 @dataclass(frozen=True)
-class Gpu:
+class GpuInfo:
+    """A GPU's description, which can pass between processes."""
+
     device: str
     """What the `device` option calls it."""
-    name: str
-    details: str
-    """With the versions of whatever could change its results."""
-    software: bool
-    backend: Callable[[int | None], Backend] = field(compare=False)
-    """Opens it, given a limit on memory in bytes."""
+    name: str = ""
+    details: str = ""
+    """The details include the versions of whatever could change its results."""
+    api: str = ""
+    software: bool = False
+    unusable: str = ""
+    """The reason why it cannot be used, if there is one."""
+
+    @property
+    def kind(self) -> Kind:
+        return "cuda" if self.device.startswith("cuda") else "gpu"
+
+    @property
+    def eligible(self) -> bool:
+        """Whether `auto` may try it."""
+        return not (self.software or self.unusable)
+
+
+@dataclass(frozen=True)
+class Gpu(GpuInfo):
+    backend: Callable[[int | None], Backend] = field(compare=False, kw_only=True)
+    """Calling this opens the GPU, given a limit on memory in bytes."""
+
+    @property
+    def info(self) -> GpuInfo:
+        return GpuInfo(*(getattr(self, it.name) for it in fields(GpuInfo)))
 
 
 _driving_process: list[int] = []
@@ -52,7 +78,7 @@ def cuda_cards() -> "list[Card]":
 
 
 def cuda_gpu(ordinal: int) -> Gpu:
-    """Raises `BackendError` with the cause if it cannot be used."""
+    """Raises `BackendError` with the cause if the card cannot be used."""
     cards = cuda_cards()
     if ordinal >= len(cards):
         raise BackendError(
@@ -62,12 +88,12 @@ def cuda_gpu(ordinal: int) -> Gpu:
 
     card, cuda = cards[ordinal], f"{cards[0].driver.version // 1000}.{cards[0].driver.version % 1000 // 10}"
     details = f"compute capability {card.capability / 10}, CUDA {cuda}, {card.family.folder} {card.family.code}"
-    return Gpu(f"cuda:{ordinal}", card.name, details, False, partial(CudaBackend, card))
+    return Gpu(f"cuda:{ordinal}", card.name, details, "CUDA", backend=partial(CudaBackend, card))
 
 
 @cache
 def usable_cuda_ordinals() -> list[int]:
-    """None at all without a driver."""
+    """The list is empty without a driver."""
     try:
         return [card.ordinal for card in cuda_cards() if card.supported]
     except BackendError:
@@ -85,20 +111,24 @@ def wgpu_gpus() -> list[Gpu]:
 
 
 def wgpu_gpu(label: str, handle: Any, device: Any = None) -> Gpu:
-    """For a `wgpu.GPUAdapter`, on the caller's own device of it if there is one."""
+    """The GPU of a `wgpu.GPUAdapter`. It runs on `device` if the caller has opened one."""
+    from importlib.metadata import version
+
     from denoise_kernels.webgpu.adapters import Adapter
     from denoise_kernels.webgpu.backend import WebGpuBackend
 
     _start_driving()
     adapter = Adapter.of(handle)
     details = f"{adapter.kind}, {adapter.api}, {adapter.driver}, wgpu {version('wgpu')}"
-    return Gpu(
-        label, adapter.name, details, adapter.software, lambda limit: WebGpuBackend(device or adapter.open(), limit)
-    )
+
+    def backend(memory_bytes: int | None) -> Backend:
+        return WebGpuBackend(device or adapter.open(), memory_bytes)
+
+    return Gpu(label, adapter.name, details, adapter.api, adapter.software, backend=backend)
 
 
 def gpu_named(device: Any) -> Gpu:
-    """From a value of the `device` option."""
+    """The GPU that a value of the `device` option means."""
     if not isinstance(device, str):
         return wgpu_gpu("the given device", device.adapter, device)
     kind, _, number = device.partition(":")
@@ -112,7 +142,29 @@ def gpu_named(device: Any) -> Gpu:
     return found[int(number or 0)]
 
 
+def find(kind: Kind) -> list[GpuInfo]:
+    """Every GPU of a kind. If there is none, one unusable entry says why."""
+    try:
+        if kind == "cuda":
+            return [_card_info(card) for card in cuda_cards()] or [GpuInfo(kind, unusable="CUDA finds no card")]
+        absent = GpuInfo(kind, unusable="wgpu finds no adapter; install the card's driver (Vulkan's on Linux)")
+        return [gpu.info for gpu in wgpu_gpus()] or [absent]
+    except BackendError as error:
+        return [GpuInfo(kind, unusable=str(error))]
+
+
+def _card_info(card: "Card") -> GpuInfo:
+    try:
+        return cuda_gpu(card.ordinal).info
+    except BackendError as error:
+        return GpuInfo(f"cuda:{card.ordinal}", card.name, unusable=str(error))
+
+
 def spread(device: Any, images: int) -> list[Any]:
     """The values of the `device` option that put a batch on every CUDA card which this one allows."""
-    ordinals = usable_cuda_ordinals()[:images] if images >= SPREAD_FROM.get(device, math.inf) else []
+    if images < SPREAD_FROM.get(device, math.inf):
+        return [device]
+    from .listing import cards_for_auto
+
+    ordinals = (usable_cuda_ordinals() if device == "cuda" else cards_for_auto())[:images]
     return [f"{device}:{ordinal}" for ordinal in ordinals] if len(ordinals) > 1 else [device]

@@ -50,7 +50,7 @@ def thread_count(requested: int | None) -> int:
 
 @cache
 def cpu_work_per_s(threads: int | None) -> float:
-    """An estimate, in multiplications of a direct convolution, scaled from what a Zen 5 core does per lane."""
+    """The CPU's estimated speed in multiplications of a direct convolution, scaled from one lane of a Zen 5 core."""
     from denoise_kernels.cpu.target import host_targets
 
     return 28e9 * host_targets()[0].vectors.lanes * math.pow(thread_count(threads), 0.9)
@@ -91,19 +91,21 @@ class Engine:
         self._programs: dict[str, Program] = {}
         self._tilings: dict[str, Callable[..., list[Tile]]] = {}
 
-    def run(self, model: Model, frame: Frame, advance: Advance) -> Survey | None:
+    def tiles(self, model: Model, frame: Frame) -> list[Tile]:
+        """The tiles in which `run` computes the frame."""
         if model.name not in self._programs:
             self._programs[model.name] = self._backend.load(model.network, self._precision)
-        program = self._programs[model.name]
+        if model.name not in self._tilings:
+            planner = partial(_tiles, model.network.graph, self._programs[model.name], self._tile_size)
+            self._tilings[model.name] = lru_cache(256)(planner)
+        return self._tilings[model.name](*frame.output.shape[:2], frame.borders, frame.region)
+
+    def run(self, model: Model, frame: Frame, advance: Advance) -> Survey | None:
         while True:
-            if model.name not in self._tilings:
-                self._tilings[model.name] = lru_cache(256)(
-                    partial(_tiles, model.network.graph, program, self._tile_size)
-                )
-            tiles = self._tilings[model.name](*frame.output.shape[:2], frame.borders, frame.region)
+            tiles = self.tiles(model, frame)
             dump("tiles.txt", tiles)
             try:
-                return program.run(frame, tiles, advance)
+                return self._programs[model.name].run(frame, tiles, advance)
             except OutOfDeviceMemory:
                 if not self._backend.shrink():
                     raise

@@ -1,11 +1,11 @@
 """Splits an image into tiles that a device can hold and whose seams cannot be seen."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from itertools import product
 
-from denoise_kernels.backend import BackendError, Tile
+from denoise_kernels.backend import Advance, BackendError, Tile
 from denoise_kernels.regions import Region, Span
 
 
@@ -29,7 +29,7 @@ def plan_tiles(
 
     @cache
     def pieces(axis: int, count: int) -> list[tuple[Span, Span]]:
-        """(window, output) along one axis."""
+        """Each piece is a window and its output, along one axis."""
         size, margin = (height, width)[axis], margins[axis]
         return [
             (Span(max(output.start - halo, -margin), min(output.stop + halo, size + margin)).rounded(step), output)
@@ -62,3 +62,15 @@ def plan_tiles(
         Tile(Region(down[0], across[0]), Region(down[1], across[1]))
         for down, across in product(pieces(0, rows), pieces(1, columns))
     ]
+
+
+def share_out(tiles: Sequence[Tile], advance: Advance) -> Iterator[tuple[Tile, Advance]]:
+    """Each tile with a callback for running it alone, which reports its share of the whole to `advance`."""
+    total, done = sum(tile.output.area for tile in tiles), 0
+
+    def advance_share(before: int, area: int, fraction: float, finished: Region | None) -> None:
+        advance((before + fraction * area) / total, finished)
+
+    for tile in tiles:
+        yield tile, partial(advance_share, done, tile.output.area)
+        done += tile.output.area

@@ -3,11 +3,13 @@
 import os
 import threading
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from typing import Any, NamedTuple
 
 import wgpu
+from wgpu.backends.wgpu_native.extras import set_instance_extras
 
 from ..backend import BackendError, OutOfDeviceMemory
 
@@ -35,10 +37,12 @@ class Adapter(NamedTuple):
         return cls(info["device"], info["adapter_type"], info["backend_type"], info["description"], handle)
 
     def open(self) -> Any:
-        """With its own limits rather than WebGPU's defaults, and float16 arithmetic if it has that."""
+        """A device with the adapter's own limits rather than WebGPU's defaults, and with float16 if it has that."""
         try:
             return self.handle.request_device_sync(required_features=list({"shader-f16"} & self.handle.features))
         except (wgpu.GPUError, RuntimeError) as error:
+            if _is_lack_of_memory(error):
+                raise OutOfDeviceMemory(f"{self.name} is full; free some of its memory, or use the CPU") from None
             raise BackendError(f"{self.name} cannot be opened ({summary(error)}); update its driver") from None
 
 
@@ -47,13 +51,18 @@ def summary(error: Exception) -> str:
     return str(error).strip().rpartition("\n")[2].strip()
 
 
+def _is_lack_of_memory(error: Exception) -> bool:
+    text = str(error).lower()
+    return isinstance(error, wgpu.GPUOutOfMemoryError) or "not enough memory" in text or "out of memory" in text
+
+
 @contextmanager
 def gpu_errors(device: Any) -> Iterator[None]:
     try:
         yield
     except wgpu.GPUError as error:
         name = device.adapter.info["device"]
-        if isinstance(error, wgpu.GPUOutOfMemoryError) or "not enough memory" in str(error).lower():
+        if _is_lack_of_memory(error):
             raise OutOfDeviceMemory(f"{name} is out of memory; free some, or use the CPU") from None
         raise BackendError(f"{name} failed ({summary(error)}); use another device") from error
 
@@ -76,11 +85,19 @@ def _stderr_silenced() -> Iterator[None]:
         yield
 
 
+def _adapters_of_known_apis() -> list[Adapter]:
+    with suppress(RuntimeError):  # the instance exists already
+        set_instance_extras(backends=["Primary"])
+    return [it for it in map(Adapter.of, wgpu.gpu.enumerate_adapters_sync()) if it.api in APIS]
+
+
 @cache
 def _enumerate() -> list[Adapter]:
-    with _stderr_silenced():
-        found = [Adapter.of(handle) for handle in wgpu.gpu.enumerate_adapters_sync()]
+    # Looking for OpenGL adapters unbinds the thread's EGL context, and aborts the process if it has a GLX one. We
+    # leave OpenGL out of a new wgpu instance, and use a fresh thread because the caller may have made the instance.
+    with _stderr_silenced(), ThreadPoolExecutor(1) as fresh_thread:
+        found = fresh_thread.submit(_adapters_of_known_apis).result()
     first_api: dict[str, str] = {}  # Windows lists a card under both of its APIs
-    usable = sorted((it for it in found if it.api in APIS), key=lambda it: APIS.index(it.api))
+    usable = sorted(found, key=lambda it: APIS.index(it.api))
     distinct = [it for it in usable if first_api.setdefault(it.name, it.api) == it.api]
     return sorted(distinct, key=lambda it: PREFERENCE.index(it.kind if it.kind in PREFERENCE else "Unknown"))

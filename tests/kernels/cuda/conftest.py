@@ -34,7 +34,7 @@ def simulate(launches_by_code, monkeypatch, tmp_path):
         pytest.skip("Triton, whose interpreter runs the kernels, is published only for Linux")
     from simulated_card import Library
 
-    from denoise.devices import self_test
+    from denoise.devices import history, self_test
 
     def forget():
         gc.collect()
@@ -45,9 +45,9 @@ def simulate(launches_by_code, monkeypatch, tmp_path):
         library = Library(launches_by_code, monkeypatch, **traits)
         loaded = driver.Driver(library)
         monkeypatch.setattr(driver, "load", lambda: loaded)
-        monkeypatch.setattr(self_test, "_folder", lambda _: tmp_path / "verdicts")
+        monkeypatch.setattr(history, "folder", lambda _: tmp_path / "history")
         if not checked:
-            monkeypatch.setattr(self_test, "remembered", lambda *_: self_test.Verdict(90, 1e15))
+            monkeypatch.setattr(history, "check_result", lambda *_: self_test.CheckResult(90))
         forget()
         return library
 

@@ -4,15 +4,16 @@ import ctypes
 import gc
 import shutil
 import sys
+from contextlib import contextmanager
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, pairwise
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import denoise
-from denoise.devices import choice, discovery, listing, self_test
+from denoise.devices import discovery, self_test
 from denoise.models.choice import Models
 from denoise.options import Options
 from denoise_kernels.cuda import arrays, card, driver, planner, staging
@@ -72,9 +73,25 @@ def test_launches_match_the_compiled_kernels_and_replay_as_a_graph(simulate, cap
         assert ("conv_ring" in library.calls) == (capability == 90)
         library.calls.clear()
         cuda(*cycles_render())
-    passes = 3 if options.get("quality") == "high" else 1
-    assert library.calls.count("GraphLaunch") == passes and library.calls.count("LaunchKernelEx") == 2 + 2 * passes
-    assert not {"ModuleLoadData", "StreamBeginCapture_v2", "MemAlloc_v2"} & {*library.calls}
+        steps, calls = cuda.steps(np.dtype(np.float32), 2), list(library.calls)
+    assert calls.count("GraphLaunch") == len(steps)
+    assert not [after for call, after in pairwise(calls) if call == "LaunchKernelEx" and after.startswith("conv")]
+    assert sum(call.startswith("conv") for call in calls) == sum(len(it.model.network.parameters) for it in steps)
+    assert not {"ModuleLoadData", "GraphCreate", "MemAlloc_v2"} & {*calls}
+
+
+def test_no_stream_is_captured_since_that_would_fail_other_threads(simulate):
+    library = idle(simulate(capability=90))
+    denoise.Denoiser(device="cuda", quality="fast", exact=True)(crop()[0])
+    assert "GraphAddDependencies_v2" in library.calls and not [call for call in library.calls if "Capture" in call]
+    assert ctypes.sizeof(driver.KernelNode) == 72 and driver.KernelNode.parameters.offset == 40
+
+
+def test_the_draft_model_takes_plain_kernels_on_hopper(simulate):
+    library = simulate(capability=90)
+    library.execute = {"measure_bins", "reduce_bins"}
+    denoise.Denoiser(device="cuda", quality="draft")(crop()[0])
+    assert "GraphLaunch" in library.calls and "conv_ring" not in library.calls
 
 
 def test_tensors_alive_together_do_not_overlap():
@@ -93,9 +110,50 @@ def test_closing_frees_everything(simulate):
     with denoise.Denoiser(device="cuda", quality="fast", exact=True) as cuda:
         for width in range(1, 400, 16):
             cuda(np.ones((20, width), np.float32))
-        assert library.memory
-    gc.collect()
-    assert not library.memory
+        assert library.memory and library.retained == [1]
+    assert not library.memory and library.retained == [0]
+    for made, released in ("StreamCreate", "StreamDestroy_v2"), ("ModuleLoadData", "ModuleUnload"):
+        assert library.calls.count(made) == library.calls.count(released)
+
+
+def test_a_card_stays_open_for_its_last_user_and_can_be_opened_again(simulate):
+    library, color = idle(simulate()), crop()[0]
+    for _ in range(2):
+        with denoise.Denoiser(device="cuda", quality="fast", exact=True) as first:
+            with denoise.Denoiser(device="cuda", quality="fast", exact=True) as second:
+                first(color), second(color)
+            assert library.retained == [1]
+            first(color)
+        assert library.retained == [0]
+
+
+def test_a_full_card_says_so(simulate):
+    library = simulate()
+    library.free_bytes = 1_000_000
+    with pytest.raises(denoise.DeviceError, match="is full"):
+        denoise.Denoiser(device="cuda", quality="fast")(crop()[0])
+    assert library.retained == [0]
+
+
+def test_a_pytorch_tensor_is_exported_on_its_own_card(foreign, monkeypatch):
+    current = [0]
+
+    @contextmanager
+    def device(ordinal):
+        current.append(ordinal)
+        yield
+        current.pop()
+
+    def export(tensor, stream):
+        if tensor.ordinal != current[-1]:
+            raise BufferError("Can't export tensors on a different CUDA device index")
+        return tensor.values.__dlpack__()
+
+    monkeypatch.setattr(Foreign, "__dlpack__", export)
+    monkeypatch.setitem(sys.modules, "torch", SimpleNamespace(Tensor=Foreign, cuda=SimpleNamespace(device=device)))
+    idle(foreign)
+    assert denoise.Denoiser(quality="fast", exact=True)(Foreign(crop()[0], ordinal=1)).ordinal == 1
+    assert current == [0]
 
 
 def test_host_layouts_travel_in_pieces(simulate, monkeypatch):
@@ -112,12 +170,15 @@ def test_cuda_arrays_stay_on_their_card(foreign):
     color, albedo, normal = crop()
     rgba = np.dstack([color, albedo[..., :1]])
     given = [Foreign(image, ordinal=1) for image in (rgba, albedo, normal)]
-    result = denoise.Denoiser(quality="fast", exact=True)(*given)
+    result = (denoiser := denoise.Denoiser(quality="fast", exact=True))(*given)
     assert isinstance(result, Foreign) and display_psnr(result.values, on_cpu(rgba, albedo, normal, exact=True)) > 60
     np.testing.assert_array_equal(result.values[..., 3], rgba[..., 3])
     assert "MemcpyDtoHAsync_v2" not in foreign.calls and "context 0" not in foreign.calls
     assert all(array.streams == [card.cards()[1].stream] for array in (*given, result))
     assert foreign.calls[::-1].index("StreamSynchronize") < foreign.calls[::-1].index("decode")
+    denoiser.close()
+    gc.collect()
+    assert foreign.retained == [0, 0]
 
 
 def test_cuda_arrays_in_place_with_strides_and_a_judged_guide(foreign):
@@ -155,21 +216,20 @@ def test_lack_of_memory_shrinks_the_tiles(simulate):
     assert sum(region.area for region in regions if region) == 700 * 900 and regions[-2]
 
 
-def test_auto_prefers_cuda_after_its_check_and_leaves_it_when_it_fails(simulate, monkeypatch):
-    library, color, notices = simulate(checked=True), crop()[0], []
-    monkeypatch.setattr(choice, "cpu_work_per_s", lambda _: 1)
-    monkeypatch.setattr(discovery, "wgpu_gpus", list)
+def test_a_card_passes_its_check_and_is_not_retried_after_a_kernel_fault(simulate, monkeypatch):
+    library, color = simulate(checked=True), crop()[0]
     monkeypatch.setattr(self_test, "CHECK_SIZE", (9, 14))
-    examine = self_test.examine
-    monkeypatch.setattr(self_test, "examine", lambda *args: examine(*args[:4], False)._replace(work_per_s=1e15))
-    with denoise.Denoiser(quality="fast") as auto:
-        assert display_psnr(auto(color), on_cpu(color)) > 60
+    with denoise.Denoiser(device="cuda", quality="fast", noise="independent") as cuda:
+        assert display_psnr(cuda(color), on_cpu(color, noise="independent")) > 60
         assert library.calls.count("GraphLaunch") == 2
         library.fail["GraphLaunch"] = 700
-        np.testing.assert_array_equal(auto(color, notices=notices), on_cpu(color))
-    assert [notice.code for notice in notices] == ["gpu-failed"]
-    with pytest.raises(denoise.DeviceError, match="cuGraphLaunch failed with CUDA_ERROR_SIMULATED"):
-        denoise.Denoiser(device="cuda", quality="fast")(color)
+        with pytest.raises(denoise.DeviceError, match="cuGraphLaunch failed with CUDA_ERROR_SIMULATED"):
+            cuda(color)
+        assert library.retained == [0]
+        library.calls.clear()
+        with pytest.raises(denoise.DeviceError, match="restart"):
+            cuda(color)
+    assert not library.calls
 
 
 def test_a_card_that_computes_nothing_is_not_trusted(simulate):
@@ -206,7 +266,7 @@ def test_a_batch_uses_every_card(simulate, tmp_path):
 
 def test_old_cards_are_named(simulate):
     simulate(capability=75)
-    assert "older than Ampere" in listing.list_devices()[1].use and not discovery.usable_cuda_ordinals()
+    assert "older than Ampere" in discovery.find("cuda")[0].unusable and not discovery.usable_cuda_ordinals()
     with pytest.raises(denoise.DeviceError, match="older than Ampere"):
         denoise.Denoiser(device="cuda")(crop()[0])
 
@@ -217,12 +277,8 @@ def test_without_a_driver(monkeypatch):
 
     monkeypatch.setattr(driver, "ctypes", SimpleNamespace(CDLL=absent))
     monkeypatch.setattr(driver, "load", driver.load.__wrapped__)
-    monkeypatch.setattr(discovery, "usable_cuda_ordinals", discovery.usable_cuda_ordinals.__wrapped__)
-    monkeypatch.setattr(discovery, "wgpu_gpus", list)
-    monkeypatch.setattr(choice, "cpu_work_per_s", lambda _: 1)
-    notices = []
-    np.testing.assert_array_equal(denoise.Denoiser(quality="fast")(crop()[0], notices=notices), on_cpu(crop()[0]))
-    assert not notices
+    (entry,) = discovery.find("cuda")
+    assert not entry.eligible and "no NVIDIA driver" in entry.unusable
     with pytest.raises(denoise.DeviceError, match="no NVIDIA driver is installed"):
         denoise.Denoiser(device="cuda")(crop()[0])
 

@@ -1,17 +1,21 @@
-"""Choosing a device, checking it, and what happens when it fails."""
+"""Naming a wgpu device, checking it, and what happens when it fails. tests/devices covers `auto`."""
 
 import json
 import os
 import shutil
 import subprocess
 import sys
+from ctypes.util import find_library
 from dataclasses import replace
+from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import denoise
-from denoise.devices import choice, discovery, listing, self_test
+from denoise.devices import discovery, self_test
+from denoise_kernels.backend import OutOfDeviceMemory
 from denoise_kernels.webgpu import schedule
 from denoise_kernels.webgpu.backend import WebGpuBackend
 from denoise_kernels.webgpu.program import WebGpuProgram
@@ -34,24 +38,8 @@ def no_verdicts(cache):
 def gpu_frames(monkeypatch):
     """The width of each frame that reaches a GPU, checks included."""
     widths, run = [], WebGpuProgram.run
-    monkeypatch.setattr(WebGpuProgram, "run", lambda *args: (widths.append(args[1].output.shape[1]), run(*args)))
+    monkeypatch.setattr(WebGpuProgram, "run", lambda *args: widths.append(args[1].output.shape[1]) or run(*args))
     return widths
-
-
-@pytest.fixture
-def fast_gpu(adapter, monkeypatch, color):
-    """The adapter, passed off as hardware beside a CPU that takes 0.9 s for each frame of `color`."""
-    pose(monkeypatch, software=False)
-    monkeypatch.setattr(self_test, "TIMING_SIZE", (32, 32))
-    work = denoise.Denoiser(quality="fast").steps(color.dtype, 0)[0].model.network.graph.work(*color.shape[:2])
-    monkeypatch.setattr(choice, "cpu_work_per_s", lambda _: work / 0.9)
-    examine = self_test.examine
-
-    def examined(*args, **options):
-        verdict = examine(*args, **options)
-        return verdict._replace(work_per_s=1e15) if verdict.sound else verdict
-
-    monkeypatch.setattr(self_test, "examine", examined)
 
 
 @pytest.fixture
@@ -61,43 +49,28 @@ def wrong_kernels(monkeypatch):
 
 
 def pose(monkeypatch, **traits):
-    """As the machine's only GPU."""
+    """Make the first adapter, with these traits, the machine's only GPU."""
     gpu = replace(discovery.wgpu_gpus()[0], **traits)
     monkeypatch.setattr(discovery, "wgpu_gpus", lambda: [gpu])
-    monkeypatch.setattr(discovery, "usable_cuda_ordinals", list)
 
 
 def on_cpu(color):
     return denoise.denoise(color, device="cpu", quality="fast")
 
 
-def test_short_jobs_do_not_import_wgpu():
-    program = "import sys, denoise, numpy; denoise.denoise(numpy.ones((64, 64))); sys.exit('wgpu' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
-
-
-def test_auto_never_takes_software(adapter, color, gpu_frames, monkeypatch):
-    pose(monkeypatch, software=True)
-    monkeypatch.setattr(choice, "cpu_work_per_s", lambda _: 1)
-    np.testing.assert_array_equal(denoise.Denoiser(quality="fast")(color), on_cpu(color))
-    assert not gpu_frames
-
-
-def test_auto_moves_to_the_gpu_once_that_pays(fast_gpu, color, gpu_frames):
-    counts = []
-    with denoise.Denoiser(quality="fast") as auto:
-        for _ in range(4):
-            assert display_psnr(auto(color), on_cpu(color)) > 45
-            counts.append(gpu_frames.count(color.shape[1]))
-    assert counts == [0, 0, 1, 2]
-
-
-def test_auto_passes_over_a_slow_gpu(fast_gpu, color, gpu_frames, monkeypatch):
-    monkeypatch.setattr(self_test, "remembered", lambda *_: self_test.Verdict(90, 1.0))
-    with denoise.Denoiser(quality="fast") as auto:
-        auto.expect(100)
-        auto(color)
-    assert not gpu_frames
+@pytest.mark.parametrize(("frames", "looks"), [(1, False), (10**9, True)])
+def test_short_jobs_do_not_look_for_a_gpu(frames, looks):
+    program = f"""
+import sys, denoise, numpy
+from denoise.devices import drivers
+drivers.may_have = lambda kind: print(kind)
+auto = denoise.Denoiser(quality="draft")
+auto.expect({frames})
+auto(numpy.random.default_rng(0).random((64, 64)))
+sys.exit("wgpu" in sys.modules)
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True)
+    assert bool(done.stdout) == looks
 
 
 def test_a_gpu_is_checked_once_for_each_driver(adapter, color, gpu_frames, monkeypatch):
@@ -108,33 +81,38 @@ def test_a_gpu_is_checked_once_for_each_driver(adapter, color, gpu_frames, monke
     assert gpu_frames.count(self_test.CHECK_SIZE[1]) == 2
 
 
-def test_a_wrong_gpu_raises_if_chosen_and_is_left_by_auto(fast_gpu, wrong_kernels, color, gpu_frames):
-    with pytest.raises(denoise.DeviceError, match="wrong picture"):
-        denoise.Denoiser(device="gpu:0", quality="fast")(color)
-    notices = []
-    with denoise.Denoiser(quality="fast") as auto:
-        auto.expect(100)
-        for _ in range(2):
-            np.testing.assert_array_equal(auto(color, notices=notices), on_cpu(color))
-    assert [notice.code for notice in notices] == ["gpu-failed"]
+def test_a_wrong_gpu_raises_and_is_remembered(adapter, wrong_kernels, color, gpu_frames):
+    for _ in range(2):
+        with pytest.raises(denoise.DeviceError, match="wrong picture"):
+            denoise.Denoiser(device="gpu:0", quality="fast")(color)
     assert gpu_frames == [self_test.CHECK_SIZE[1]]
-    assert "wrong picture" in listing.list_devices()[-1].use
 
 
-def test_auto_finishes_on_the_cpu_when_the_device_is_lost(fast_gpu, color):
-    fractions, notices = [], []
-    with denoise.Denoiser(quality="fast", tile_size=16) as auto:
-        auto.expect(100)
+def test_a_full_gpu_says_so_when_it_is_opened(adapter):
+    def refuse(**_):
+        raise RuntimeError("Request device failed (3): Validation Error\n\nCaused by:\n  Not enough memory left.\n")
 
-        def lose_device(progress):
-            fractions.append(progress.fraction)
-            if progress.region and backend_of(auto):
-                backend_of(auto).device.destroy()
+    with pytest.raises(OutOfDeviceMemory, match="is full"):
+        adapter._replace(handle=SimpleNamespace(request_device_sync=refuse, features=set())).open()
 
-        result = auto(np.tile(color, (1, 2, 1)), progress=lose_device, notices=notices)
-    assert display_psnr(result, on_cpu(np.tile(color, (1, 2, 1)))) > 90
-    assert [notice.code for notice in notices] == ["gpu-failed"]
-    assert fractions == sorted(fractions) and fractions[-1] == 1
+
+@pytest.mark.parametrize("api", ["glx", "egl"])
+@pytest.mark.parametrize("instance", ["new", "existing"])
+def test_a_current_gl_context_is_left_alone(adapter, api, instance):
+    display = ["xvfb-run", "-a"] if api == "glx" else []
+    if (
+        sys.platform != "linux"
+        or not find_library("GL" if display else "EGL")
+        or not all(map(shutil.which, display[:1]))
+    ):
+        pytest.skip("it needs Linux with libGL, libEGL and xvfb-run")
+    script = Path(__file__).with_name("gl_host.py")
+    done = subprocess.run(
+        [*display, sys.executable, script, api, instance], capture_output=True, text=True, timeout=150
+    )
+    if "no context" in done.stdout:
+        pytest.skip("no OpenGL context can be made")
+    assert done.stdout.split() == ["current"], done.stderr
 
 
 def test_a_chosen_gpu_raises_when_lost_and_then_recovers(adapter, color):
