@@ -133,7 +133,7 @@ def _straightened(
     low = local(Expr.at_most, seen.if_at_most(0, FLOAT_MAX, given), COLOR_RADIUS)
     high = local(Expr.at_least, seen.if_at_most(0, -FLOAT_MAX, given), COLOR_RADIUS)
     bounded = low.if_at_most(high, color.clipped(low, high), color)
-    return alpha.if_at_most(NEARLY_CLEAR, given, (1 - alpha).if_at_most(0, color, bounded))
+    return alpha.if_at_most(NEARLY_CLEAR, given, alpha.if_at_most(NEARLY_SOLID, bounded, color))
 
 
 def _is_unknown(alpha: Pixel) -> Expr:

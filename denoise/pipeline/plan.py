@@ -104,10 +104,14 @@ def _relative_size(color: Pixel, unit: Expr) -> Expr:
 
 def _differs_from_corner(color: Pixel) -> Expr:
     zero = color * 0
-    steps = (abs(value - color.sampled(zero, zero, channel)) for channel, value in enumerate(color.channels))
-    return reduce(Expr.at_least, steps).if_at_most(0, 0, 1)
+    return reduce(Expr.at_least, (_differ(it, color.sampled(zero, zero, n)) for n, it in enumerate(color.channels)))
 
 
 def _has_hue(color: Pixel) -> Expr:
     red, green, blue = color.channels
-    return abs(red - green).at_least(abs(green - blue)).if_at_most(0, 0, 1)
+    return _differ(red, green).at_least(_differ(green, blue))
+
+
+def _differ(a: Expr, b: Expr) -> Expr:
+    """Subtracting would not do: fused with the scaling of an integer, it leaves a rounding error."""
+    return a.if_at_most(b, b.if_at_most(a, 0, 1), 1)

@@ -98,7 +98,9 @@ def test_sharp_guides_under_defocus_are_no_worse_than_none(blur):
 
 
 @pytest.mark.parametrize("size", [(0, 0), (1, 1), (1, 5000), (40, 50)])
-@pytest.mark.parametrize("flat", [np.float32([0, 0, 0]), np.float32([0.3, 7, 0.01]), np.uint8([0, 200, 31])])
+@pytest.mark.parametrize(
+    "flat", [np.float32([0, 0, 0]), np.float32([0.3, 7, 0.01]), np.uint8([0, 200, 31]), np.uint16([20000] * 3)]
+)
 def test_black_and_flat_stay_so(size, flat):
     color = np.broadcast_to(flat, (*size, 3))
     np.testing.assert_array_equal(run(color)[0], color)
