@@ -87,14 +87,8 @@ def middle_of(operand: Operand, mask: Array | None = None) -> float:
     return middle(values_of(operand.cut(tuple(at[None] for at in np.nonzero(lit if mask is None else lit & mask)))))
 
 
-def local(combine: np.ufunc, image: Array, radius: int) -> Array:
-    """The minimum, maximum or sum over each pixel's square neighbourhood, repeating the image's edge."""
-    height, width = image.shape[:2]
-    padded = np.pad(image, [(radius, radius)] * 2 + [(0, 0)] * (image.ndim - 2), "edge")
-    rows = padded[:height].copy()
-    for y in range(1, 2 * radius + 1):
-        combine(rows, padded[y : y + height], out=rows)
-    result = rows[:, :width].copy()
-    for x in range(1, 2 * radius + 1):
-        combine(result, rows[:, x : x + width], out=result)
-    return result
+def keep_outside(mask: Array, result: Array, given: Array) -> None:
+    """Give the pixels outside the mask their own bits back, which a formula's floats could not promise."""
+    outside = ~mask
+    for target, source in zip(*(np.atleast_3d(image).transpose(2, 0, 1) for image in (result, given)), strict=True):
+        np.copyto(target, source, where=outside)  # by channel, since numpy is slow on inner loops of three

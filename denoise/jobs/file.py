@@ -26,7 +26,7 @@ from ..lights import split
 from ..models.modes import MODES
 from ..notices import Notice
 from ..options import Options
-from ..progress import ProgressCallback, within
+from ..progress import Monitor, ProgressCallback, within
 from .records import same_file
 from .report import FileReport, LayerReport
 
@@ -92,27 +92,28 @@ class FileJob:
     def _denoise(self, inputs: Inputs, progress: ProgressCallback | None) -> None:
         (source, destination), (color, *guides) = inputs.target, inputs.images
         with_passes = self._request.passes and inputs.target == self._render.first_of_group(inputs.target)
-        passes = self._render.passes(inputs.target) if with_passes else {}
-        share = 1 / (1 + len(passes) / 2)  # about half of them are light
-        early, late = within(progress, 0, share), within(progress, share, 1)
+        passes, monitor = self._render.passes(inputs.target) if with_passes else {}, Monitor(progress, self._notices)
+        window, lights = self._window, dict[str, Array]()
 
-        def run(image: Array, during: ProgressCallback | None, notices: list[Notice] | None = None) -> Array:
-            extras: Any = {"mask": inputs.mask, "straight_alpha": self._picture.straight_alpha, "notices": notices}
-            result: Array = self._denoiser(image, *guides, out=_empty_like(image), progress=during, **extras)
-            return result
+        def steadied(part: Monitor) -> Array:
+            assert window
+            return window.steadied(self._item, inputs.target, self._denoiser, self._notices, part.follow)
 
-        def run_pass(image: Array, start: float, stop: float) -> Array:
-            return run(image, within(late, start, stop))
-
-        if self._window:
-            result = self._window.steadied(self._item, inputs.target, self._denoiser, self._notices, early)
-        else:
-            result = run(color, early, self._notices)
-        lights: dict[str, Array] = {}
         if with_passes:
             self._picture.preload(passes.values())
             images = {name: aligned(self._picture.read(it), it.window, source.window) for name, it in passes.items()}
-            result, lights = split.denoise_split(color, result, images, run_pass, self._notices, bool(self._window))
+            beauty = split.Beauty(*inputs.images, inputs.mask, self._picture.straight_alpha)
+            result, lights = split.denoise_split(self._denoiser, beauty, images, monitor, steadied if window else None)
+        elif window:
+            result = steadied(monitor)
+        else:
+            extras: Any = {
+                "mask": inputs.mask,
+                "straight_alpha": self._picture.straight_alpha,
+                "notices": self._notices,
+            }
+            result = self._denoiser(color, *guides, out=_empty_like(color), progress=progress, **extras)
+        monitor.advance(1)
         if result.dtype != inputs.color.dtype:
             result = evaluate(SampleFormat(inputs.color.dtype).number(SAMPLE, True), result).astype(inputs.color.dtype)
         used = [guide.label if guide and inputs.albedo else None for guide in (inputs.albedo, inputs.normal)]

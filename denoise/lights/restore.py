@@ -1,50 +1,73 @@
 """Decides what gives way when the sums of denoised passes are made to hold again."""
 
+from collections.abc import Mapping, Sequence
+from functools import reduce
+from typing import Any
+
 import numpy as np
 
+from denoise_kernels.expressions import Expr
+from denoise_kernels.programs import local
+
 from ..arrays.checks import Array
-from ..arrays.samples import local
-from .balance import balance, doubt, shortfall
+from ..arrays.compute import Compute, Pixel
+from ..arrays.samples import Operand, SampleFormat
+from .balance import LAST_RESORT, balance, follow_passes
+from .formulas import Structure, flattened, lamp_weight, light, total
 from .sums import Sum, Term
 
-BEAUTY_DOUBT, DIVIDED_DOUBT = 4.0, 30.0
-"""Relative to a plain pass's. The sum of denoised passes is about as good as the beauty, so that gives way too.
-A pass that is multiplied by a noisy colour gives way most, so that this noise stays out of the others."""
-BEAUTY_CHANGE = 0.25
-"""The beauty follows the passes by at most half this share. More is their noise, not its error."""
 GAP_SHARE = 5e-4
 """If more of the light than this lies where every colour pass is zero, they are filled there."""
+FILL_RADIUS = 3
 
 
 def restore_sums(
-    noisy: list[Term], results: list[Term], work: list[int], sums: list[Sum], settled: bool
-) -> dict[int, Array]:
-    """Change the results in place. Returns the colours that had to change too, by their terms."""
-    shares = {number: 1 if noisy[number].color is None else DIVIDED_DOUBT for number in work}
-    doubts = {number: share * doubt(noisy[number].image, results[number].image) for number, share in shares.items()}
-    beauty = results[0].image
-    if not settled:
-        tried = [
-            Term(image.copy(), color) if number in doubts or not number else Term(image, color)
-            for number, (image, color) in enumerate(results)
-        ]
-        balance(tried, doubts | {0: BEAUTY_DOUBT * doubt(noisy[0].image, beauty)}, sums)
-        change = np.divide(tried[0].image - beauty, beauty, out=np.zeros_like(beauty), where=beauty != 0)
-        beauty *= 1 + change / (1 + np.square(change.clip(-1e6, 1e6) / BEAUTY_CHANGE))
-    balance(results, doubts, sums)
-    missing = shortfall(results, sums)
-    if missing.sum() <= GAP_SHARE * np.abs(beauty).sum():
-        return {}
-    gaps = np.asarray((missing > 0.01 * np.abs(beauty)).any(axis=2, keepdims=True))
-    colors = {number: _filled(color, gaps) for number in work if (color := results[number].color) is not None}
-    for number, color in colors.items():
-        results[number] = Term(results[number].image, color)
-    # What is left is a haze far from any sample, which the beauty drops.
-    balance(results, doubts | {0: np.full_like(beauty[..., :1], 1e-8)}, sums)
-    return colors
+    compute: Compute, terms: dict[int, Term], uncertainties: Mapping[int, Array], sums: Sequence[Sum], middle: float
+) -> set[int]:
+    """Change the denoised terms in place. The beauty stays as it is unless it has an uncertainty too.
+
+    Returns the terms whose colours had to be replaced. `middle` is the beauty's usual brightness.
+    """
+    passes: dict[int, Array | float] = {number: it for number, it in uncertainties.items() if number}
+    beauty_is_free = 0 in uncertainties and any(0 in it for it in sums)
+    if beauty_is_free:
+        follow_passes(compute, terms, uncertainties, sums)
+    balance(compute, terms, passes, sums)
+    structure, numbers, images = flattened(terms, sums)
+    missing, whole = compute.totals(_missing_and_whole, [images[0], structure, middle, *images], 2)
+    if missing <= GAP_SHARE * whole:
+        return set()
+    gaps = compute.new(_is_gap, [images[0], structure, *images], dtype=bool)
+    colors = {id(color): color for number in numbers if (color := terms[number].color) is not None}
+    filled = {key: np.empty_like(color) for key, color in colors.items()}
+    for key, color in colors.items():
+        compute(_filled, [color, gaps], [Operand(filled[key], SampleFormat(color.dtype.newbyteorder("=")))])
+    changed = {number for number in numbers if terms[number].color is not None}
+    terms |= {number: Term(terms[number].image, filled[id(terms[number].color)]) for number in changed}
+    # What is left is a haze far from any sample, which the beauty drops if it may.
+    balance(compute, terms, passes | ({0: LAST_RESORT} if beauty_is_free else {}), sums)
+    return changed
 
 
-def _filled(color: Array, gaps: Array) -> Array:
+def _shortfalls(structure: Structure, arguments: Sequence[Any]) -> list[tuple[Expr, Expr]]:
+    """For each channel, the most that any sum misses by, and the beauty."""
+    found = []
+    for channel in range(3):
+        values = [light(*term) for term in structure.channel(arguments, channel)]
+        found.append((reduce(Expr.at_least, map(abs, structure.misses(values))), abs(values[0])))
+    return found
+
+
+def _missing_and_whole(_size: Pixel, structure: Structure, middle: Expr, *arguments: Any) -> list[Expr]:
+    missing, beauty = map(total, zip(*_shortfalls(structure, arguments), strict=True))
+    return [it * lamp_weight(beauty, middle) for it in (missing, beauty)]
+
+
+def _is_gap(_size: Pixel, structure: Structure, *arguments: Any) -> Expr:
+    return reduce(Expr.at_least, (miss.if_at_most(0.01 * it, 0, 1) for miss, it in _shortfalls(structure, arguments)))
+
+
+def _filled(color: Pixel, gaps: Pixel) -> Expr:
     """Where no sample hit a surface, the denoised beauty has light, but no pass times a zero colour can."""
-    around = local(np.add, np.nan_to_num(color.astype(np.float32)), 3) / 49
-    return np.where(gaps & (color == 0), around.astype(color.dtype), color)
+    around = local(Expr.__add__, light(color, None), FILL_RADIUS) / (2 * FILL_RADIUS + 1) ** 2
+    return abs(color).if_at_most(0, around * gaps, color)

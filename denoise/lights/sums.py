@@ -1,75 +1,102 @@
-"""Finds, from the noisy pixels, which passes add up to the beauty or to each other."""
+"""Finds, from a sample of the noisy pixels, which passes add up to the beauty or to each other."""
 
 from collections.abc import Sequence
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
 
+from denoise_kernels.expressions import Expr
+
 from ..arrays.checks import Array
-from ..arrays.samples import lattice
+from ..arrays.compute import Compute, Pixel
+from ..arrays.samples import middle
 
 TOLERANCE = 0.03
-"""What a sum may miss by, of its total. Lossy compression takes about a hundredth."""
+"""A sum may miss by this share of its total. Lossy compression takes about a hundredth."""
 NEEDED = 0.25
-SAMPLES_PER_SIDE, BRIGHTEST = 48, 64
+"""A term belongs to a sum only if leaving it out adds this share of it to the miss."""
+SAMPLES_PER_SIDE, SPARSE_SAMPLES = 48, 64
+LEAST_SHARE, STRAY_SAMPLES = 0.01, 0.01
 
 Sum = dict[int, int]
 """Terms by number, with the signs under which they come to zero."""
 
 
 class Term(NamedTuple):
-    """A pass, (height, width, 3), and the colour that it is multiplied by."""
+    """A pass, (height, width, 3), and the colour that it is multiplied by. The beauty is term 0."""
 
     image: Array
     color: Array | None = None
 
-    def at(self, index: object) -> Array:
-        """Float32, with zero for what is not finite."""
-        with np.errstate(all="ignore"):
-            values = self.image[index].astype(np.float32)  # type: ignore[call-overload]
-            values *= 1 if self.color is None else self.color[index]  # type: ignore[call-overload]
-        return np.asarray(np.where(np.isfinite(values), values, 0))
+
+def sample_places(compute: Compute, images: Sequence[Array]) -> tuple[Array, Array]:
+    """The rows and columns of a lattice, and of some lit pixels of each image that is black all over that."""
+    height, width, _ = images[0].shape
+    rows, columns = (np.arange(0, size, max(1, size // SAMPLES_PER_SIDE)) for size in (height, width))
+    picked = [(rows[:, None] * width + columns).ravel()]
+    for image in images:
+        if not image[np.divmod(picked[0], max(width, 1))].any():
+            lit = np.flatnonzero(compute.new(is_lit, [image], dtype=bool))
+            picked.append(lit[:: max(1, len(lit) // SPARSE_SAMPLES)])
+    return np.divmod(np.concatenate(picked), max(width, 1))
 
 
-def find_sums(terms: Sequence[Term]) -> list[Sum]:
-    """Independent sums that imply every other. The first term is the beauty.
+def is_lit(image: Pixel) -> Expr:
+    red, green, blue = image.channels
+    return (abs(red) + abs(green) + abs(blue)).if_at_most(0, 0, 1)
+
+
+def sampled(terms: Sequence[Term], places: tuple[Array, Array]) -> Array:
+    """(sample, term), with zero for what is not finite."""
+    with np.errstate(all="ignore"):
+        columns = [image[places].astype(float) * (1 if color is None else color[places]) for image, color in terms]
+    return np.asarray(np.nan_to_num(np.stack(columns, 2).reshape(-1, len(terms)), posinf=0, neginf=0))
+
+
+def find_sums(values: Array) -> list[Sum]:
+    """Independent sums that imply every other, each with as few terms as we can find.
 
     From the faintest term up, each is either a sum of earlier ones or something new. Splits that overlap show as
     negative signs: the brightest light group is all the lobes less the other groups.
     """
-    samples = _samples(terms)
-    order = [*sorted(range(1, len(terms)), key=lambda number: np.abs(samples[:, number]).sum()), 0]
+    samples = _relative(values, abs(values[:, :1]))
+    sizes, products = abs(samples).sum(axis=0), samples.T @ samples
     basis: list[int] = []
     found = []
-    for number in order:
-        column = samples[:, number]
-        if basis:
-            signs = np.rint(np.linalg.lstsq(samples[:, basis], column)[0]).clip(-1, 1)
-            miss, parts = column - samples[:, basis] @ signs, samples[:, basis] * signs
+    for number in [*sorted(range(1, len(sizes)), key=sizes.__getitem__), 0]:
+        signs = np.rint(_fit(products, basis, number)).clip(-1, 1)
+        used = np.array(basis, int)[signs != 0]
+        parts = samples[:, used] * signs[signs != 0]
+        miss = samples[:, number] - parts.sum(axis=1)
+        # A lamp or a sky may be in no pass, so for the beauty it is enough that the sum holds in most places.
+        mostly = number == 0 and len(used) > 0 and np.median(abs(miss)) < TOLERANCE * np.median(abs(samples[:, 0]))
+        if mostly or abs(miss).sum() < TOLERANCE * sizes[number]:
             # Any sign fits a term that is fainter than the rounding of the rest. It counts only if it is missed.
-            signs *= np.abs(miss[:, None] + parts).sum(0) - np.abs(miss).sum() > NEEDED * np.abs(parts).sum(0)
-            if np.abs(miss).sum() < TOLERANCE * np.abs(column).sum():
-                found.append({number: -1} | {at: int(sign) for at, sign in zip(basis, signs, strict=True) if sign})
-                continue
-        basis.append(number)
-    return found
+            needed = abs(miss[:, None] + parts).sum(axis=0) - abs(miss).sum() > NEEDED * sizes[used]
+            found.append(
+                {number: -1}
+                | {int(at): int(sign) for at, sign in zip(used[needed], signs[signs != 0][needed], strict=True)}
+            )
+        else:
+            basis.append(number)
+    return _shortened(found)
 
 
-def _samples(terms: Sequence[Term]) -> Array:
-    """(sample, term), each relative to the beauty there, so that no lamp outvotes the rest."""
-    height, width, _ = terms[0].image.shape
-    numbers = np.arange(height * width).reshape(height, width)
-    picked = [lattice(numbers, SAMPLES_PER_SIDE).ravel()]
-    for term in terms:  # a pass that is black at every one of those must be seen too
-        if not term.at(np.divmod(picked[0], width)).any():
-            lit = np.flatnonzero(term.image.any(axis=2))
-            picked.append(lit[:: max(1, len(lit) // BRIGHTEST)])
-    index = np.divmod(np.concatenate(picked), width)
-    samples = np.stack([term.at(index).ravel() for term in terms], 1).astype(np.float64)
-    light = np.abs(samples[:, :1])
-    usual = np.median(light[light > 0] if light.any() else 1)
-    kept = light[:, 0] > 0  # a bad pixel of the beauty says nothing of its parts
-    return np.asarray(samples[kept] / (light[kept] + 0.1 * usual)).clip(-1e3, 1e3)
+def parts_of_the_beauty(values: Array, beside: Array, known: set[int]) -> set[int]:
+    """The terms whose noise the beauty holds once, although they are in no sum, as when some light is in no pass.
+
+    `beside` is the sample one pixel along. Such a term is nowhere brighter than the beauty, and the steps from pixel
+    to pixel of the beauty are those of the light that is `known` and of this term.
+    """
+    samples = _relative(values, abs(values[:, :1]))
+    if not len(samples):
+        return set()
+    within = np.mean((samples >= 0) & (samples <= samples[:, :1] * (1 + TOLERANCE)), axis=0) > 1 - STRAY_SAMPLES
+    strangers = {*np.flatnonzero(within & (samples.sum(axis=0) > LEAST_SHARE * samples[:, 0].sum())).tolist()} - {0}
+    steps, basis = _relative(values - beside, abs(values[:, :1]) + abs(beside[:, :1])), sorted(known | strangers)
+    weights = _fit(steps.T @ steps, basis, 0)
+    return {number for number, weight in zip(basis, weights, strict=True) if abs(weight - 1) < NEEDED} & strangers
 
 
 def linked(sums: Sequence[Sum], seeds: set[int]) -> list[Sum]:
@@ -78,3 +105,32 @@ def linked(sums: Sequence[Sum], seeds: set[int]) -> list[Sum]:
     for _ in sums:
         reached.update(*(it for it in sums if reached & it.keys()))
     return [it for it in sums if reached & it.keys()]
+
+
+def _relative(values: Array, light: Array) -> Array:
+    """Each sample is divided by the light there, so that no lamp outvotes the rest. Black says nothing."""
+    kept = light[:, 0] > 0
+    return np.asarray(values[kept] / (light[kept] + 0.1 * middle(light))).clip(-1e3, 1e3)
+
+
+def _fit(products: Array, basis: list[int], number: int) -> Array:
+    """The least-squares weights of the basis for that term, from the terms' inner products."""
+    lengths = np.sqrt(np.maximum(products[basis, basis], 1e-60))
+    normalised = products[np.ix_(basis, basis)] / np.outer(lengths, lengths)
+    return np.asarray(np.linalg.lstsq(normalised, products[basis, number] / lengths, rcond=1e-12)[0] / lengths)
+
+
+def _shortened(sums: list[Sum]) -> list[Sum]:
+    """A sum that contains most of another is reduced by it. Nested sums then cost no more than their terms."""
+    changed = True
+    while changed:
+        changed = False
+        for long, short in permutations(sums, 2):
+            signs = [long[number] * sign for number, sign in short.items() if number in long]
+            if 2 * len(signs) > len(short) and len(set(signs)) == 1:
+                for number, sign in short.items():
+                    long[number] = long.get(number, 0) - signs[0] * sign
+                    if not long[number]:
+                        del long[number]
+                changed = True
+    return sums

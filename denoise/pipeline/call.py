@@ -21,7 +21,7 @@ from ..arrays.checks import (
     on_host,
 )
 from ..arrays.compute import Compute
-from ..arrays.samples import Operand, sample_of
+from ..arrays.samples import Operand, keep_outside, sample_of
 from ..devices.choice import Placement
 from ..errors import Cancelled, ImageError, OptionError
 from ..models.choice import Models, Step
@@ -232,11 +232,8 @@ class Call:
             result[(*region.slices, 3)] = self._color[(*region.slices, 3)]
 
     def _keep_masked(self, result: Array, region: Region) -> None:
-        """Pixels outside the mask get their own bits back, which a formula's floats could not promise."""
         if self._mask is not None:
-            pixels, given = (np.atleast_3d(np.asarray(image[region.slices])) for image in (result, self._color))
-            outside = ~self._mask[region.slices]
-            for channel in range(pixels.shape[2]):  # numpy is slow on inner loops of three
-                np.copyto(pixels[..., channel], given[..., channel], where=outside)
+            pixels = np.asarray(result[region.slices])
+            keep_outside(self._mask[region.slices], pixels, np.asarray(self._color[region.slices]))
             if not on_host(result):
-                result[region.slices] = pixels.reshape(result[region.slices].shape)
+                result[region.slices] = pixels

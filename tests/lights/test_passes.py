@@ -1,12 +1,16 @@
 """Light passes: which are denoised, and that they add up."""
 
 import numpy as np
+import OpenEXR
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import denoise
+from denoise.arrays import compute
 from denoise.lights import api
 from formats.makers import part, planes, write_parts
-from support import SAMPLES, command, cycles_render, display_psnr, exr_layer, exr_planes
+from support import SAMPLES, command, cycles_render, display_psnr, exr_layer, exr_planes, relative_error
 
 FILES = {
     "still_life": (
@@ -58,6 +62,10 @@ def test_the_beauty_stays_about_as_good(tmp_path):
 
 @pytest.fixture(scope="module")
 def arnold():
+    return overlapping_splits()
+
+
+def overlapping_splits():
     """Splits by path, by lobe and by light that overlap, with each pass's clean picture."""
     clean, rng = exr_layer(SAMPLES / "still_life.reference.exr")[30:94, 50:130], np.random.default_rng(0)
     ramp = np.linspace(0, 1, 80, dtype=np.float32)[:, None]
@@ -202,3 +210,90 @@ def test_a_colour_pass_that_serves_as_the_albedo_still_multiplies(tmp_path):
     write_parts(tmp_path / "a.exr", part({name: it for name, it in channels.items() if "Denoising Albedo" not in name}))
     report = denoise.denoise_file(tmp_path / "a.exr", passes=True)
     assert report.layers[0].albedo == "ViewLayer.DiffCol" and "passes-loose" not in codes(report.notices)
+
+
+def test_a_pass_of_ambiguous_name_is_denoised_although_a_tenth_of_the_light_is_missing(arnold):
+    color, passes, guides, wanted = arnold
+    rest, bright = 0.1 * (wanted["diffuse"] + wanted["specular"]), color + 3
+    split = {"diffuse": passes["diffuse"], "specular": passes["specular"]}
+    _, clean = denoise.denoise_passes(color + rest, split, *guides)
+    for name in split:
+        assert display_psnr(clean[name], wanted[name]) > display_psnr(passes[name], wanted[name]) + 3, name
+    data = {"tint": guides[0].clip(0, 1), "region": (guides[1] > 0).astype(np.float32)}
+    _, clean = denoise.denoise_passes(bright, data | {"specular": passes["specular"]}, *guides)
+    assert all(clean[name] is image for name, image in data.items())
+
+
+def test_lossy_files_add_up_at_a_lamp(tmp_path):
+    channels = {name: it.copy() for name, it in exr_planes(SAMPLES / "still_life_single_part.exr").items()}
+    for name in "Combined", "Emit":
+        for channel, value in zip("RGB", (300, 20, 0.2), strict=True):
+            channels[f"ViewLayer.{name}.{channel}"][11:14, 21:26] += value
+    header = {"compression": OpenEXR.DWAA_COMPRESSION, "type": OpenEXR.scanlineimage}
+    OpenEXR.File(header, channels).write(str(tmp_path / "a.exr"))
+    report = denoise.denoise_file(tmp_path / "a.exr", tmp_path / "b.exr", passes=True)
+    assert codes(report.notices) == ["compression-changed"]
+
+    def layer(name):
+        return exr_layer(tmp_path / "b.exr", f"ViewLayer.{name}")
+
+    lobes = sum((layer(f"{it}Dir") + layer(f"{it}Ind")) * layer(f"{it}Col") for it in ("Diff", "Gloss", "Trans"))
+    assert relative_error(lobes + layer("Emit") + layer("Env"), layer("Combined")) < 3e-3
+
+
+@pytest.mark.parametrize("limit", ["strength", "mask"])
+def test_what_is_not_denoised_stays_bit_for_bit(limit, tmp_path):
+    source, inside = SAMPLES / "still_life_single_part.exr", np.zeros((45, 80, 1), np.float32)
+    inside[:, :40] = limit == "mask"
+    write_parts(tmp_path / "mask.exr", part(planes("", inside.repeat(3, 2))))
+    options = {"mask": tmp_path / "mask.exr"} if limit == "mask" else {"strength": 0}
+    denoise.denoise_file(source, tmp_path / "o.exr", passes=True, **options)
+    before, after, outside = exr_planes(source), exr_planes(tmp_path / "o.exr"), inside[..., 0] == 0
+    assert all(before[name][outside].tobytes() == after[name][outside].tobytes() for name in before)
+    assert np.array_equal(before["ViewLayer.DiffInd.R"], after["ViewLayer.DiffInd.R"]) == (limit == "strength")
+
+
+def wide():
+    color, passes, guides, _ = overlapping_splits()
+    split = {name: np.tile(passes[name][:32], (1, 3, 1)) for name in ("direct", "indirect", "RGBA_key", "fill")}
+    return np.tile(color[:32], (1, 3, 1)), split, [np.tile(guide[:32], (1, 3, 1)) for guide in guides]
+
+
+@settings(max_examples=10)
+@given(st.integers(1, 24), st.sampled_from([1e2, 6e4, 1e7, 5e9]), st.booleans())
+def test_a_lamp_changes_no_pass_beyond_the_networks_reach(side, brightness, in_a_pass):
+    color, passes, guides = wide()
+    options = {"scale": 1.0, "quality": "fast"}
+    beauty, expected = denoise.denoise_passes(color, passes, *guides, **options)
+    for image in (color, passes["direct"], passes["fill"])[: 1 + 2 * in_a_pass]:
+        image[3 : 3 + side, 3 : 3 + side] += brightness
+    lit, clean = denoise.denoise_passes(color, passes, *guides, **options)
+    for ours, theirs in (lit, beauty), *((clean[name], expected[name]) for name in passes):
+        assert relative_error(ours[:, 130:], theirs[:, 130:]) < 2e-3
+
+
+@settings(max_examples=6)
+@given(st.integers(-12, 25))
+def test_scaling_the_render_scales_every_pass(exponent):
+    (color, passes, guides), factor = wide(), np.float32(10.0**exponent)
+    beauty, expected = denoise.denoise_passes(color, passes, *guides, quality="fast")
+    scaled = {name: image * factor for name, image in passes.items()}
+    ours, clean = denoise.denoise_passes(color * factor, scaled, *guides, quality="fast")
+    for result, wanted in (ours, beauty), *((clean[name], expected[name]) for name in passes):
+        assert relative_error(result / factor, wanted) < 5e-3
+
+
+def test_nested_sums_take_work_in_proportion_to_their_number(monkeypatch):
+    lengths, trace = [], compute.trace
+    monkeypatch.setattr(compute, "trace", lambda *it: (lengths.append(len((p := trace(*it)).instructions)), p)[1])
+    longest = []
+    for leaves in 4, 16:
+        level = list(np.random.default_rng(0).exponential(1, (leaves, 16, 16, 3)).astype(np.float32))
+        images = list(level)
+        while len(level) > 1:
+            images += (level := [a + b for a, b in zip(level[::2], level[1::2], strict=True)])
+        passes = {f"RGBA_{number}": image for number, image in enumerate(images[:-1])}
+        beauty, clean = denoise.denoise_passes(images[-1], passes, quality="draft")
+        assert miss(sum(clean[f"RGBA_{number}"] for number in range(leaves)), beauty) < 1e-4
+        longest.append(max(lengths) / len(images))
+    assert longest[1] < 1.3 * longest[0]
