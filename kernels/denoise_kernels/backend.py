@@ -26,7 +26,7 @@ class BackendError(Exception):
 
 
 class OutOfDeviceMemory(BackendError):
-    """Smaller tiles may succeed."""
+    """The device has too little free memory. Smaller tiles may succeed."""
 
 
 class UnsupportedNetwork(BackendError):
@@ -37,13 +37,13 @@ class Coding(NamedTuple):
     """The arithmetic around the network. Samples are the stored numbers as float32, integers unscaled."""
 
     meter: Expr
-    """From a sample of the first input to what the exposure counts."""
+    """This maps a sample of the first input to what the exposure counts."""
     encode: tuple[Expr, ...]
-    """For each input, from a sample to the network's input."""
+    """Each of these maps a sample of one input to the network's input."""
     linearize: Expr
-    """From the network's output to what is averaged for a one-channel result."""
+    """This maps the network's output to what is averaged for a one-channel result."""
     store: Expr
-    """From there to the stored number, which is within the type's range. Integers are then truncated."""
+    """This maps that value to the stored number, which is within the type's range. Integers are then truncated."""
 
 
 class Border(IntEnum):
@@ -94,12 +94,12 @@ SURVEY_ONLY = PeakRange(np.inf, -np.inf)
 class Frame(NamedTuple):
     inputs: tuple[Image, ...]
     output: Image
-    """Shares no memory with the inputs."""
+    """The output shares no memory with the inputs."""
     coding: Coding
     scale: float | None
     """`None` measures the exposure over the whole of the first input."""
     borders: tuple[Border, Border] = (Border.ZERO, Border.ZERO)
-    """Down, and across."""
+    """The first border applies to rows, and the second to columns."""
     peaks: PeakRange | None = None
     """With a range, the exposure pass runs whatever the scale. A peak outside it stops the frame before any region
     is reported, and the output then holds nothing of use."""
@@ -120,9 +120,9 @@ class Frame(NamedTuple):
 
 class Tile(NamedTuple):
     window: Region
-    """What the network sees, as if it were the whole image. It may overhang the image on any side."""
+    """The network sees this region as if it were the whole image. It may overhang the image on any side."""
     output: Region
-    """What is kept: the window without its halo."""
+    """This part of the window is kept; the rest is its halo."""
 
     @property
     def output_in_window(self) -> Region:

@@ -23,10 +23,10 @@ from .target import Target, host_targets
 from .workers import Workers
 
 DEFAULT_ARENA_BYTES = 285 << 20
-"""Just enough for the large model to take a 1080p frame as one tile."""
+"""This is just enough for the large model to take a 1080p frame as one tile."""
 PAGE_BYTES = 4096
 METER_PIXELS_PER_THREAD = 1 << 17
-"""Measuring fewer takes less time than waking a thread."""
+"""Measuring fewer pixels takes less time than waking a thread."""
 
 
 class CpuBackend:

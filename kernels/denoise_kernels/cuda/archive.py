@@ -27,11 +27,11 @@ class Manifest(NamedTuple):
     """The digest of what it was built from."""
     menus: Menus
     kernels: dict[str, Compiled]
-    """By family's folder and launch's key."""
+    """Kernels are listed under their family's folder and their launch's key."""
 
 
 def sources_digest() -> str:
-    """Everything else that shapes a kernel is in its key."""
+    """Hash the kernels' sources and constants. Everything else that shapes a kernel is in its key."""
     constants = pixels.EXPOSURE_BIN, pixels.BLACK, pixels.MIDDLE_GREY, pixels.LUMINANCE, RUN_PIXELS, SAMPLE_TYPES
     texts = (path.read_text(encoding="utf-8") for path in sorted(PATH.with_name("sources").glob("*.py")))
     return hashlib.sha256(repr((constants, OPERATIONS, *texts)).encode()).hexdigest()
@@ -59,7 +59,7 @@ def read_code(family: Family, key: str) -> bytes:
 
 
 def write(contents: Manifest, code: Mapping[str, bytes]) -> None:
-    """Without dates, so that equal kernels give an equal file."""
+    """Write the archive without dates, so that equal kernels give an equal file."""
     menus = [menu.programs for menu in contents.menus]
     listing = json.dumps([contents.sources, menus, contents.kernels], sort_keys=True).encode()
     with zipfile.ZipFile(PATH, "w") as archive:

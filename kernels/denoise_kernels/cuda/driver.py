@@ -23,7 +23,7 @@ NON_BLOCKING_STREAM = 1
 PROGRAMMATIC_PORT = PROGRAMMATIC_DEPENDENCY = 1
 TENSOR_MAP_FLOAT16, TENSOR_MAP_PROMOTE_128 = 6, 2
 TENSOR_MAP_SWIZZLES = {16: 1, 32: 2, 64: 3}
-"""By the float16 elements in a row."""
+"""This gives the swizzle mode for each number of float16 elements in a row."""
 
 
 class KernelNode(ctypes.Structure):

@@ -21,7 +21,7 @@ from .layers import Tensor
 SAMPLE_TYPES = "float32", "float16", "float64", "uint8", "uint16"
 TYPE_NUMBERS = {np.dtype(name): number for number, name in enumerate(SAMPLE_TYPES)}
 RUN_PIXELS = 128
-"""Of one row, for each program."""
+"""Each program handles this many pixels of one row."""
 MOST_GRID_ROWS = 65_535
 
 
@@ -140,7 +140,7 @@ def decode(menus: Menus, choices: Sequence[int], tensor: Tensor, kept: Region, s
 
 
 def copy(target: Placed, source: Placed) -> Launch:
-    """Of one type and shape."""
+    """The two images must have the same type and shape."""
     height, width, channels = target.shape
     grid = ceil_div(width, RUN_PIXELS), min(height, MOST_GRID_ROWS)
     return Launch("copy", grid, (_view(target), _view(source), height, width, channels))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 @dataclass(frozen=True)
 class Pointer:
-    """Aligned to 16 bytes."""
+    """A device address, which must be aligned to 16 bytes."""
 
     address: int
     element: str = "fp16"
@@ -23,7 +23,7 @@ class Descriptor:
     block: tuple[int, ...]
     """The power of two that Triton is told."""
     box: tuple[int, ...]
-    """What is really moved."""
+    """The box is the shape that each copy really moves."""
 
 
 class Pitch(int):
@@ -55,7 +55,7 @@ class Launch(NamedTuple):
 
 
 def signature(argument: Any) -> Any:
-    """Its type in Triton's notation, or the constants themselves."""
+    """An argument's type in Triton's notation, or the constants themselves."""
     match argument:
         case Pointer():
             return f"*{argument.element}"

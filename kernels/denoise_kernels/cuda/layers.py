@@ -21,7 +21,7 @@ class Tensor(NamedTuple):
     """
 
     address: int
-    """Of its first pixel."""
+    """The address is that of the first pixel inside the border."""
     height: int
     width: int
     channels: int
@@ -43,7 +43,7 @@ class Tensor(NamedTuple):
         return (self.height + BORDER) * self.pitch * 2 if self.bordered else self.height * self.pitch * 4
 
     def placed(self, start: int) -> "Tensor":
-        """In the `size_bytes` that begin there."""
+        """The same tensor, placed in the `size_bytes` that begin at `start`."""
         lead_bytes = 2 * (ROWS_ABOVE * self.pitch + COLUMNS_LEFT * self.channels) if self.bordered else 0
         return self._replace(address=start + lead_bytes)
 
@@ -64,7 +64,7 @@ class Layer(NamedTuple):
     bias: NDArray[Any]
     pooled: bool
     level: int
-    """At which it convolves."""
+    """The layer convolves at the image's resolution halved this many times."""
 
     @classmethod
     def of(cls, network: Network, conv: Conv) -> "Layer":
@@ -87,7 +87,7 @@ class Layer(NamedTuple):
         return self.sources[0].factor == 2
 
     def block_bias(self, block: int, columns: int) -> NDArray[np.float32]:
-        """For each column of a product whose rows are `block` pixels, padded to whole slices of `columns`."""
+        """The bias of each column of a product whose rows are `block` pixels, padded to whole slices of `columns`."""
         return np.pad(np.tile(self.bias, block), (0, -self.channels * block % columns)).astype(np.float32)
 
 
@@ -105,5 +105,5 @@ class Prepared(NamedTuple):
     """A layer with its schedule chosen, for images of any size."""
 
     arrays: list[NDArray[Any]]
-    """To be uploaded: the bias, then the rearranged weights."""
+    """These arrays are to be uploaded: the bias, then the rearranged weights."""
     launch: Callable[[Binding], Launch]

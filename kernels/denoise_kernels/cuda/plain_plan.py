@@ -72,7 +72,7 @@ class Plain(Constants):
 
 
 def prepare_plain(layer: Layer, schedule: Gemm | Stream, shared_bytes: int) -> Prepared | None:
-    """None if the layer does not fit in shared memory."""
+    """Plan the layer, or return None if it does not fit in shared memory."""
     columns, block = schedule.columns, schedule.block
     phases = (2, 2 // block) if layer.upsampled else (1, 1)
     shift, slices = -(layer.upsampled and block == 2), ceil_div(block * layer.channels, columns)
@@ -119,7 +119,7 @@ def prepare_plain(layer: Layer, schedule: Gemm | Stream, shared_bytes: int) -> P
 def _window(
     source: SourceWeights, schedule: Gemm | Stream, phases: tuple[int, int], shift: int, slices: int
 ) -> tuple[Window, NDArray[np.float16]]:
-    """With the weights as [group][row and chunk][column][depth]."""
+    """The weights are laid out as [group][row and chunk][column][depth]."""
     (factor, weight), channels, block = source, source.channels, schedule.block
     left = (shift - 1) // factor
     rows, run = 4 - factor, ((shift + block) // factor - left + 1) * channels

@@ -18,7 +18,7 @@ def prepare_network(network: Network, family: Family) -> dict[str, Prepared]:
 
 
 def place_tensors(graph: Graph, height: int, width: int, start: int = 0) -> tuple[dict[str, Tensor], int]:
-    """With the size of the allocation, which must be zero at first.
+    """Return the tensors and the size of their allocation, which must be zero at first.
 
     Only tensors of one shape share memory, so their borders coincide and stay zero.
     """
@@ -55,6 +55,6 @@ def network_launches(
 
 
 def sample_launches(graph: Graph, prepared: Mapping[str, Prepared]) -> list[Launch]:
-    """Of no real memory, for naming and compiling the kernels."""
+    """These launches refer to no real memory. They serve to name and compile the kernels."""
     arrays = {name: [0] * len(layer.arrays) for name, layer in prepared.items()}
     return network_launches(graph, prepared, arrays, place_tensors(graph, 256, 256)[0], 1)

@@ -18,7 +18,7 @@ from .layers import Binding, Layer, Prepared
 UNIT_BYTES, UNIT_ELEMENTS = 32, 16
 MOST_SLOTS = 9
 RESERVED_BYTES = 1400
-"""For barriers and alignment."""
+"""This much shared memory is set aside for barriers and alignment."""
 
 
 class Ring(NamedTuple):
@@ -104,7 +104,7 @@ def _runs(layer: Layer) -> list[Run]:
 
 
 def prepare_ring(layer: Layer, schedule: Ring, shared_bytes: int) -> Prepared | None:
-    """None if the layer does not fit in shared memory."""
+    """Plan the layer, or return None if it does not fit in shared memory."""
     columns, block, jobs_x, tile_blocks, consumers = schedule
     steps = (2, 2) if layer.upsampled or layer.pooled else (1, block)
     phases, slices = (1 + layer.upsampled, steps[1] // (jobs_x * block)), ceil_div(block * layer.channels, columns)

@@ -17,7 +17,7 @@ class Family(NamedTuple):
 
     @property
     def folder(self) -> str:
-        """In the archive."""
+        """The archive's folder for this family's kernels."""
         return f"sm_{self.capability}"
 
 
@@ -34,7 +34,7 @@ def family_of(capability: int) -> Family | None:
 
 
 def prepare(layer: Layer, family: Family) -> Prepared:
-    """With the first schedule that fits. A `Gemm` always does."""
+    """Plan the layer with the first schedule that fits. A `Gemm` always does."""
     attempts = (
         prepare_ring(layer, it, family.shared_bytes)
         if isinstance(it, Ring)

@@ -15,7 +15,7 @@ from ..backend import BackendError, OutOfDeviceMemory
 
 PREFERENCE = "DiscreteGPU", "IntegratedGPU", "VirtualGPU", "Unknown", "CPU"
 APIS = "Vulkan", "Metal", "D3D12"
-"""In order of preference. OpenGL is left out: it lists the same cards again, and computes worse."""
+"""The preferred API comes first. OpenGL is left out: it lists the same cards again, and computes worse."""
 
 _lock = threading.Lock()
 

@@ -113,7 +113,7 @@ class WgpuImage(ResidentImage):
         return self.buffer is other.buffer  # one dispatch cannot both read and write a buffer
 
     def __setitem__(self, index: Any, source: Self | NDArray[Any]) -> None:
-        """It is queued, and does not wait."""
+        """The copy is queued, and this does not wait for it."""
         target, device = self[index], self.copier.device
         assert source.dtype == target.dtype, (source.dtype, target.dtype)
         if not target.size:

@@ -46,7 +46,7 @@ class WebGpuBackend:
         self.threads = ThreadPoolExecutor(COPY_THREADS, thread_name_prefix="denoise-copy")
         self._checked, self._asked_bytes = checked, 0
         self.copier: object = None
-        """Held so that it outlives the images of one call."""
+        """The back end holds the copy pipeline, so that it outlives the images of one call."""
         self._pipelines: dict[Hashable, Any] = {}
         self._buffers: dict[str, Any] = {}
         self._bind_groups: dict[Hashable, Any] = {}

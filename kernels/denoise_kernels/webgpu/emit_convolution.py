@@ -126,7 +126,7 @@ def _accumulate(
 
 
 def _transform(code: Code, source: SourceSchedule, half: bool) -> None:
-    """From the loaded pair of channels to the values that are multiplied: along rows, then down columns."""
+    """Transform the loaded pair of channels into the values that are multiplied: along rows, then down columns."""
     for y in range(source.down.values.shape[1]):
         for x in range(source.across.values.shape[1]):
             part = (("xy", "zw") if half else "xy")[x % 2]

@@ -17,7 +17,7 @@ ENCODE_WORKGROUP = 16
 
 
 class Tensor(NamedTuple):
-    """As in common.wgsl. `pitch` and `plane` are in words."""
+    """This mirrors the struct in common.wgsl. `pitch` and `plane` are in words."""
 
     width: int
     height: int

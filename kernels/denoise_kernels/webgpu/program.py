@@ -24,25 +24,25 @@ from .transfers import View
 
 # Work is in multiplications of a direct convolution. Desktops reset a GPU that is busy for two seconds.
 SUBMISSION_WORK = 1.4e11
-"""Meant to take under a second on a weak integrated GPU: half a 1080p frame of the base model."""
+"""One submission is meant to take under a second on a weak integrated GPU. This is half a 1080p base frame."""
 DISCRETE_TILE_WORK = 7e11
-"""A 1080p frame of the large model. It is submitted in parts."""
+"""A discrete GPU's largest tile is a 1080p frame of the large model. It is submitted in parts."""
 IMAGE_BYTES_PER_PIXEL = 6 * 12
-"""Three inputs, the result and its two read-back buffers, in float32."""
+"""This covers three inputs, the result and its two read-back buffers, in float32."""
 SURVEY_BYTES = 16
-"""It comes down ahead of each tile's pixels."""
+"""The survey is read back ahead of each tile's pixels."""
 MAX_WINDOW_SIDE = 16_384
-"""Keeps every dispatch within 65,535 workgroups a side."""
+"""This limit keeps every dispatch within 65,535 workgroups a side."""
 
 
 class Pending(NamedTuple):
-    """A tile on its way down."""
+    """A tile whose result is being read back."""
 
     tile: Tile
     plan: Plan
     buffer: Any
     mapping: Any
-    """None for an output on the device, which needs nothing but the survey."""
+    """The pending map of `buffer`, or None if the output is on the device and no survey is wanted."""
     first: bool
 
 
@@ -293,7 +293,7 @@ def _survey_in(data: memoryview) -> Survey:
 
 
 def _uploaded_part(frame: Frame, tile: Tile) -> tuple[list[Any], list[int]]:
-    """Its index along each axis, and where the window starts in it. The shader mirrors, but wrapping is done here."""
+    """Index the pixels to upload, and say where the window starts in them. The shader mirrors, but cannot wrap."""
     index: list[Any] = []
     corner = []
     for border, span, size in zip(frame.borders, tile.window, frame.output.shape, strict=False):

@@ -63,12 +63,12 @@ class Axis(NamedTuple):
     """A scheme repeated along a thread's block: totals[total] += values[value] * taps[tap] for each product."""
 
     values: NDArray[np.float64]
-    """From samples."""
+    """Each value is this combination of samples."""
     taps: NDArray[np.float64]
-    """From the filter's three."""
+    """Each tap is this combination of the filter's three."""
     products: list[Product]
     outputs: NDArray[np.float64]
-    """From totals."""
+    """Each output is this combination of totals."""
 
 
 def repeated(scheme: Scheme, outputs: int, upsampled: bool) -> Axis:

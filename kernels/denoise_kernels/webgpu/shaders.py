@@ -19,7 +19,7 @@ def compile_pipeline(device: Any, name: str, source: str, entry_point: str, chec
 
 
 def _unchecked_module(device: Any, name: str, source: str) -> Any:
-    """Without naga's bounds checks and loop counters. wgpu-py keeps this private, hence its pinned version."""
+    """Compile without naga's bounds checks and loop counters. wgpu-py keeps this private, hence its pinned version."""
     text = ffi.new("char[]", source.encode())
     code = {"data": text, "length": len(text) - 1}
     wgsl = ffi.new("WGPUShaderSourceWGSL *", {"chain": {"sType": lib.WGPUSType_ShaderSourceWGSL}, "code": code})

@@ -14,13 +14,13 @@ from ..regions import Region
 from .arrays import WgpuImage
 
 SAMPLE_TYPES = {"float32": 0, "float16": 1, "uint16": 2, "uint8": 3}
-"""As in common.wgsl."""
+"""These numbers match those in common.wgsl."""
 PIECE_BYTES = 8 << 20
 """One thread cannot fill the bus, so copies are cut into pieces of about this size."""
 
 
 class View(NamedTuple):
-    """As in common.wgsl."""
+    """This mirrors the struct in common.wgsl."""
 
     sample_type: int
     row_step: int
@@ -80,7 +80,7 @@ def _runs(indices: NDArray[Any]) -> list[tuple[slice, slice]]:
 
 
 def deliver_resident(buffer: Any, kept: Region, wanted: Region, image: Any) -> None:
-    """From the packed RGB of `kept`. Of 8 bits that travel as 16, the low byte is taken."""
+    """Copy from the packed RGB of `kept` into the image. Samples of 8 bits arrive as the low byte of 16."""
     step = download_type(image).itemsize
     shape, strides = (kept.rows.size, kept.columns.size, image.shape[2]), (3 * step * kept.columns.size, 3 * step, step)
     image[...] = WgpuImage(image.copier, buffer, shape, image.dtype, 0, strides)[wanted.within(kept).slices]
