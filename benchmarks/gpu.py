@@ -16,7 +16,11 @@ from inputs import MODELS, SIZES, render, workspace
 from measure import heading, race, race_processes, row
 
 BUDGET_S = 2
-FIRST_IMAGE = "import denoise, numpy; x = numpy.ones((1080, 1920, 3), 'f4'); denoise.denoise(x, x, x, device='cuda')"
+FIRST_IMAGE = (
+    "import denoise, numpy; x = numpy.random.default_rng(0).random((1080, 1920, 3), 'f4'); "
+    "denoise.denoise(x, x, x, device='cuda', exact=True)"
+)
+"""The picture is noise, because a flat one is returned without ever opening the device."""
 
 
 def agreement(result, images, options):
