@@ -13,6 +13,7 @@ from denoise_kernels.programs import COLUMN, ROW
 from ..arrays.checks import Array
 from ..arrays.compute import Compute, Pixel
 from . import probes
+from .calibration import calibrated
 from .frame import Frame
 
 CLEARLY_BETTER = 0.93
@@ -63,10 +64,11 @@ def _best(source: Frame, target: Frame, usual: tuple[int, tuple[int, int]]) -> C
 
     first, *others = _fields(source.motion, usual, shift)
     best = scored(first)
-    if best.mismatch < CONFIRMED:
-        return best
-    other = min(map(scored, others), key=lambda it: it.mismatch)
-    return other if other.mismatch < CLEARLY_BETTER * best.mismatch else best
+    if best.mismatch >= CONFIRMED:
+        other = min(map(scored, others), key=lambda it: it.mismatch)
+        best = other if other.mismatch < CLEARLY_BETTER * best.mismatch else best
+    everywhere = np.unique(np.hstack([points, probes.spread(source, 2 * PROBED)]), axis=1)
+    return best._replace(field=calibrated(source, target, best.field, everywhere))
 
 
 def _fields(directions: tuple[Array, ...], usual: tuple[int, tuple[int, int]], shift: Array) -> Iterator[Field]:
@@ -82,7 +84,7 @@ def _inverse(compute: Compute, field: Field, guess: Field, source: Frame) -> Fie
     """The opposite of the motion that is found where the guess leads from each pixel of `source`."""
     vectors = np.empty((*source.size[::-1], 2), np.float16)
     compute(_where_it_leads, [field.vectors, guess.vectors, *map(float, (*guess.factors, *guess.shift))], [vectors])
-    return Field(vectors, -field.factors, guess.shift)
+    return Field(vectors, -field.factors, -field.shift)
 
 
 def _where_it_leads(field: Pixel, guess: Pixel, across: Expr, down: Expr, right: Expr, below: Expr) -> Expr:

@@ -108,8 +108,13 @@ def shared_noise(a: Frame, b: Frame) -> float:
     return float(np.mean(first * second) - first.mean() * second.mean())
 
 
+def slopes(frame: Frame, points: Array, like: Frame, reach: float) -> Array:
+    """The differences of the features across `reach` pixels either way, sideways and then down: (2, count, 10)."""
+    steps = np.eye(2)[..., None] * reach
+    return np.array([features(frame, points + step, like) - features(frame, points - step, like) for step in steps])
+
+
 def _detail(frame: Frame, points: Array, like: Frame) -> Array:
-    """Gradients, shrunk to a length below 1 so that no edge outvotes the rest."""
-    steps = np.eye(2)[..., None] * DETAIL_REACH
-    slopes = np.hstack([features(frame, points + step, like) - features(frame, points - step, like) for step in steps])
-    return np.asarray(slopes / np.sqrt(np.square(slopes).sum(axis=1, keepdims=True) + DETAIL))
+    """The slopes, shrunk to a length below 1 so that no edge outvotes the rest."""
+    both = np.hstack(list(slopes(frame, points, like, DETAIL_REACH)))
+    return np.asarray(both / np.sqrt(np.square(both).sum(axis=1, keepdims=True) + DETAIL))

@@ -68,6 +68,13 @@ def test_other_renderers_conventions_are_found_by_warping(name):
     assert (yard.psnrs(steadied(converted), wanted) - yard.psnrs(steadied(frames), wanted)).mean() > -0.15
 
 
+@pytest.mark.parametrize(("length", "shift"), [(0.7, 0), (1.2, 0), (1, 0.5)])
+def test_a_pass_that_is_slightly_off_is_corrected(length, shift):
+    frames, wanted = yard.frames()[:5], yard.references()[:5]
+    spoilt = [(*frame[:3], frame[3] * length + np.float32([shift, 0, shift, 0])) for frame in frames]
+    assert (yard.psnrs(steadied(spoilt), wanted) - yard.psnrs(steadied(frames), wanted)).min() > -0.1
+
+
 def other_shots():
     first = yard.frames()[:2]
     return {
