@@ -4,19 +4,20 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import cast
+from typing import NamedTuple, cast
 
 from ..arrays.checks import Array
 from ..denoiser import Denoiser, warm_denoiser
 from ..errors import FileError, ImageError
+from ..files.guides import Guide
 from ..files.items import Item, frames_in_order
-from ..files.render import Reading
+from ..files.render import Inputs, Render
 from ..files.request import Request
 from ..files.selection import Target
-from ..formats.picture import read_errors
+from ..formats.picture import changed, read_errors
 from ..notices import Notice
 from ..options import OptionArguments
-from ..progress import ProgressCallback, within
+from ..progress import Monitor, ProgressCallback
 from ..temporal import RADIUS
 from ..temporal import window as temporal
 from ..temporal.frame import Images
@@ -25,6 +26,14 @@ from . import records
 CAPACITY = 2 * RADIUS + 1
 FIRST_RUN_SHARE = 0.5
 ALONE = Notice("no-neighbours", "no frame numbered one before or after it lies beside it, so it is denoised alone")
+
+
+class Opened(NamedTuple):
+    """A file whose pixels have gone into the window. `render.inputs` would read them again."""
+
+    render: Render
+    inputs: list[Inputs]
+    """These are for each target. Their images have no rows, and only tell the types and the guides that were used."""
 
 
 class Window:
@@ -36,6 +45,7 @@ class Window:
         self._busy = False
         self._frames: temporal.Window | None = None
         self._labels: dict[Path, list[str]] = {}  # the beauties of each file that is held, least recently used first
+        self._opened: dict[Path, Opened] = {}
         self._fingerprints: dict[Path, records.Fingerprint] = {}
 
     def fingerprint(self, path: Path) -> records.Fingerprint:
@@ -44,35 +54,42 @@ class Window:
             self._fingerprints.setdefault(path, records.fingerprint(path))
         return self._fingerprints[path]
 
+    def take(self, item: Item, denoiser: Denoiser, progress: ProgressCallback | None = None) -> Opened:
+        """Gives the job its own file, which has usually been read already, as a neighbour of the frames before."""
+        if (opened := self._opened.pop(item.source, None)) is None:
+            with self._turn(item):
+                self._read_own(item, denoiser, item.source in self._opened, Monitor(progress).part(0, 0))
+                opened = self._opened.pop(item.source)
+        return opened
+
     def steadied(
         self, item: Item, target: Target, denoiser: Denoiser, notices: list[Notice], progress: ProgressCallback | None
     ) -> Array:
-        label, options = target.destination.label, denoiser.options
-        if options.strength != 1:
-            denoiser = warm_denoiser(cast(OptionArguments, vars(options) | {"strength": 1}))
+        """One target's result. Each neighbour is read when the blending first reaches it."""
+        label, monitor = target.destination.label, Monitor(progress, notices)
+        key = item.source, label
+
+        def side(others: tuple[Item, ...]) -> Iterator[tuple[Path, str]]:
+            for other in others:
+                try:
+                    self._read(other, denoiser, monitor.part(FIRST_RUN_SHARE, FIRST_RUN_SHARE))
+                    cause = "" if label in self._labels[other.source] else f"{other.source} has no {label}"
+                except (FileError, ImageError) as error:
+                    cause = str(error)
+                if cause:
+                    monitor.note("sequence-break", f"a neighbouring frame is not blended: {cause}")
+                    return
+                yield other.source, label
+
         with self._turn(item):
-            frames = self._frames = self._frames or temporal.Window(options)
-            if not frames.awaits((item.source, label)):
-                self._drop(item.source)
-            self._make_room(item)
-            self._read(frames, item, denoiser, within(progress, 0, FIRST_RUN_SHARE))
+            frames = self._window(denoiser)
+            self._read_own(item, denoiser, frames.awaits(key), monitor.part(0, FIRST_RUN_SHARE))
+            if not frames.awaits(key):
+                raise changed(item.source)
             if not (item.before or item.after):
                 notices.append(ALONE)
-
-            def side(others: tuple[Item, ...]) -> Iterator[tuple[Path, str]]:
-                for other in others:
-                    try:
-                        self._read(frames, other, denoiser, within(progress, FIRST_RUN_SHARE, FIRST_RUN_SHARE))
-                        cause = "" if label in self._labels[other.source] else f"{other.source} has no {label}"
-                    except (FileError, ImageError) as error:
-                        cause = str(error)
-                    if cause:
-                        notices.append(Notice("sequence-break", f"a neighbouring frame is not blended: {cause}"))
-                        return
-                    yield other.source, label
-
-            late = within(progress, FIRST_RUN_SHARE, 1)
-            return frames.steadied((item.source, label), side(item.before), side(item.after), denoiser, notices, late)
+            late = monitor.part(FIRST_RUN_SHARE, 1, last=True).follow
+            return frames.steadied(key, side(item.before), side(item.after), _at_full_strength(denoiser), notices, late)
 
     @contextmanager
     def _turn(self, item: Item) -> Iterator[None]:
@@ -91,35 +108,60 @@ class Window:
                 self._busy = False
                 self._turns.notify_all()
 
-    def _make_room(self, item: Item) -> None:
-        """Drops the files that were needed longest ago, before any is read for this item."""
+    def _window(self, denoiser: Denoiser) -> temporal.Window:
+        self._frames = self._frames or temporal.Window(denoiser.options)
+        return self._frames
+
+    def _read_own(self, item: Item, denoiser: Denoiser, usable: bool, monitor: Monitor) -> None:
+        """First drops the files that were needed longest ago, to make room for all of this item's neighbours."""
         needed = [it.source for it in (*reversed(item.before), item, *item.after)]
         spare = [path for path in self._labels if path not in needed]
         for path in spare[: max(0, len(spare) + len(needed) - CAPACITY)]:
             self._drop(path)
         for path in filter(self._labels.__contains__, needed):
             self._labels[path] = self._labels.pop(path)
+        if not usable:
+            self._drop(item.source)
+        self._read(item, denoiser, monitor)
 
     def _drop(self, path: Path) -> None:
+        self._opened.pop(path, None)
         for label in self._labels.pop(path, ()):
             assert self._frames
             self._frames.drop((path, label))
 
-    def _read(self, frames: temporal.Window, item: Item, denoiser: Denoiser, progress: ProgressCallback | None) -> None:
-        """Adds each of the file's beauties to the window, unless they are there."""
+    def _read(self, item: Item, denoiser: Denoiser, monitor: Monitor) -> None:
+        """Adds each of the file's targets to the window, unless they are there."""
         if item.source in self._labels:
             return
         labels = self._labels[item.source] = []
         try:
             with read_errors(item.source):
-                reading = Reading(item, self._request, denoiser.options)
-                picture = reading.picture
-                for target in reading.targets:
-                    motion, (rows, columns) = reading.selector.motion(target.source), target.source.window
-                    place = (columns.start, rows.start), picture.display
-                    images = Images(*reading.work(target).images, motion, picture.straight_alpha, *place)
+                render, read = Render(item, self._request, denoiser.options), []
+                picture = render.picture
+                for target in render.targets:
+                    inputs, motion = render.inputs(target), render.motion(target)
+                    rows, columns = target.source.window
+                    place = picture.straight_alpha, (columns.start, rows.start), picture.display
+                    images = Images(*inputs.images, motion and motion.operand.image, *place)
                     labels.append(target.destination.label)
-                    frames.add((item.source, labels[-1]), images, denoiser, progress)
+                    key = item.source, labels[-1]
+                    self._window(denoiser).add(key, images, _at_full_strength(denoiser), monitor.follow)
+                    read.append(_without_pixels(inputs))
+                render.release()
         except BaseException:
             self._drop(item.source)
             raise
+        self._opened[item.source] = Opened(render, read)
+
+
+def _at_full_strength(denoiser: Denoiser) -> Denoiser:
+    options = denoiser.options
+    return denoiser if options.strength == 1 else warm_denoiser(cast(OptionArguments, vars(options) | {"strength": 1}))
+
+
+def _without_pixels(inputs: Inputs) -> Inputs:
+    def emptied(guide: Guide | None) -> Guide | None:
+        return guide and guide._replace(operand=guide.operand._replace(image=guide.operand.image[:0].copy()))
+
+    return inputs._replace(color=inputs.color[:0].copy(), albedo=emptied(inputs.albedo), normal=emptied(inputs.normal))

@@ -71,24 +71,24 @@ class Frame:
 def packed_frame(compute: Compute, images: Images, denoised: Array, scale: float | None) -> Frame:
     """`scale` is the option, which replaces the measured exposure."""
     color, albedo, normal, motion, _, origin, display = images
-    operands = [None if image is None else undecoded(image) for image in (denoised, color, albedo, normal)]
+    guides = [None if guide is None else plain(guide) for guide in (albedo, normal)]
     exposure = min((scale or _measured_scale(denoised, color)) * GREY / pixels.MIDDLE_GREY, 1e37)
     packed = Packed(*color.shape[:2])
-    compute(_pack, [*operands, float(exposure)], list(packed.layers))
+    compute(_pack, [denoised, color, *guides, SampleFormat(denoised.dtype), float(exposure)], list(packed.layers))
     packed.pad()
-    kind = display or color.shape[:2], color.shape[2:], [it and it.image.dtype.kind for it in operands]
+    kind = display or color.shape[:2], color.shape[2:], [None if it is None else it.dtype.kind for it in images[:3]]
     vectors = () if motion is None else _vectors(compute, motion)
     return Frame(packed, exposure, vectors, np.array(origin, np.float32), albedo is not None, kind)
 
 
-def undecoded(image: Array) -> Operand:
+def plain(image: Array) -> Operand:
     """Integers count as 0..1, whatever their curve. Blending needs no more decoding than that."""
     return Operand(image, SampleFormat(image.dtype))
 
 
 def _measured_scale(denoised: Array, noisy: Array) -> float:
     """The network's own metering, of a lattice of pixels. No small share of them decides it, however bright or dim."""
-    sample, given = (np.abs(values_of(undecoded(lattice(image, 64)))) for image in (denoised, noisy))
+    sample, given = (np.abs(values_of(plain(lattice(image, 64)))) for image in (denoised, noisy))
     sample = np.nan_to_num(sample).astype(np.float64)
     lit = sample[(given > 0) & (sample > 0)]  # the network leaves a faint haze on a black background
     if not lit.size:
@@ -99,13 +99,16 @@ def _measured_scale(denoised: Array, noisy: Array) -> float:
 
 
 def _pack(
-    denoised: Pixel, noisy: Pixel, albedo: Pixel | None, normal: Pixel | None, exposure: Expr
+    denoised: Pixel, noisy: Pixel, albedo: Pixel | None, normal: Pixel | None, stored: SampleFormat, exposure: Expr
 ) -> tuple[list[Expr], ...]:
     """The layers of `warp_tables`. A noisy sample that is NaN or infinite gives way to the denoised one."""
     zero = exposure * 0
 
     def rgb(image: Pixel | None) -> list[Expr]:
         return (image.channels * 3)[:3] if image else [zero] * 3
+
+    def rgba(image: Pixel) -> list[Expr]:
+        return list(map(stored.value, [*rgb(image), *(image.channels[3:] or [zero])]))
 
     def bounded(values: list[Expr]) -> list[Expr]:
         return [value.nan_to_zero().clipped(-LARGEST, LARGEST) for value in values]
@@ -115,7 +118,7 @@ def _pack(
         divisor = (brightest * exposure / LARGEST).clipped(1, LARGEST**2)
         return bounded([*(value * (exposure / divisor) for value in color[:3]), color[3]]), divisor.sqrt() - 1
 
-    clean, given = ([*rgb(image), *(image.channels[3:] or [zero])] for image in (denoised, noisy))
+    clean, given = rgba(denoised), rgba(noisy)
     given = [abs(value).if_at_most(pixels.FLOAT_MAX, value, other) for value, other in zip(given, clean, strict=True)]
     (clean, clean_excess), (given, given_excess) = fitted(clean), fitted(given)
     return clean, given, [*bounded(rgb(albedo)), clean_excess], [*bounded(rgb(normal)), given_excess]

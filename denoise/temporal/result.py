@@ -9,11 +9,12 @@ from denoise_kernels.expressions import Expr
 
 from ..arrays.checks import Array
 from ..arrays.compute import Compute, Pixel
+from ..arrays.samples import SampleFormat
 from ..denoiser import Denoiser
 from ..options import Options
-from ..pipeline.repairs import strength
+from ..pipeline.repairs.strength import blended as blended_by_strength
 from ..progress import ProgressCallback
-from .frame import Images, undecoded
+from .frame import Images, plain
 
 SECOND_RUN_SHARE = 0.45
 """The blend is the steadier of the two, and the second run finds detail that no single frame showed."""
@@ -43,7 +44,7 @@ class Pending:
         alpha = color[..., 3].copy() if color.shape[2:] == (4,) else None
         exact: Array | bool = True
         if alpha is not None and options.alpha != "keep":
-            states = Compute(options).new(_alpha_state, [undecoded(alpha), undecoded(alone[..., 3])], 1, np.uint8)
+            states = Compute(options).new(_alpha_state, [plain(alpha), plain(alone[..., 3])], 1, np.uint8)
             exact = bool(states.min() > CHANGED) or states[..., 0] == SETTLED
         dtypes = [None if image is None else image.dtype.newbyteorder("=") for image in images[:3]]
         kept = color.copy() if options.strength != 1 else None
@@ -59,15 +60,14 @@ def mixed(denoiser: Denoiser, pending: Pending, means: list[Array], progress: Pr
         """Integers go through the network as integers, so that they are read with the same curve."""
         if dtype is None or dtype.kind == "f":
             return None if dtype is None else mean
-        compute(_same, [mean], [undecoded(integers := np.empty(mean.shape, np.uint16))])
-        return integers
+        return compute.new(_stored, [mean, SampleFormat(np.dtype(np.uint16))], mean.shape[2], np.uint16)
 
     counts = channels, 3, 3
     images = [as_given(means.pop(0)[..., :count], dtype) for count, dtype in zip(counts, pending.dtypes, strict=True)]
     second = denoiser(*images, straight_alpha=pending.straight_alpha, progress=progress)
     del images
     result = np.empty(pending.shape, pending.dtypes[0])
-    compute(_mix, [blended, undecoded(second)], [undecoded(result)])
+    compute(_mix, [blended, second, SampleFormat(second.dtype), SampleFormat(result.dtype)], [result])
     return result
 
 
@@ -76,8 +76,8 @@ def finished(options: Options, pending: Pending, result: Array) -> Array:
     if pending.color is not None and not options.strength:
         return pending.color
     if pending.color is not None:
-        arguments = [undecoded(pending.color), undecoded(result), float(options.strength)]
-        Compute(options)(strength.blended, arguments, [undecoded(result)])
+        arguments = [pending.color, result, SampleFormat(result.dtype), float(options.strength)]
+        Compute(options)(_weakened, arguments, [result])
     if pending.alpha is not None:
         np.copyto(result[..., 3], pending.alpha, where=pending.exact_alpha)
     return result
@@ -88,11 +88,15 @@ def _alpha_state(given: Pixel, denoised: Pixel) -> Expr:
     return abs(given - denoised).if_at_most(0, soft.if_at_most(0, SETTLED, UNCHANGED), CHANGED)
 
 
-def _same(value: Pixel) -> Expr:
-    return value
+def _stored(value: Expr, stored: SampleFormat) -> Expr:
+    return stored.number(value.nan_to_zero(), saturate=True)
 
 
-def _mix(blended: Pixel, second: Pixel) -> list[Expr]:
-    pairs = zip(blended.channels, second.channels, strict=True)
+def _mix(blended: Pixel, second: Pixel, second_format: SampleFormat, stored: SampleFormat) -> list[Expr]:
+    pairs = zip(blended.channels, map(second_format.value, second.channels), strict=True)
     values = [a * (1 - SECOND_RUN_SHARE) + b * SECOND_RUN_SHARE for a, b in pairs]
-    return [*values[:3], *(alpha.clipped(0, 1) for alpha in values[3:])]
+    return [_stored(value, stored) for value in (*values[:3], *(alpha.clipped(0, 1) for alpha in values[3:]))]
+
+
+def _weakened(given: Pixel, clean: Pixel, stored: SampleFormat, strength: Expr) -> Expr:
+    return _stored(blended_by_strength(stored.value(given), stored.value(clean), strength), stored)

@@ -7,7 +7,12 @@ import numpy as np
 import pytest
 
 import denoise
+from denoise.files import render
 from denoise.files.frames import renumbered
+from denoise.files.items import item_of
+from denoise.files.request import Request
+from denoise.files.siblings import Siblings
+from denoise.jobs import window as file_window
 from denoise.temporal import window
 from formats.makers import part, planes, write_parts
 from jobs.shots import images, statuses, tally
@@ -74,6 +79,20 @@ def test_numbers_that_change_their_length(name, numbers):
     report = denoise.denoise_files("in", "out", temporal=True)
     np.testing.assert_array_equal([exr_layer(name.format(n).replace("in/", "out/")) for n in numbers], expected(3))
     assert codes(report) == [[]] * 3
+
+
+def test_the_window_hands_each_job_the_file_that_it_has_read(monkeypatch):
+    shot()
+    opened, open_picture, request = [], render.open_picture, Request(temporal=True)
+    monkeypatch.setattr(render, "open_picture", lambda path: (opened.append(path), open_picture(path))[1])
+    frames, denoiser, results = file_window.Window(request), denoise.Denoiser(), []
+    for number, path in enumerate(paths := sorted(Path("in").iterdir()), 1):
+        item = item_of(path, Path("out", path.name), number, Siblings(), temporal=True)
+        (inputs,) = frames.take(item, denoiser).inputs
+        assert (inputs.albedo.label, inputs.color.dtype, inputs.color.size) == ("albedo", np.float32, 0)
+        results.append(frames.steadied(item, inputs.target, denoiser, [], None))
+    assert opened == paths
+    np.testing.assert_array_equal(results, expected())
 
 
 def test_a_padded_name_has_no_unpadded_neighbour():
