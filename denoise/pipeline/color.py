@@ -1,6 +1,5 @@
 """Runs a plan for the colour."""
 
-from dataclasses import replace
 
 from denoise_kernels.backend import ANY_PEAK
 from denoise_kernels.expressions import Expr
@@ -25,7 +24,6 @@ def denoise_color(runner: NetworkRunner, plan: ColorPlan, result: Operand, again
 
     With `again`, that plan includes the exposure, so that it can serve for further regions.
     """
-    runner = replace(runner, mirrored=not plan.noise.fireflies)
     if plan.flat or plan.negative or plan.noise.sharing:
         _finish(runner, plan, _denoised_in_steps(runner.part(0, 1), plan), result)
         return plan

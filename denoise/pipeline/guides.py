@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ..arrays.checks import Array, empty_beside, on_host
 from ..arrays.compute import Compute
-from ..arrays.guides import FAULTS, judge, with_neutral_background
+from ..arrays.guides import screen
 from ..arrays.samples import FLOATS, Operand
 from ..models.modes import stored_as
 from ..progress import Monitor
@@ -23,17 +23,13 @@ def screened(guides: Sequence[Operand | None], judged: bool, needed: bool, monit
     for role, guide in zip(ROLES, guides, strict=True):
         if guide is None:
             break
-        image, stored = guide
-        verdict = judge(role, image) if judged and image.size else "usable"
-        if verdict in FAULTS and not needed:
-            monitor.note("guide-skipped", f"the {role} {FAULTS[verdict]}, so it is not used")
+        usable = screen(role, guide) if judged and guide.image.size else guide
+        if isinstance(usable, str) and not needed:
+            monitor.note("guide-skipped", f"the {role} {usable}, so it is not used")
             break
-        if verdict == "unsigned":
+        kept.append(guide if isinstance(usable, str) else usable)
+        if kept[-1].stored.unsigned_floats:
             monitor.note("normal-unsigned", "the normal is stored as 0..1, and was read as -1..1")
-            stored = stored._replace(unsigned_floats=True)
-        if judged and role == "normal" and on_host(image) and (verdict == "unsigned" or image.dtype.kind == "u"):
-            image = with_neutral_background(image)
-        kept.append(Operand(image, stored))
     return kept
 
 

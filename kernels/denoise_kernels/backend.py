@@ -19,6 +19,9 @@ Precision = Literal["exact", "normal", "fast"]
 
 FURTHEST_BEFORE = 1024
 """No window starts this far before its image, so kernels can keep remainders positive."""
+RIM_STEP = 2
+"""A mirror's rim is the first row or column beyond the image. As a plain copy it would double each firefly on the
+edge, which the network then keeps. So it shows the median of that copy and of those this far along to either side."""
 
 
 class BackendError(Exception):

@@ -1,12 +1,13 @@
 """A plain numpy interpreter. It defines what every pass and every back end must compute."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import pixels
-from .backend import Border, Frame, Image, border_margins
+from .backend import RIM_STEP, Border, Frame, Image, border_margins
 from .expressions import Expr, evaluate
 from .graph import Conv, Network, Parameters, Upsample, halves
 from .regions import Span
@@ -38,8 +39,7 @@ def run_frame(network: Network, frame: Frame) -> None:
     spans = [
         Span(-m, size + m).rounded(network.graph.alignment) for m, size in zip(margins, (height, width), strict=True)
     ]
-    rows, columns = map(Border.indices, frame.borders, spans, (height, width))
-    encoded = np.pad(np.concatenate(parts, axis=2), ((0, 1), (0, 1), (0, 0)))[rows][:, columns]  # -1 finds the zeros
+    encoded = _with_borders(np.concatenate(parts, axis=2), frame.borders, spans)
     output = run_network(network, encoded)[-spans[0].start :, -spans[1].start :]
     linear = evaluate(coding.linearize, output[:height, :width])
     with np.errstate(over="ignore"):
@@ -55,6 +55,19 @@ def exposure(image: Image, meter: Expr) -> float:
         edges = np.arange(bins + 1) * size // bins
         luminance = np.add.reduceat(luminance, edges[:-1], axis) / np.expand_dims(np.diff(edges), 1 - axis)
     return pixels.exposure_scale(luminance)
+
+
+def _with_borders(image: Tensor, borders: Sequence[Border], spans: Sequence[Span]) -> Tensor:
+    """What a window over these spans sees."""
+    axes = list(zip(borders, spans, image.shape, strict=False))
+    rows, columns = (
+        border.indices(Span(start - RIM_STEP, stop + RIM_STEP), size) for border, (start, stop), size in axes
+    )
+    seen = np.pad(image, ((0, 1), (0, 1), (0, 0)))[rows][:, columns]  # -1 finds the zeros
+    rim_rows, rim_columns = (np.isin(np.arange(*span), (-1, size)) & (it is Border.MIRROR) for it, span, size in axes)
+    y, x = np.indices((len(rim_rows), len(rim_columns))) + RIM_STEP
+    down, across = RIM_STEP * rim_columns, RIM_STEP * rim_rows[:, None]
+    return np.asarray(np.median([seen[y + down * side, x + across * side] for side in (-1, 0, 1)], axis=0))
 
 
 def _rgb(image: Image) -> Image:

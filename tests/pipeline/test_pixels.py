@@ -2,6 +2,7 @@
 
 import io
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,6 +11,8 @@ from PIL import Image
 import denoise
 from denoise import metrics
 from support import SAMPLES, cycles_render, display_psnr, exr_layer, relative_error
+
+RENDERS = Path(__file__).with_name("renders")
 
 
 def run(*images, **options):
@@ -115,6 +118,17 @@ def test_borders_are_not_darkened():
     assert abs(ours[-1] - 1).mean() < abs(theirs[-1] - 1).mean()
 
 
+@pytest.mark.parametrize("quality", ["fast", "balanced"])
+def test_fireflies_on_the_frames_edge_go_as_well_as_under_exact(quality):
+    path, beauty = RENDERS / "border_fireflies.exr", "ViewLayer.Noisy Image"
+    images = exr_layer(path, beauty), exr_layer(path, "ViewLayer.Denoising Albedo")
+    images += (exr_layer(path, "ViewLayer.Denoising Normal", "XYZ"),)
+    reference = metrics.display(exr_layer(RENDERS / "border_fireflies.reference.exr", beauty))
+    ours, exact = (metrics.display(run(*images, quality=quality, exact=it)[0]) - reference for it in (False, True))
+    ours[2:-2, 2:-2] = exact[2:-2, 2:-2] = 0
+    assert ours.max() <= exact.max()
+
+
 def test_grey_noise_gets_no_tint():
     color, *guides = cycles_render()
     result = run(color[..., [1, 1, 1]], *guides)[0]
@@ -200,6 +214,13 @@ def test_charts_get_no_dark_rim_and_do_not_bleed(mode):
     assert (result[~mask] == 7).all() and abs(result - truth)[mask].mean() < 0.3 * abs(color - truth)[mask].mean()
     beside_a_lamp = run(charts(np.float32([300, 200, 400]))[0], mode=mode, mask=mask)[0]
     np.testing.assert_allclose(beside_a_lamp[6:58, 5:39], result[6:58, 5:39], rtol=1e-3)
+
+
+def test_a_baked_lightmap_gets_no_streaks_from_its_charts_edges():
+    light, reference = exr_layer(RENDERS / "lightmap.exr", "", "RGBA"), exr_layer(RENDERS / "lightmap.reference.exr")
+    result = run(light[..., :3], mode="lightmap", mask=light[..., 3])[0]
+    floor_rim = np.s_[117:127, 2:87]
+    assert abs(np.diff(result[floor_rim], axis=1) / reference[floor_rim][:, 1:]).max() < 0.12
 
 
 def test_scale_applies_under_a_mask():

@@ -41,8 +41,6 @@ LEFT_IN = 0.9
 class Noise(NamedTuple):
     sharing: float = 0
     """How much of each pixel's noise lies in each neighbour; zero if it is independent."""
-    fireflies: bool = False
-    """Whether the picture is mostly fireflies."""
 
 
 def sharing_of(ratio: float) -> float:
@@ -61,7 +59,6 @@ def assess(runner: NetworkRunner, images: Sequence[Operand]) -> Noise:
         counted = (near > 1e-3 * level) & (far > 0)
         if np.count_nonzero(counted) < FEWEST_PIXELS:
             return Noise(sharing_of(0.5) if wanted == "correlated" else 0)
-        fireflies = _middle((far / level)[counted]) > FIREFLIES
         for guide in guides:
             counted &= abs(_differences(guide, 2)).sum(axis=2) < SMOOTH_GUIDE
         enough = np.count_nonzero(counted) >= FEWEST_PIXELS
@@ -81,7 +78,7 @@ def assess(runner: NetworkRunner, images: Sequence[Operand]) -> Noise:
             "neighbouring pixels may share their noise, which without both guides cannot be told from fine detail; "
             "if noise remains, set noise to 'correlated'",
         )
-    return Noise(fireflies=fireflies)
+    return Noise()
 
 
 def _finite(values: Array) -> Array:

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 
-from ..backend import FURTHEST_BEFORE, Border
+from ..backend import FURTHEST_BEFORE, RIM_STEP, Border
 from ..pixels import EXPOSURE_BIN, LUMINANCE
-from .builder import FLOAT, I8, I16, I32, INT, POINTER, Kernel, Record, Value, vector
+from .builder import FLOAT, I8, I16, I32, INT, POINTER, Kernel, Operand, Record, Value, vector
 from .emit_tensors import LAYER_PARAMETERS, Tensor
 from .tables import CELL_BYTES, GROUP, LINE_BYTES, LINE_PIXELS, LINES_OFFSET, SAMPLE_TYPES, Job, View
 from .target import VectorSet
@@ -116,6 +116,10 @@ def _shown(position: Value, size: Value, border: Value) -> Value:
     return (folded < size).choose(folded, border.equals(int(Border.WRAP)).choose(folded - size, size * 2 - 1 - folded))
 
 
+def _is_rim(position: Value, size: Value, border: Value) -> Value:
+    return border.equals(int(Border.MIRROR)) & (position.equals(-1) | position.equals(size))
+
+
 def emit_encode(module: ir.Module, read_line: Kernel) -> Kernel:
     """Make rows [top, bottom) of the network's input, from the images and what their borders show."""
     k = Kernel(module, "encode", **LAYER_PARAMETERS, layer=INT, top=INT, bottom=INT)
@@ -125,9 +129,17 @@ def emit_encode(module: ir.Module, read_line: Kernel) -> Kernel:
     size, lines = Record(View, job.views, 1), scratch + LINES_OFFSET
     lanes = k.constant(list(range(GROUP)), vector(GROUP, I32))
     used = lanes < channels.apply("trunc", I32).splat(GROUP)
+
+    def read(view: Record, y: Value, x: Value, count: Operand, at: Value) -> Value:
+        """Copy what the borders show from that place on, and return the first pixel, with NaN as zero."""
+        source_y, source_x = _shown(y, size.height, job.border_down), _shown(x, size.width, job.border_across)
+        k.call(read_line, view.pointer, source_y - job.top, source_x - job.left, count, at)
+        pixel = at.load(vector(4))
+        return pixel.equals(pixel).choose(pixel, 0)
+
     with k.loop("y", top, bottom) as y:
         row = tensor.cell(y, 0)
-        source_y = _shown(y + job.top, size.height, job.border_down) - job.top
+        rim_row = _is_rim(y + job.top, size.height, job.border_down)
         end = job.border_across.equals(int(Border.ZERO)).choose(right.min(size.width - job.left).max(left), right)
         end = (job.border_down.equals(int(Border.ZERO)) & (y + job.top >= size.height)).choose(left, end)
         with k.loop("first", left, end, LINE_PIXELS) as first:
@@ -137,9 +149,14 @@ def emit_encode(module: ir.Module, read_line: Kernel) -> Kernel:
                 done = k.variable("done", k.constant(0))
                 with k.while_(lambda: done.value < pixels):  # the run inside the image, and single pixels outside
                     x = first + done.value + job.left
-                    count = ((x >= 0) & (x < size.width)).choose((pixels - done.value).min(size.width - x), 1)
-                    source_x = _shown(x, size.width, job.border_across) - job.left
-                    k.call(read_line, view.pointer, source_y, source_x, count, line + done.value * 12)
+                    inside = (x >= 0) & (x < size.width) & rim_row.equals(False)
+                    count = inside.choose((pixels - done.value).min(size.width - x), 1)
+                    at, rim_column = line + done.value * 12, _is_rim(x, size.width, job.border_across)
+                    first_read = read(view, y + job.top, x, count, at)
+                    with k.when(rim_row | rim_column):
+                        down, across = (it.apply("zext", INT) * RIM_STEP for it in (rim_column, rim_row))
+                        a, b = (read(view, y + job.top + down * n, x + across * n, 1, at) for n in (-1, 1))
+                        at.store(first_read.min(a.max(b)).max(a.min(b)))
                     done.value += count
                 k.call_address(view.map, line, pixels * 3, _scale(job))
             with k.loop("pixel", 0, pixels) as pixel:

@@ -7,7 +7,7 @@ from string import Template
 import numpy as np
 
 from .. import pixels
-from ..backend import Coding
+from ..backend import RIM_STEP, Coding
 from ..expressions import Expr, Operation, fold
 
 FORMULAS: dict[Operation, str] = {
@@ -56,18 +56,24 @@ def emit_exposure(meter: Expr) -> str:
 
 
 def emit_encode(coding: Coding) -> str:
-    functions, reads = [fragment("border", word="u32")], []
+    functions, reads = [fragment("border", word="u32")], list[str]()
     for number, expr in enumerate(coding.encode):
         functions += fragment("read", binding=4 + number, number=number), function(f"encode{number}", expr)
-        reads.append(f"    values[{number}] = encode{number}(read_image{number}(shown));")
-    channels = [f"values[{number}].{letter}" for number in range(len(reads)) for letter in "xyz"] + ["0.0"]
+        own, before, after = (
+            f"encode{number}(read_image{number}(shown(place{step})))" for step in ("", " - along", " + along")
+        )
+        reads += (
+            f"    values[{number}] = {own};",
+            f"    if (any(rim)) {{ values[{number}] = median(values[{number}], {before}, {after}); }}",
+        )
+    channels = [f"values[{number}].{letter}" for number in range(len(coding.encode)) for letter in "xyz"] + ["0.0"]
     stores = [
         f"  result[at + {plane}u * step.result.plane] = pack_pair(vec2f({first}, {second}));"
         for plane, (first, second) in enumerate(zip(channels[::2], channels[1::2], strict=False))
     ]
     parts = {"functions": functions, "reads": reads, "stores": stores}
     joined = {name: "\n".join(lines) for name, lines in parts.items()}
-    return fragment("encode", common=fragment("common"), pairs=len(stores), **joined)
+    return fragment("encode", rim_step=RIM_STEP, common=fragment("common"), pairs=len(stores), **joined)
 
 
 def emit_decode(coding: Coding) -> str:

@@ -10,6 +10,7 @@ BIN = tl.constexpr(pixels.EXPOSURE_BIN)
 BLACK, MIDDLE_GREY = tl.constexpr(pixels.BLACK), tl.constexpr(pixels.MIDDLE_GREY)
 RED, GREEN, BLUE = map(tl.constexpr, pixels.LUMINANCE)
 ZERO, WRAP = tl.constexpr(int(backend.Border.ZERO)), tl.constexpr(int(backend.Border.WRAP))
+MIRROR, RIM_STEP = tl.constexpr(int(backend.Border.MIRROR)), tl.constexpr(backend.RIM_STEP)
 FURTHEST_BEFORE = tl.constexpr(backend.FURTHEST_BEFORE)
 RUN = tl.constexpr(image_plan.RUN_PIXELS)
 CODES = {name: number for number, name in enumerate(image_plan.OPERATIONS)}
@@ -128,6 +129,20 @@ def shown(position, axis):
 
 
 @triton.jit
+def rim_step(position, axis):
+    """`RIM_STEP` on a mirror's rim, and otherwise zero."""
+    start, size, border = axis
+    return tl.where(((position + start == -1) | (position + start == size)) & (border == MIRROR), RIM_STEP, 0)
+
+
+@triton.jit
+def median(a, b, c):
+    """NaN counts as zero."""
+    a, b, c = tl.where(a == a, a, 0.0), tl.where(b == b, b, 0.0), tl.where(c == c, c, 0.0)
+    return tl.maximum(tl.minimum(a, tl.maximum(b, c)), tl.minimum(b, c))
+
+
+@triton.jit
 def encode(
     views, choices, scale, output, down, across, COLOR: tl.constexpr, ALBEDO: tl.constexpr, NORMAL: tl.constexpr
 ):
@@ -137,9 +152,17 @@ def encode(
     source_y, has_row = shown(y, down)
     source_x, has_column = shown(x, across)
     lane, factor, inside = tl.arange(0, 8)[None, :], tl.load(scale), has_row & has_column & (x < tensor_width)
+    step_y, step_x = rim_step(x, across), rim_step(y, down)
+    before_y, before_x = shown(y - step_y, down)[0], shown(x - step_x, across)[0]
+    after_y, after_x = shown(y + step_y, down)[0], shown(x + step_x, across)[0]
+    rim = step_y + step_x > 0
     first_eight = tl.zeros([RUN, 8], tl.float32)
     for channel in tl.static_range(9):
-        samples = read(views[channel // 3], source_y, source_x, channel % 3, inside & (choices[channel // 3] >= 0))
+        view, wanted = views[channel // 3], inside & (choices[channel // 3] >= 0)
+        samples = read(view, source_y, source_x, channel % 3, wanted)
+        before = read(view, before_y, before_x, channel % 3, wanted & rim)
+        after = read(view, after_y, after_x, channel % 3, wanted & rim)
+        samples = tl.where(rim, median(samples, before, after), samples)
         if channel < 3:
             values = apply(choices[0], samples, factor, COLOR)
         elif channel < 6:
