@@ -71,12 +71,15 @@ def denoise_with_alpha(
 ) -> Noise:
     """Straight colour is multiplied by alpha first, and divided by the denoised alpha afterwards."""
     compute, (linear_runner, curve) = runner.compute, _in_linear_light(runner)
-    first, source, target = runner.part(0, 0.5), color, result
+    first, source, target, shown = runner.part(0, 0.5), color, result, mask
     if straight:
         first, color, guides = linear_runner.part(0, 0.5), fetched(color), list(map(fetched, guides))
         source = Operand(compute.new(_premultiplied, [color, coverage.alpha, curve], 3), FLOATS)
         target = Operand(np.empty_like(source.image), FLOATS)
-    noise = denoise_color(first, plan_color(first, source, guides, mask), target).noise
+        if not coverage.soft.any():  # A hard cut-out is a mask, and black around it would darken its rim.
+            solid = compute.new(_is_solid, [coverage.alpha], dtype=bool)[..., 0] & (True if mask is None else mask)
+            shown = solid if solid.any() else mask
+    noise = denoise_color(first, plan_color(first, source, guides, shown), target).noise
     alpha = _denoised(replace(linear_runner.part(0.5, 1), region=None), coverage, guides, noise.sharing)
     compute(_copied, [alpha], [alpha_of(result.image)], runner.region)
     if straight:
@@ -144,9 +147,13 @@ def _is_soft(alpha: Pixel) -> Expr:
     return alpha.if_at_most(0, 0, alpha.if_at_most(NEARLY_SOLID, 1, 0))
 
 
+def _is_solid(alpha: Pixel) -> Expr:
+    return alpha.if_at_most(NEARLY_SOLID, 0, 1)
+
+
 def _kinds(alpha: Pixel) -> list[Expr]:
     """Whether it is clear, solid, soft or unknown."""
-    return [alpha.if_at_most(0, 1, 0), alpha.if_at_most(NEARLY_SOLID, 0, 1), _is_soft(alpha), _is_unknown(alpha)]
+    return [alpha.if_at_most(0, 1, 0), _is_solid(alpha), _is_soft(alpha), _is_unknown(alpha)]
 
 
 def _bounded(noisy: Pixel, clean: Pixel, soft: Pixel, strength: Expr) -> tuple[Expr, Expr]:

@@ -1,6 +1,5 @@
 """Runs a plan for the colour."""
 
-
 from denoise_kernels.backend import ANY_PEAK
 from denoise_kernels.expressions import Expr
 from denoise_kernels.pixels import MIDDLE_GREY

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..arrays.checks import Array, empty_beside, on_host
+from ..arrays.checks import Array, empty_beside
 from ..arrays.compute import Compute
 from ..arrays.guides import screen
 from ..arrays.samples import FLOATS, Operand

@@ -12,7 +12,8 @@ from denoise_kernels import pixels, reference
 from denoise_kernels.expressions import SAMPLE, evaluate
 
 from ..arrays.checks import Array, size_text
-from ..arrays.samples import Operand, SampleFormat, values_of
+from ..arrays.compute import Compute
+from ..arrays.samples import FLOATS, Operand, SampleFormat, values_of
 from ..denoiser import Denoiser
 from ..errors import FileError
 from ..files.items import Item
@@ -22,7 +23,7 @@ from ..formats.picture import read_errors
 from ..jobs.discovery import Batch, Destination, plan_batch
 from ..models.modes import MODES
 from ..options import Mode, Options
-from ..pipeline.repairs import holes
+from ..pipeline.repairs.bad_pixels import find_bad_pixels, mended
 
 REFERENCE = re.compile(r"(?i)(.+)[._](?:reference|ref|gt|target)(\.hdr|\.ldr)?")
 LAST_WORD = re.compile(r"[._][^._]*$")
@@ -119,8 +120,9 @@ def _read(item: Item, mode: str) -> Values:
     images = [_values(Operand(color, SampleFormat(color.dtype, spec.encoding.signed, curved)))]
     if curved and not integers:
         images[0] = evaluate(pixels.SRGB.inverse(SAMPLE), images[0])
-    if (bad := holes.bad_pixels(images[0])).any():
-        holes.fill(images, bad)
+    compute, given = Compute(Options()), Operand(images[0], FLOATS)
+    if (bad := find_bad_pixels(compute, given, None)).holes or bad.overflowed:
+        images[0] = mended(compute, given, bad, None, None)
     images += [_values(guide.operand) for guide in (albedo, normal) if guide]
     return Values(images, integers or not (spec.guided or spec.encoding.unbounded))
 

@@ -18,6 +18,7 @@ from denoise_weights.atomic import replacing
 from ..denoiser import Denoiser
 from ..errors import DeviceError, FileError, OptionError
 from ..formats.output import check_output, write_errors
+from ..jobs.records import fingerprint
 from ..models.choice import INPUTS, Model, named_weights, parse_model
 from ..models.modes import MODES
 from ..models.oidn_unet import blank_tensors
@@ -26,7 +27,7 @@ from .examples import Example, find_views, read_view
 from .recipe import DRAFT_WIDTHS, Recipe
 from .trainer import Trainer
 
-CHECKPOINT_FORMAT = 1
+CHECKPOINT_FORMAT = 2
 CHECKPOINT_S = 60
 SCORINGS = 20
 HELD_OUT_EVERY, MOST_HELD_OUT = 10, 16
@@ -75,8 +76,8 @@ def train(folder: Path, output: Path, recipe: Recipe, device: str, overwrite: bo
     trainer = Trainer(model.network, recipe, mode, learnt, held_out, place)
 
     digest = hashlib.sha256(start or b"")
-    for example in (*learnt, *held_out):
-        digest.update(example.noisy.data)
+    for example in (*learnt, *held_out):  # by their files, since a later version may read their pixels differently
+        digest.update(fingerprint(example.path)["sha256"].encode())
     run = _Run(trainer, checkpoint_path(output), asdict(recipe) | {"start": None, "data": digest.hexdigest()}, listener)
     run.complete(recipe.steps)
     with write_errors(output), replacing(output) as file:
@@ -122,7 +123,10 @@ class _Run:
         path, remedy = self._checkpoint, "Delete it to start again, or choose another output"
         try:
             state = torch.load(path, map_location="cpu", weights_only=True)
-            if state["format"] != CHECKPOINT_FORMAT:
+            if state["format"] == 1:
+                del state["identity"]["data"]  # It is a digest of pixels as that version decoded and exposed them.
+                self._listener.say(f"{path} is from an earlier version, so its renders are taken to be these")
+            elif state["format"] != CHECKPOINT_FORMAT:
                 raise FileError(f"{path} is from a later version of this program. {remedy}")
             if changed := [name for name, value in state["identity"].items() if self._identity[name] != value]:
                 raise FileError(f"{path} is of a run with other {' and '.join(changed)}. {remedy}")

@@ -220,7 +220,7 @@ def test_a_baked_lightmap_gets_no_streaks_from_its_charts_edges():
     light, reference = exr_layer(RENDERS / "lightmap.exr", "", "RGBA"), exr_layer(RENDERS / "lightmap.reference.exr")
     result = run(light[..., :3], mode="lightmap", mask=light[..., 3])[0]
     floor_rim = np.s_[117:127, 2:87]
-    assert abs(np.diff(result[floor_rim], axis=1) / reference[floor_rim][:, 1:]).max() < 0.12
+    assert abs(np.diff(result[floor_rim], axis=1) / reference[floor_rim][:, 1:]).max() < 0.08
 
 
 def test_scale_applies_under_a_mask():

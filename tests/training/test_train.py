@@ -102,6 +102,17 @@ def test_a_stopped_run_resumes_to_the_same_bytes_but_not_with_other_settings():
         train(overwrite=True, steps=8, widths=NARROW)
 
 
+def test_a_checkpoint_of_format_1_resumes():
+    """Version 0.2.0 wrote it at step 2 of this run."""
+    pairs((0,), references=False)
+    shutil.copy(Path(__file__).with_name("format_1.checkpoint"), "a.tza.checkpoint")
+    with pytest.raises(denoise.FileError, match="other seed"):
+        train(steps=3, widths=NARROW, seed=1)
+    scores = []
+    train(steps=3, widths=NARROW, score=scores.append)
+    assert [score.step for score in scores] == [3] and Path("a.tza").exists()
+
+
 def test_references_are_paired_by_name():
     names = "a a.reference b_0004spp.hdr b_0016spp.hdr b_ref.hdr b_0004spp.alb c.1 c.2 c.1.gt d_ref e/1 e.reference/1"
     said = []

@@ -77,7 +77,7 @@ def _source(holes: Pixel, key: Pixel, coarse: Pixel | None) -> tuple[Expr, Expr]
         )
     down, across = row - ROW, column - COLUMN
     distance = (down * down + across * across).sqrt().at_least(1)
-    spread = (distance + 6).at_most(WIDEST_SPREAD) / distance
+    spread = (distance + 4).at_most(WIDEST_SPREAD) / distance
     beyond, aside = (
         _scatter(0.7548777, 0.5698403) * spread + 1 / distance,
         (_scatter(0.618034, 0.4142136) - 0.5) * spread,
