@@ -60,7 +60,9 @@ def gates(compute: Compute, differences: Array, noise: Array, distance: int, pai
     compute(_broad_sums, [differences, noise], [sums])
     steady = compute.new(_widely_steady, [image[::WIDE_STEP, ::WIDE_STEP] for image in (sums, noise)])
     allowances = float(distance**-FALLOFF), MISMATCH * (1.0 if paired else UNPAIRED)
-    return compute.new(_gates, [differences, noise, sums, steady, *allowances], 4, np.float16)
+    result = np.empty((*noise.shape[:2], 4), np.float16)
+    compute(_gates, [differences, noise, sums, steady, *allowances], list(result.transpose(2, 0, 1)))
+    return result
 
 
 def _block_variance(differences: Pixel) -> Expr:
@@ -90,7 +92,9 @@ def _widely_steady(sums: Pixel, noise: Pixel) -> Expr:
     return _within(_power(_means(wide_sums)), WIDE_CHANGE * wide_noise)
 
 
-def _gates(differences: Pixel, noise: Pixel, sums: Pixel, steady: Pixel, falloff: Expr, mismatch: Expr) -> list[Expr]:
+def _gates(
+    differences: Pixel, noise: Pixel, sums: Pixel, steady: Pixel, falloff: Expr, mismatch: Expr
+) -> tuple[Expr, ...]:
     (*mean, power, trust), allowed = differences.channels, noise * falloff
     broad = _means(sums.channels)
     finer = list(map(Expr.__sub__, _means(_near_sums(differences, noise)), broad))
@@ -101,7 +105,7 @@ def _gates(differences: Pixel, noise: Pixel, sums: Pixel, steady: Pixel, falloff
     unexplained = (power - _power(mean)).at_least(0) + _power(list(map(Expr.__sub__, mean, light)))
     left = _blurred(unexplained + RELIT_PENALTY * _power(light))
     clear = _squared(_squared(_squared(_blurred(trust))))  # pixels beside an occlusion are tainted by it
-    return [*(_squared((it * it + 4).sqrt() - it) / 4 for it in light), _within(left, mismatch * allowed) * clear]
+    return *(_squared((it * it + 4).sqrt() - it) / 4 for it in light), _within(left, mismatch * allowed) * clear
 
 
 def _means(sums: Sequence[Expr]) -> list[Expr]:

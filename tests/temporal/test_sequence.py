@@ -10,7 +10,10 @@ from PIL import Image
 
 import denoise
 from denoise import metrics
-from denoise.temporal import blend, window
+from denoise.arrays.compute import Compute
+from denoise.options import Options
+from denoise.temporal import blend, flow, window
+from denoise.temporal.frame import Images, packed_frame
 from support import SAMPLES, cycles_render, exr_layer
 from temporal import yard
 
@@ -41,6 +44,21 @@ def test_a_still_camera_halves_the_flicker():
     ours, plain = steadied(frames), alone(frames)
     assert (yard.psnrs(ours, [clean] * 8) - yard.psnrs(plain, [clean] * 8)).mean() > 1.5
     assert yard.flicker(ours, [clean] * 8) < 0.5 * yard.flicker(plain, [clean] * 8)
+
+
+@pytest.mark.parametrize(("repeats", "guides"), [(1, 2), (1, 0), (9, 2)])
+def test_estimated_motion_finds_a_pan_and_a_thing_that_crosses_it(repeats, guides):
+    """With nine repeats, the picture is wide enough to be reduced first."""
+    scene = [np.tile(image, (1, repeats, 1)) for image in (yard.references()[3], *yard.frames()[3][1:3])]
+    compute, frames = Compute(Options()), []
+    for number in range(2):
+        images = [np.roll(image, (2 * number, -5 * number), (0, 1))[4:-4, 8:-8] for image in scene]
+        for image, whole in zip(images, scene, strict=True):
+            image[50:90, 40 + 3 * number : 90 + 3 * number] = whole[60:100, 90:140]
+        frames.append(packed_frame(compute, Images(*images[: 1 + guides]), images[0], None))
+    onward, back = (field.vectors.astype(np.float32) for field in flow.estimate(compute, *frames))
+    for found, expected in (onward[60:, 110:], (-5, 2)), (back[60:, 110:], (5, -2)), (onward[60:80, 55:75], (3, 0)):
+        assert np.median(np.abs(found - expected), axis=(0, 1)).max() < 0.4
 
 
 def test_a_pass_of_zeros_counts_as_none():
