@@ -14,14 +14,15 @@ from .frame import Frame
 STEPS, SETTLED_PIXELS = 12, 0.005
 CERTAIN = 4.0
 """Motion is left as it is unless the picture disagrees by this many standard errors."""
-LEAST_PIXELS = 0.15
-"""A smaller correction, as a root mean square, is within what reflections and defocus suggest of exact motion."""
 MOST_STRETCH = 2.5
 """Motion whose length is off by a larger factor is not the picture's at all."""
 
 
-def calibrated(source: Frame, target: Frame, field: Field, points: Array) -> Field:
-    """Returns the field with the length and the shift that fit the picture at those pixels of `source`."""
+def calibrated(source: Frame, target: Frame, field: Field, points: Array, least_pixels: float) -> Field:
+    """Returns the field with the length and the shift that fit the picture at those pixels of `source`.
+
+    A correction whose root mean square is below `least_pixels` is not made.
+    """
     offsets = probes.offsets(field, points)
     seen = probes.inside(target, points + offsets)
     points, offsets = points[:, seen], offsets[:, seen]
@@ -50,6 +51,6 @@ def calibrated(source: Frame, target: Frame, field: Field, points: Array) -> Fie
             break
 
     stretch, *shift = correction
-    if not 1 / MOST_STRETCH < 1 + stretch < MOST_STRETCH or pixels(correction) < LEAST_PIXELS:
+    if not 1 / MOST_STRETCH < 1 + stretch < MOST_STRETCH or pixels(correction) < least_pixels:
         return field
     return Field(field.vectors, field.factors * (1 + stretch), field.shift + shift)

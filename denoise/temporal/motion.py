@@ -21,18 +21,20 @@ CLEARLY_BETTER = 0.93
 CONFIRMED = 0.75
 """If the usual convention leaves less than this share of the mismatch without motion, no other is tried."""
 PROBED = 768
+LEAST_CORRECTION = 0.15
+"""Reflections and defocus make an exact pass seem to be off by up to about this many pixels."""
 CYCLES_BACK, CYCLES_ONWARD = (0, (1, -1)), (1, (-1, 1))
-"""Each is the number of a direction in the pass, and its signs."""
+"""A convention names one direction of the pass, by its number, and the signs of its two axes."""
 
 
 class Candidate(NamedTuple):
     field: Field
     mismatch: float
-    """Relative to that of no motion at all."""
+    """This is relative to the mismatch without any motion."""
 
 
 def from_pass(compute: Compute, earlier: Frame, later: Frame) -> tuple[Field, Field]:
-    """Onward and back. A pass of two channels holds only one of them, and the other is its inverse."""
+    """Returns the motion onward and back. A pass of two channels holds one, and the other is its inverse."""
     onward, back = _best(earlier, later, CYCLES_ONWARD), _best(later, earlier, CYCLES_BACK)
     if all(len(frame.motion) == 2 for frame in (earlier, later)):
         return onward.field, back.field
@@ -46,6 +48,7 @@ def stillness(source: Frame, target: Frame) -> Field:
 
 
 def _best(source: Frame, target: Frame, usual: tuple[int, tuple[int, int]]) -> Candidate:
+    """Tries the conventions on the pixels that move, and calibrates the one that fits."""
     if not source.motion:
         return Candidate(stillness(source, target), np.inf)
     points = probes.spread(source, 32 * PROBED)
@@ -68,7 +71,7 @@ def _best(source: Frame, target: Frame, usual: tuple[int, tuple[int, int]]) -> C
         other = min(map(scored, others), key=lambda it: it.mismatch)
         best = other if other.mismatch < CLEARLY_BETTER * best.mismatch else best
     everywhere = np.unique(np.hstack([points, probes.spread(source, 2 * PROBED)]), axis=1)
-    return best._replace(field=calibrated(source, target, best.field, everywhere))
+    return best._replace(field=calibrated(source, target, best.field, everywhere, LEAST_CORRECTION))
 
 
 def _fields(directions: tuple[Array, ...], usual: tuple[int, tuple[int, int]], shift: Array) -> Iterator[Field]:

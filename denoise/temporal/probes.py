@@ -10,11 +10,11 @@ from .frame import Frame
 
 FEATURE_GAINS = np.array([0.5] * 3 + [1] * 4 + [0.5] * 3, np.float32)
 MISMATCH = 0.01
-"""The squared distance of features at which a pixel counts as half wrong."""
+"""A pixel whose features are this squared distance apart counts as half wrong."""
 DETAIL, DETAIL_REACH = 0.01, 1.5
-"""The squared difference across this many pixels either way that counts as half an edge."""
+"""This squared difference, across this many pixels either way, counts as half an edge."""
 FEATURELESS_SHARE = 0.004
-"""Frames with fewer edges than this are given the benefit of the doubt."""
+"""Frames in which a smaller share of the pixels are edges count as alike."""
 BETTER_BESIDE, CERTAIN = 0.05, 3.0
 """A nudge must remove this share of the mismatch, or win by this many standard errors in two ninths of the frame."""
 NUDGES = np.array([(0, 0), *((x * n, y * n) for n in (1, 2, 4) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y)]).T
@@ -53,7 +53,7 @@ def features(frame: Frame, points: Array, like: Frame) -> Array:
 
 
 def mismatches(a: Array, b: Array) -> Array:
-    """For each pixel, from 0 to 1."""
+    """How badly the features of each pixel agree, from 0 to 1."""
     distance = np.square(a - b).sum(axis=-1)
     return np.asarray(distance / (distance + MISMATCH))
 

@@ -93,6 +93,16 @@ def test_a_pass_that_is_slightly_off_is_corrected(length, shift):
     assert (yard.psnrs(steadied(spoilt), wanted) - yard.psnrs(steadied(frames), wanted)).min() > -0.1
 
 
+def test_a_slow_drift_without_a_pass_is_followed():
+    rng, scene = np.random.default_rng(0), (yard.references()[3], *yard.frames()[3][1:3])
+    spectra, waves = [np.fft.rfft(it.astype(float), axis=1) for it in scene], np.fft.rfftfreq(168)[:, None]
+    drifted = [[np.fft.irfft(it * np.exp(-0.3j * np.pi * n * waves), axis=1) for it in spectra] for n in range(6)]
+    frames = [(color.clip(0) * rng.gamma(30, 1 / 30, (112, 168, 1)), *guides) for color, *guides in drifted]
+    with denoise.Stream() as live:
+        ours, wanted = [live(*frame) for frame in frames], [images[0] for images in drifted]
+    assert (yard.psnrs(ours, wanted) - yard.psnrs(alone(frames), wanted))[1:].min() > 0.5
+
+
 def other_shots():
     first = yard.frames()[:2]
     return {

@@ -32,6 +32,7 @@ from .warp_tables import (
 
 QUAD = vector(4)
 KNEES = [KNEE, KNEE, KNEE, ALPHA_KNEE] * 4
+PREFETCH_BYTES = 256
 LEAST_WEIGHT = 1e-3
 """A neighbour that counts for less is left out, so that a bright lamp leaves no trace."""
 
@@ -66,6 +67,8 @@ class _Packed:
             weights = [(plane + 4 * pixel).load(FLOAT).splat(16) for plane in tracks.row_weights]
             columns.append(reduce(add, map(Value.__mul__, rows, weights)))
             inner.append(rows[1].min(rows[2]))
+        for n in 2, 3:  # the rows above are still in the cache from the last row of blocks
+            self._k.prefetch(first + self._row_bytes * n + PREFETCH_BYTES)
         fraction = _spread(tracks.across.load(QUAD))
         terms = (self._k.constant([*map(float, powers)] * 4, FLOATS) for powers in CUBIC)
         across = reduce(lambda total, term: total * fraction + term, terms)

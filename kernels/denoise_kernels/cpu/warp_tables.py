@@ -21,7 +21,7 @@ ALPHA_KNEE = 1.0
 DIFFERENCE_PLANES = 5
 """For each block, `compare` gives the mean difference in R, G and B, the mean of its square, and the mean trust."""
 
-RUN_BLOCKS = 128
+RUN_BLOCKS = 324
 """The kernels take this many blocks of a row through all neighbours, so that their scratch stays in the cache."""
 PLANE_BYTES = RUN_BLOCKS * 4 * 4
 SCRATCH_BYTES = 32 * PLANE_BYTES
