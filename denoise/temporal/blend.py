@@ -22,13 +22,17 @@ FEWEST_ROWS = 2 * weights.WIDE_STEP
 """In a band with fewer rows of blocks, nearly all of the work and memory would go to its margins."""
 
 
-def means(options: Options, frame: Frame, neighbours: Sequence[Neighbour]) -> list[Array]:
-    """The means of the denoised colour, the noisy colour, the albedo and the normal, each with four channels."""
+def means(options: Options, frame: Frame, neighbours: Sequence[Neighbour], images: list[Array]) -> list[Array]:
+    """The means of the denoised colour, the noisy colour, the albedo and the normal, each with four channels.
+
+    They are views of `images`, which is filled with new arrays unless those of an earlier frame fit.
+    """
     threads, packed = thread_count(options.threads), frame.packed
     warps, distances = Warps(threads, cache_folder() / "kernels"), [it.distance for it in neighbours]
     # Several neighbours are weighed at once, and they share the threads.
     compute = Compute(replace(options, threads=max(1, threads // max(1, len(neighbours)))))
-    images = warps.empty_means(packed)
+    if not images or images[0].shape[:2] != tuple(2 * it for it in packed.blocks):
+        images[:] = warps.empty_means(packed)
 
     def gates(band: Span) -> list[Array]:
         removed, found = warps.compare(packed, neighbours, band)

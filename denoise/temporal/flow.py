@@ -7,7 +7,6 @@ The constants were chosen on the sample animation and the quality benchmark's tu
 
 from collections.abc import Sequence
 from functools import reduce
-from itertools import product
 from typing import Any
 
 import numpy as np
@@ -21,6 +20,7 @@ from ..arrays.checks import Array
 from ..arrays.compute import Compute, Formula, Pixel
 from .frame import Frame
 from .motion import stillness
+from .probes import interpolated
 
 LONGEST_SIDE, COARSEST_SIDE = 640, 24
 """The finest level is no larger than the first, and the coarsest no larger than the second."""
@@ -141,7 +141,7 @@ def _smoothed(image: Pixel) -> Planes:
 
 
 def _enlarged(flow: Pixel, ratio: Expr, top: Expr, left: Expr) -> Planes:
-    return tuple(it / ratio for it in _interpolated(flow, ROW * ratio + top, COLUMN * ratio + left))
+    return tuple(it / ratio for it in interpolated(flow, ROW * ratio + top, COLUMN * ratio + left))
 
 
 def _borrowed(flow: Pixel, source: Pixel, target: Pixel) -> Planes:
@@ -192,18 +192,7 @@ def _around(flow: Pixel, reach: int) -> list[list[Expr]]:
 
 
 def _errors(source: Pixel, target: Pixel, across: Expr, down: Expr) -> list[Expr]:
-    return list(map(Expr.__sub__, _interpolated(target, ROW + down, COLUMN + across), source.channels))
-
-
-def _interpolated(image: Pixel, row: Expr, column: Expr) -> list[Expr]:
-    top, left = row.floor(), column.floor()
-
-    def channel(number: int) -> Expr:
-        a, b, c, d = (image.sampled(y, x, number) for y, x in product((top, top + 1), (left, left + 1)))
-        upper, lower = a + (b - a) * (column - left), c + (d - c) * (column - left)
-        return upper + (lower - upper) * (row - top)
-
-    return list(map(channel, range(len(image.channels))))
+    return list(map(Expr.__sub__, interpolated(target, ROW + down, COLUMN + across), source.channels))
 
 
 def _windowed(value: Expr) -> Expr:

@@ -68,12 +68,14 @@ class Frame:
         return np.array([self.packed.width, self.packed.height])
 
 
-def packed_frame(compute: Compute, images: Images, denoised: Array, scale: float | None) -> Frame:
-    """`scale` is the option, which replaces the measured exposure."""
+def packed_frame(
+    compute: Compute, images: Images, denoised: Array, scale: float | None, spare: Packed | None = None
+) -> Frame:
+    """`scale` is the option, which replaces the measured exposure. A `spare` of the right size is overwritten."""
     color, albedo, normal, motion, _, origin, display = images
     guides = [None if guide is None else plain(guide) for guide in (albedo, normal)]
     exposure = min((scale or _measured_scale(denoised, color)) * GREY / pixels.MIDDLE_GREY, 1e37)
-    packed = Packed(*color.shape[:2])
+    packed = spare if spare and (spare.height, spare.width) == color.shape[:2] else Packed(*color.shape[:2])
     compute(_pack, [denoised, color, *guides, SampleFormat(denoised.dtype), float(exposure)], list(packed.layers))
     packed.pad()
     kind = display or color.shape[:2], color.shape[2:], [None if it is None else it.dtype.kind for it in images[:3]]
@@ -129,6 +131,10 @@ def _vectors(compute: Compute, motion: Array) -> tuple[Array, ...]:
     sample = np.nan_to_num(lattice(motion, 64)[..., : motion.shape[2] // 2 * 2].astype(np.float64))
     centred = 0 < sample.min() <= sample.max() < 1 and abs(np.median(sample) - 0.5) < 0.1  # as Unreal's are
     pairs = (motion[..., first : first + 2] for first in range(0, motion.shape[2] - 1, 2))
-    # Adding zero also clears the sign of a negative zero, so that no motion is all zero bits.
-    vectors = tuple(compute.new(Expr.__add__, [pair, -0.5 if centred else 0.0], 2, np.float16) for pair in pairs)
+    vectors = tuple(compute.new(_shifted, [pair, -0.5 if centred else 0.0], 2, np.float16) for pair in pairs)
     return vectors if any(it.view(np.uint32).max() for it in vectors) else ()
+
+
+def _shifted(motion: Pixel, shift: Expr) -> Expr:
+    """Adding also clears the sign of a negative zero, so that no motion is all zero bits."""
+    return motion + shift

@@ -52,7 +52,8 @@ def _best(source: Frame, target: Frame, usual: tuple[int, tuple[int, int]]) -> C
     if not source.motion:
         return Candidate(stillness(source, target), np.inf)
     points = probes.spread(source, 32 * PROBED)
-    moving = np.any([np.nan_to_num(it[points[1], points[0]]).any(axis=1) for it in source.motion], axis=0)
+    numbers = points[1] * source.packed.width + points[0]
+    moving = np.any([vectors.view(np.uint32).take(numbers) for vectors in source.motion], axis=0)
     points = points[:, np.argsort(~moving, kind="stable")[: min(PROBED, moving.sum() + 1)]]
     here = probes.features(source, points, source)
     shift = source.origin - target.origin
@@ -70,7 +71,7 @@ def _best(source: Frame, target: Frame, usual: tuple[int, tuple[int, int]]) -> C
     if best.mismatch >= CONFIRMED:
         other = min(map(scored, others), key=lambda it: it.mismatch)
         best = other if other.mismatch < CLEARLY_BETTER * best.mismatch else best
-    everywhere = np.unique(np.hstack([points, probes.spread(source, 2 * PROBED)]), axis=1)
+    everywhere = np.hstack([points, probes.spread(source, 2 * PROBED)[:, PROBED:]])
     return best._replace(field=calibrated(source, target, best.field, everywhere, LEAST_CORRECTION))
 
 

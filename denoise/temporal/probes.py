@@ -1,14 +1,20 @@
 """Tests a guess at the motion between two frames on a few thousand pixels."""
 
+from itertools import product
+
 import numpy as np
 
-from denoise_kernels.cpu.warp_tables import AFTER, ALBEDO, BEFORE, DENOISED, KNEE, NOISY, NORMAL
+from denoise_kernels.cpu.warp_tables import ALBEDO, DENOISED, KNEE, NOISY, NORMAL
 from denoise_kernels.cpu.warps import Field
+from denoise_kernels.expressions import Expr
+from denoise_kernels.pixels import LN2
 
 from ..arrays.checks import Array
+from ..arrays.compute import Compute, Pixel
+from ..options import Options
 from .frame import Frame
 
-FEATURE_GAINS = np.array([0.5] * 3 + [1] * 4 + [0.5] * 3, np.float32)
+FEATURE_GAINS = (0.5,) * 3 + (1.0,) * 4 + (0.5,) * 3
 MISMATCH = 0.01
 """A pixel whose features are this squared distance apart counts as half wrong."""
 DETAIL, DETAIL_REACH = 0.01, 1.5
@@ -18,6 +24,8 @@ FEATURELESS_SHARE = 0.004
 BETTER_BESIDE, CERTAIN = 0.05, 3.0
 """A nudge must remove this share of the mismatch, or win by this many standard errors in two ninths of the frame."""
 NUDGES = np.array([(0, 0), *((x * n, y * n) for n in (1, 2, 4) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y)]).T
+
+_compute = Compute(Options(threads=1))  # so few pixels are not worth a second thread
 
 
 def spread(frame: Frame, count: int) -> Array:
@@ -40,16 +48,29 @@ def inside(frame: Frame, points: Array) -> Array:
 
 def features(frame: Frame, points: Array, like: Frame) -> Array:
     """The logarithm of the light as `like` is exposed, alpha and the guides, between pixels: (count, 10)."""
-    points, pitch = points.clip(0, frame.size[:, None] - 1), frame.packed.width + BEFORE + AFTER
-    low = points.astype(np.intp)
-    across, down = (points - low).astype(np.float32)[..., None]
-    corners = (low[1] + BEFORE) * pitch + low[0] + BEFORE + np.array([[0], [1], [pitch], [pitch + 1]])
-    layers = (frame.packed.padded[layer].reshape(-1, 4).take(corners, 0) for layer in (DENOISED, ALBEDO, NORMAL))
-    taps = np.concatenate([it[..., :count] for it, count in zip(layers, (4, 3, 3), strict=True)], 2, dtype=np.float32)
-    top, bottom = taps[::2] + (taps[1::2] - taps[::2]) * across
-    values = top + (bottom - top) * down
-    values[:, :3] = np.log1p(np.abs(values[:, :3]) * np.float64(like.exposure / frame.exposure / KNEE))
-    return np.asarray(values * FEATURE_GAINS)
+    values, places = np.empty((1, points.shape[1], len(FEATURE_GAINS)), np.float32), points.T[None].astype(np.float32)
+    layers = [frame.packed.layers[layer] for layer in (DENOISED, ALBEDO, NORMAL)]
+    _compute(_features, [places, *layers, min(like.exposure / frame.exposure / KNEE, 1e30)], [values])
+    return np.asarray(values[0])
+
+
+def _features(place: Pixel, color: Pixel, albedo: Pixel, normal: Pixel, exposure: Expr) -> list[Expr]:
+    column, row = place.channels
+    (*light, alpha), *guides = (interpolated(image, row, column) for image in (color, albedo, normal))
+    values = [*((abs(it) * exposure + 1).log2() * LN2 for it in light), alpha, *guides[0][:3], *guides[1][:3]]
+    return [value * gain for value, gain in zip(values, FEATURE_GAINS, strict=True)]
+
+
+def interpolated(image: Pixel, row: Expr, column: Expr) -> list[Expr]:
+    """Every channel of the image at a place between its pixels."""
+    top, left = row.floor(), column.floor()
+
+    def channel(number: int) -> Expr:
+        a, b, c, d = (image.sampled(y, x, number) for y, x in product((top, top + 1), (left, left + 1)))
+        upper, lower = a + (b - a) * (column - left), c + (d - c) * (column - left)
+        return upper + (lower - upper) * (row - top)
+
+    return list(map(channel, range(len(image.channels))))
 
 
 def mismatches(a: Array, b: Array) -> Array:

@@ -1,5 +1,6 @@
 """Makes a frame's result from the means: it denoises the merged samples, and averages that with the blended results."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -51,10 +52,10 @@ class Pending:
         return cls(color.shape, dtypes, images.straight_alpha, alone, kept, alpha, exact)
 
 
-def mixed(denoiser: Denoiser, pending: Pending, means: list[Array], progress: ProgressCallback | None) -> Array:
-    """The result at full strength. It empties `means`, to free each as early as it can."""
+def mixed(denoiser: Denoiser, pending: Pending, means: Sequence[Array], progress: ProgressCallback | None) -> Array:
+    """The result at full strength."""
     compute, channels = Compute(denoiser.options), (*pending.shape, 1)[2]
-    blended = means.pop(0)[..., :channels]
+    blended = means[0][..., :channels]
 
     def as_given(mean: Array, dtype: np.dtype[Any] | None) -> Any:
         """Integers go through the network as integers, so that they are read with the same curve."""
@@ -62,10 +63,9 @@ def mixed(denoiser: Denoiser, pending: Pending, means: list[Array], progress: Pr
             return None if dtype is None else mean
         return compute.new(_stored, [mean, SampleFormat(np.dtype(np.uint16))], mean.shape[2], np.uint16)
 
-    counts = channels, 3, 3
-    images = [as_given(means.pop(0)[..., :count], dtype) for count, dtype in zip(counts, pending.dtypes, strict=True)]
+    colors_and_guides = means[1][..., :channels], means[2][..., :3], means[3][..., :3]
+    images = list(map(as_given, colors_and_guides, pending.dtypes))
     second = denoiser(*images, straight_alpha=pending.straight_alpha, progress=progress)
-    del images
     result = np.empty(pending.shape, pending.dtypes[0])
     compute(_mix, [blended, second, SampleFormat(second.dtype), SampleFormat(result.dtype)], [result])
     return result

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator
 
 import numpy as np
 
-from denoise_kernels.cpu.warps import Neighbour
+from denoise_kernels.cpu.warps import Neighbour, Packed
 
 from ..arrays.checks import Array
 from ..arrays.compute import Compute
@@ -29,6 +29,9 @@ class Window:
         self._frames: dict[Hashable, Frame] = {}
         self._pending: dict[Hashable, tuple[result.Pending, list[Notice]]] = {}
         self._links: dict[tuple[Hashable, Hashable], Link | Notice] = {}
+        # New memory can cost as much as filling it, so the last dropped frame and the means are used again.
+        self._spare: Packed | None = None
+        self._means: list[Array] = []
 
     def add(self, key: Hashable, images: Images, denoiser: Denoiser, progress: ProgressCallback | None = None) -> None:
         """Denoises the frame alone, and keeps none of its images."""
@@ -36,7 +39,8 @@ class Window:
         color, notices = images.color, list[Notice]()
         alone = np.empty(color.shape, color.dtype.newbyteorder("="))
         denoiser(*images[:3], out=alone, straight_alpha=images.straight_alpha, progress=progress, notices=notices)
-        self._frames[key] = packed_frame(Compute(self._options), images, alone, self._options.scale)
+        spare, self._spare = self._spare, None
+        self._frames[key] = packed_frame(Compute(self._options), images, alone, self._options.scale, spare)
         self._pending[key] = result.Pending.of(self._options, images, alone), notices
 
     def awaits(self, key: Hashable) -> bool:
@@ -69,14 +73,16 @@ class Window:
         neighbours = [*self._side(key, before, -1, notices), *self._side(key, after, 1, notices)]
         pending, _ = self._pending.pop(key)
         if neighbours or pending.alone is None:
-            image = result.mixed(denoiser, pending, blend.means(self._options, self._frames[key], neighbours), progress)
+            means = blend.means(self._options, self._frames[key], neighbours, self._means)
+            image = result.mixed(denoiser, pending, means, progress)
         else:
             image = pending.alone
         return result.finished(self._options, pending, image)
 
     def drop(self, key: Hashable) -> None:
         """Frees the frame, if it is held, and its links."""
-        self._frames.pop(key, None)
+        if frame := self._frames.pop(key, None):
+            self._spare = frame.packed
         self._pending.pop(key, None)
         self._links = {pair: found for pair, found in self._links.items() if key not in pair}
 
