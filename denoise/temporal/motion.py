@@ -71,7 +71,7 @@ def _best(source: Frame, target: Frame, usual: tuple[int, tuple[int, int]]) -> C
     if best.mismatch >= CONFIRMED:
         other = min(map(scored, others), key=lambda it: it.mismatch)
         best = other if other.mismatch < CLEARLY_BETTER * best.mismatch else best
-    everywhere = np.hstack([points, probes.spread(source, 2 * PROBED)[:, PROBED:]])
+    everywhere = probes.spread(source, 3 * PROBED)  # so that one small moving thing cannot shift the whole picture
     return best._replace(field=calibrated(source, target, best.field, everywhere, LEAST_CORRECTION))
 
 
