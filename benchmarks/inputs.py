@@ -72,33 +72,69 @@ def panning(size, with_motion):
 def write_panning(folder, size, count):
     """As Blender would, in half floats with ZIP. Frames that are there already are kept."""
     folder.mkdir(exist_ok=True)
-    header, period = {"compression": OpenEXR.ZIP_COMPRESSION, "type": OpenEXR.scanlineimage}, 2 * (PAN_FRAMES - 1)
+    period = 2 * (PAN_FRAMES - 1)
     paths = [folder / f"shot.{number:04}.exr" for number in range(count)]
     for number, (path, images) in enumerate(zip(paths, panning(size, with_motion=True), strict=False)):
         if not path.exists() and number >= period:
             path.hardlink_to(paths[number % period])
         elif not path.exists():
-            parts = [
-                (name, {f"ViewLayer.{name}.{c}": image[..., n].astype(np.float16) for n, c in enumerate(channels)})
+            parts = {
+                name: {f"ViewLayer.{name}.{c}": image[..., n].astype(np.float16) for n, c in enumerate(channels)}
                 for (name, channels), image in zip((*PASSES, ("Vector", "XYZW")), images, strict=True)
-            ]
-            OpenEXR.File([OpenEXR.Part(dict(header), planes, name) for name, planes in parts]).write(str(path))
+            }
+            write_parts(path, parts)
+
+
+def repeated(plane, size):
+    """Rows are shifted at each repeat, so that ZIP cannot exploit it."""
+    column = enlarged(plane, (size[0], plane.shape[1]))
+    repeats = [np.roll(column, 17 * n, 0) for n in range(-(-size[1] // column.shape[1]))]
+    return np.ascontiguousarray(np.hstack(repeats)[:, : size[1]])
+
+
+def sample_parts(size):
+    """The sample's 21 passes, each as its planes by name."""
+    return {
+        part.name(): {name: repeated(channel.pixels, size) for name, channel in part.channels.items()}
+        for part in OpenEXR.File(str(SAMPLE), separate_channels=True).parts
+    }
+
+
+def write_parts(path, parts):
+    header = {"compression": OpenEXR.ZIP_COMPRESSION, "type": OpenEXR.scanlineimage}
+    OpenEXR.File([OpenEXR.Part(dict(header), planes, name) for name, planes in parts.items()]).write(str(path))
 
 
 def write_layered(path, size, multipart):
-    """The sample's 21 passes, ZIP-compressed. Rows are shifted at each repeat, so that ZIP cannot exploit it."""
-    parts = []
-    for part in OpenEXR.File(str(SAMPLE), separate_channels=True).parts:
-        planes = {}
-        for name, channel in part.channels.items():
-            column = enlarged(channel.pixels, (size[0], channel.pixels.shape[1]))
-            repeats = [np.roll(column, 17 * n, 0) for n in range(-(-size[1] // column.shape[1]))]
-            planes[name] = np.ascontiguousarray(np.hstack(repeats)[:, : size[1]])
-        parts.append((part.name(), planes))
-    if not multipart:
-        parts = [("", {name: plane for _, planes in parts for name, plane in planes.items()})]
-    header = {"compression": OpenEXR.ZIP_COMPRESSION, "type": OpenEXR.scanlineimage}
-    OpenEXR.File([OpenEXR.Part(dict(header), planes, name) for name, planes in parts]).write(str(path))
+    parts = sample_parts(size)
+    write_parts(path, parts if multipart else {"": {k: v for planes in parts.values() for k, v in planes.items()}})
+
+
+def write_lit_shot(folder, size, count, dtype, groups=8):
+    """The sample's 21 passes and some light groups, in a view that rocks by two pixels, with each light that type."""
+    folder.mkdir()
+    OpenEXR.set_global_thread_count(os.cpu_count())
+    wide, random = sample_parts((size[0], size[1] + 2)), np.random.default_rng(0)
+    for number in 0, 1:
+        parts, noise = {}, random.gamma(8, 1 / 8, size).astype(np.float32)
+        for name, planes in wide.items():
+            lit = name.endswith(("Combined", "irect", "Emission", "Environment"))
+            parts[name] = {
+                channel: np.ascontiguousarray(
+                    plane[:, 2 * number :][:, : size[1]] * (noise if lit and channel[-1] != "A" else 1),
+                    np.promote_types(plane.dtype, dtype),
+                )
+                for channel, plane in planes.items()
+            }
+        for channel, step in zip("XYZW", (1, 0, -1, 0), strict=True):
+            parts["ViewLayer.Vector"][f"ViewLayer.Vector.{channel}"][:] = step * (2 if number else -2)
+        shares = random.exponential(1, (groups, *size)).astype(np.float32)
+        for group, share in enumerate(shares / shares.sum(axis=0)):
+            name, beauty = f"ViewLayer.Combined_light{group}", parts["ViewLayer.Combined"]
+            parts[name] = {f"{name}.{c}": (beauty[f"ViewLayer.Combined.{c}"] * share).astype(dtype) for c in "RGB"}
+        write_parts(folder / f"shot.{number:04}.exr", parts)
+    for number in range(2, count):
+        (folder / f"shot.{number:04}.exr").hardlink_to(folder / f"shot.{number % 2:04}.exr")
 
 
 @contextmanager

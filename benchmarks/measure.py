@@ -5,6 +5,11 @@ import subprocess
 import sys
 import time
 
+from denoise.devices.engine import thread_count
+from denoise_kernels.cpu.target import host_name, host_targets
+from inputs import workspace
+
+COMMAND = sys.executable, "-m", "denoise_cli", "--device", "cpu"
 # A small process starts the command, since a child inherits its parent's peak memory.
 LAUNCHER = """
 import os, subprocess, sys, time
@@ -15,6 +20,17 @@ peak_mb = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
 print(time.perf_counter() - start, peak_mb, usage.ru_utime + usage.ru_stime)
 sys.exit(bool(status))
 """
+
+
+def run_sections(sections, usage):
+    """Run those that the command line names, or all. Each is given a scratch folder."""
+    by_name = {section.__name__: section for section in sections}
+    if not by_name.keys() >= {*sys.argv[1:]}:
+        sys.exit(f"{usage}\nSections: {', '.join(by_name)}")
+    print(f"{host_name()}, {host_targets()[0].vectors.name}, {thread_count(None)} threads")
+    with workspace() as folder:
+        for name in sys.argv[1:] or by_name:
+            by_name[name](folder)
 
 
 def race(contenders, budget_s=6.0):

@@ -9,7 +9,6 @@ from itertools import starmap
 from pathlib import Path
 from unittest import mock
 
-import llvmlite.binding as llvm
 import numpy as np
 import OpenEXR
 
@@ -18,12 +17,10 @@ import peer
 from denoise.devices.engine import thread_count
 from denoise.formats import pfm
 from denoise_kernels.cpu import planner
-from denoise_kernels.cpu.target import host_targets
 from denoise_kernels.cpu.workers import Workers
-from inputs import MODELS, PASSES, SIZES, panning, render, workspace, write_layered, write_panning
-from measure import heading, process, race, race_processes, row
+from inputs import MODELS, PASSES, SIZES, panning, render, write_layered
+from measure import COMMAND, heading, process, race, race_processes, row, run_sections
 
-COMMAND = sys.executable, "-m", "denoise_cli", "--device", "cpu"
 SELF = sys.executable, __file__, "--child"
 
 
@@ -78,21 +75,6 @@ def sequences(_):
         row(call, size, f"{base * 1e3:.0f}", f"{seconds * 1e3:.0f}")
 
 
-def sequence_files(folder):
-    heading("The command on multi-part 1080p EXRs", "Option", "Parts", "Frames", "s a frame", "MB")
-
-    def run(option, parts, shots, count):
-        seconds, mb, _ = process(*COMMAND, shots, "-o", folder / "clean", option, "--frames", f"0-{count - 1}")
-        row(f"`{option}`", parts, count, f"{seconds / count:.2f}", f"{mb:.0f}")
-        shutil.rmtree(folder / "clean")
-
-    for count in 10, 30:
-        write_panning(folder / "pan", SIZES["1080p"], count)
-        run("--temporal", 4, folder / "pan", count)
-    write_layered(folder / "frame.exr", SIZES["1080p"], multipart=True)
-    run("--passes", 21, _sequence(folder, folder / "frame.exr", 2), 2)
-
-
 def interfaces(_):
     heading("Other ways to call, base model", "Call", "640x360 ms", "1080p ms", "2561x1441 ms")
     columns = []
@@ -101,8 +83,7 @@ def interfaces(_):
         out, halves = np.empty_like(images[0]), [image.astype(np.float16) for image in images]
         joined = np.concatenate([*images, images[0]], axis=2)
         planar = [np.ascontiguousarray(image.transpose(2, 0, 1)).transpose(1, 2, 0) for image in images]
-        in_place, spoilt = images[0].copy(), images[0].copy()
-        spoilt[5, 5], soft = np.inf, np.dstack([images[0], images[1][..., 0].clip(0, 1)])
+        in_place = images[0].copy()
         with denoise.Denoiser(device="cpu") as d, denoise.Denoiser(device="cpu", max_memory_mb=32) as small:
             calls = {
                 "`Denoiser` with `out`": partial(d, *images, out=out),
@@ -113,8 +94,6 @@ def interfaces(_):
                 "channels first": partial(d, *planar, out=out),
                 '`noise="independent"`': partial(denoise.denoise, *images, out=out, device="cpu", noise="independent"),
                 '`noise="correlated"`': partial(denoise.denoise, *images, out=out, device="cpu", noise="correlated"),
-                "one infinite pixel": partial(d, spoilt, *images[1:], out=out),
-                "soft alpha everywhere": partial(d, soft, *images[1:]),
                 "`max_memory_mb=32`": partial(small, *images, out=out),
             }
             columns.append(race(list(calls.values())))
@@ -284,18 +263,10 @@ def plain_loop(shots, clean):
         file.write(str(Path(clean, path.name)))
 
 
-SECTIONS = {
-    section.__name__: section
-    for section in (arrays, draft, sequences, sequence_files, command, memory, scaling, interfaces, latency, folders)
-}
+SECTIONS = arrays, draft, sequences, command, memory, scaling, interfaces, latency, folders
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--child"]:
         globals()[sys.argv[2]](*sys.argv[3:])
-    elif not SECTIONS.keys() >= {*sys.argv[1:]}:
-        sys.exit(f"{__doc__}\nSections: {', '.join(SECTIONS)}")
     else:
-        print(f"{llvm.get_host_cpu_name()}, {host_targets()[0].vectors.name}, {thread_count(None)} threads")
-        with workspace() as root:
-            for section in sys.argv[1:] or SECTIONS:
-                SECTIONS[section](root)
+        run_sections(SECTIONS, __doc__)

@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from ..arrays.checks import Array, empty_beside
 from ..arrays.compute import Compute
 from ..arrays.guides import screen
-from ..arrays.samples import FLOATS, Operand
+from ..arrays.samples import FLOATS, Operand, SampleFormat
 from ..models.modes import stored_as
 from ..progress import Monitor
 from .repairs.filling import filled, find_sources
 from .runner import NetworkRunner
 
 ROLES = "albedo", "normal"
+HALVES = SampleFormat(np.dtype(np.float16))
 
 
 def screened(guides: Sequence[Operand | None], judged: bool, needed: bool, monitor: Monitor) -> list[Operand]:
@@ -35,7 +38,7 @@ def screened(guides: Sequence[Operand | None], judged: bool, needed: bool, monit
 
 def filled_outside(compute: Compute, guides: Sequence[Operand], mask: Array) -> list[Operand]:
     sources = find_sources(compute, ~mask)
-    return [Operand(filled(compute, guide, sources), FLOATS) for guide in guides]
+    return [Operand(filled(compute, guide, sources, HALVES.dtype), HALVES) for guide in guides]
 
 
 def prefiltered(runner: NetworkRunner, guide: Operand) -> Operand:

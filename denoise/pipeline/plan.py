@@ -60,7 +60,7 @@ def plan_repairs(runner: NetworkRunner, color: Operand, guides: Sequence[Operand
         pixels_were = "pixels were" if count > 1 else "pixel was"
         runner.monitor.note("pixels-filled", f"{count} NaN, infinite or absurd {pixels_were} filled from nearby")
     if mask is not None and runner.unbounded:
-        charts = find_charts(color, mask, bad.limit)
+        charts = find_charts(runner.compute, color, mask, bad.limit)
     if mask is not None or bad.holes or bad.overflowed:
         color = Operand(mended(runner.compute, color, bad, mask, charts), FLOATS)
     diagnosis = diagnose(runner, color, guides)

@@ -77,7 +77,7 @@ def test_charts_are_the_connected_parts_of_the_mask(size, share, seed):
         expected = mask * np.max(
             [expected, padded[2:, 1:-1], padded[:-2, 1:-1], padded[1:-1, 2:], padded[1:-1, :-2]], 0
         )
-    numbers, levels = find_charts(Operand(expected.astype(np.float32), FLOATS), mask, 1e10)
+    numbers, levels = find_charts(Compute(Options()), Operand(expected.astype(np.float32), FLOATS), mask, 1e10)
     assert len({*zip(numbers[mask], expected[mask], strict=True)}) == len(levels) == len({*expected[mask]})
     normalised = expected[mask] / levels[numbers[mask].astype(int), 0, 0]
     np.testing.assert_allclose(normalised, normalised[0], 1e-4)
@@ -85,7 +85,7 @@ def test_charts_are_the_connected_parts_of_the_mask(size, share, seed):
 
 @pytest.mark.parametrize(
     ("variant", "limit"),
-    [("plain", 4), ("strength", 16), ("hole", 28), ("alpha", 20), ("straight", 44), ("negative", 44), ("mask", 64)],
+    [("plain", 4), ("strength", 16), ("hole", 28), ("alpha", 20), ("straight", 44), ("negative", 44), ("mask", 52)],
 )
 def test_repairs_take_few_bytes_a_pixel(variant, limit):
     color, guides, options = scene(variant)

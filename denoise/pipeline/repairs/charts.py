@@ -7,8 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from denoise_kernels.expressions import Expr
+
 from ...arrays.checks import Array
-from ...arrays.samples import Operand, values_of
+from ...arrays.compute import Compute, Pixel
+from ...arrays.samples import Operand
 
 SAMPLES_PER_RUN = 8
 FAINTEST_CHANNEL = 0.05
@@ -38,13 +41,13 @@ class Runs(NamedTuple):
         return cls(edges[::2], edges[1::2], mask.shape[1] + 1)
 
 
-def find_charts(color: Operand, mask: Array, limit: float) -> Charts:
+def find_charts(compute: Compute, color: Operand, mask: Array, limit: float) -> Charts:
     """The mask is not empty. Samples beyond `limit` count as black."""
     runs = Runs.of(mask)
     numbers = _connected(runs)
     lengths = np.diff(runs.starts[1:], prepend=0, append=len(mask) * runs.pitch)  # each up to the next run
     plane = np.repeat(numbers.astype(np.float32), lengths).reshape(len(mask), runs.pitch)[:, :-1]
-    return Charts(plane, _levels(_run_peaks(color, runs, limit), runs.stops - runs.starts, numbers)[:, None])
+    return Charts(plane, _levels(_run_peaks(compute, color, runs, limit), runs.stops - runs.starts, numbers)[:, None])
 
 
 def _connected(runs: Runs) -> Array:
@@ -66,14 +69,20 @@ def _places(counts: Array) -> Array:
     return np.asarray(np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts))
 
 
-def _run_peaks(color: Operand, runs: Runs, limit: float) -> Array:
+def _run_peaks(compute: Compute, color: Operand, runs: Runs, limit: float) -> Array:
     lengths = runs.stops - runs.starts
     counts = np.minimum(lengths, SAMPLES_PER_RUN)
     steps = ((_places(counts) + 0.5) * np.repeat(lengths / counts, counts)).astype(np.intp)
     rows, columns = np.divmod(np.repeat(runs.starts, counts) + steps, runs.pitch)
-    sizes = abs(values_of(color.cut((rows[None], columns[None]))))[0]
-    sizes[~(sizes <= limit)] = 0
-    return np.maximum.reduceat(sizes, np.cumsum(counts) - counts).astype(np.float64)
+    sizes = compute.new(
+        _sizes, [rows[None].astype(np.uint16), columns[None].astype(np.uint16), color, limit], compute.channels(color)
+    )
+    return np.stack([np.maximum.reduceat(channel, np.cumsum(counts) - counts) for channel in sizes[0].T], dtype=float)
+
+
+def _sizes(row: Pixel, column: Pixel, color: Pixel, limit: Expr) -> Expr:
+    size = abs(color.sampled(row, column))
+    return size.if_at_most(limit, size, 0)
 
 
 def _levels(peaks: Array, lengths: Array, numbers: Array) -> Array:
@@ -82,7 +91,7 @@ def _levels(peaks: Array, lengths: Array, numbers: Array) -> Array:
     They go by each run's brightest sample. By its mean, the fireflies of a dark chart would outshine its neighbours.
     """
     areas, levels = np.bincount(numbers, lengths), []
-    for channel in peaks.T:
+    for channel in peaks:
         lit = np.bincount(numbers, lengths * (channel > 0))
         logarithms = np.bincount(numbers, lengths * np.log(channel, out=np.zeros_like(channel), where=channel > 0))
         levels.append(np.exp(logarithms / np.maximum(lit, 1)) * (lit > 0))

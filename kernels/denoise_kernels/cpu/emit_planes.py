@@ -52,8 +52,7 @@ def _emit_load(k: Kernel) -> None:
                 with k.when(step.equals(gap * dtype.itemsize)):
                     with k.loop("x", start, stop, RUN) as x:
                         k.prefetch(row + (left + x) * step + ahead, level=2)
-                        wide = (row + (left + x) * step).load(vector(RUN * gap, stored))
-                        run = wide.shuffle(wide, range(0, RUN * gap, gap))
+                        run = _picked(row + (left + x) * step, stored, gap)
                         (line + x * 4).store(converted(run, vector(RUN), dtype, FLOAT32))
                     picked.value = stop
             for first, end in (0, start), (picked.value, width):
@@ -64,23 +63,51 @@ def _emit_load(k: Kernel) -> None:
 
 
 def _emit_gather(k: Kernel) -> None:
+    """Most runs read one pixel, as from a table, or consecutive ones, as beside holes, so those have short cuts."""
     pointer, channel, _, _, height, width, plane, pitch, rows, columns = k.arguments
     view = Record(View, pointer)
-    origin, steps = view.data + channel * view.channel_bytes, (view.row_bytes, view.pixel_bytes)
+    origin, row_bytes, step, last = (
+        view.data + channel * view.channel_bytes,
+        view.row_bytes,
+        view.pixel_bytes,
+        view.width - 1,
+    )
     limits = [(size - 1).apply("sitofp", FLOAT).splat(RUN) for size in (view.height, view.width)]
+    lanes = k.constant(list(range(RUN)), vector(RUN, I32))
+
+    def everywhere(condition: Value) -> Value:
+        return condition.apply("bitcast", ir.IntType(RUN)).equals(-1)
+
     for stored, dtype in each_sample_type(k, view):
         with k.loop("y", 0, height) as y, k.loop("x", 0, width, RUN) as x:
-            at, run = y * pitch + x * 4, k.constant(None, vector(RUN, stored))
+            at = y * pitch + x * 4
             # `max` turns a NaN into zero, so no coordinate can lead a read astray.
             down, across = (
                 (source + at).load(vector(RUN)).max(0).min(limit).apply("fptosi", vector(RUN, I32))
                 for source, limit in zip((rows, columns), limits, strict=True)
             )
-            for lane in map(I32, range(RUN)):
-                row, column = (it.apply("extract_element", lane).apply("zext", INT) for it in (down, across))
-                run = run.apply("insert_element", (origin + row * steps[0] + column * steps[1]).load(stored).raw, lane)
-            (plane + at).store(converted(run, vector(RUN), dtype, FLOAT32))
+
+            def address(lane: int, down: Value = down, across: Value = across) -> Value:
+                row, column = (it.apply("extract_element", I32(lane)).apply("zext", INT) for it in (down, across))
+                return origin + row * row_bytes + column * step
+
+            in_a_row, onward = down.equals(down.shuffle(down, [0] * RUN)), across - across.shuffle(across, [0] * RUN)
+            done = k.variable("done", everywhere(in_a_row & onward.equals(0)))
+            run = k.variable("run", address(0).load(stored).splat(RUN))
+            consecutive = everywhere(in_a_row & onward.equals(lanes) & (across < last.apply("trunc", I32).splat(RUN)))
+            for gap in INTERLEAVINGS:
+                with k.when(consecutive & step.equals(gap * dtype.itemsize)):
+                    run.value, done.value = _picked(address(0), stored, gap), consecutive
+            with k.when(done.value.equals(False)):
+                for lane in range(1, RUN):
+                    run.value = run.value.apply("insert_element", address(lane).load(stored).raw, I32(lane))
+            (plane + at).store(converted(run.value, vector(RUN), dtype, FLOAT32))
     k.finish()
+
+
+def _picked(start: Value, stored: ir.Type, gap: int) -> Value:
+    wide = start.load(vector(RUN * gap, stored))
+    return wide.shuffle(wide, range(0, RUN * gap, gap))
 
 
 def _emit_store(k: Kernel) -> None:

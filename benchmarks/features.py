@@ -1,0 +1,132 @@
+"""What features cost beside a plain call of the base model: `python benchmarks/features.py [SECTION]`."""
+
+import shutil
+import time
+from functools import partial
+from unittest import mock
+
+import numpy as np
+
+import denoise
+from denoise import metrics
+from denoise.pipeline.runner import NetworkRunner
+from inputs import SIZES, cycles_layers, panning, render, write_layered, write_lit_shot, write_panning
+from measure import COMMAND, heading, process, race, row, run_sections
+
+SIZE = SIZES["1080p"]
+OPTIONS = {"device": "cpu", "quality": "balanced"}
+BALANCED = *COMMAND, "--quality", "balanced"
+
+
+def repairs(_):
+    heading("Repairs", "Call", "ms", "Times a plain call")
+    color, *guides = render(SIZE)
+    spoilt, holed, soft = color.copy(), color.copy(), np.dstack([color, guides[0][..., 0].clip(0.05, 0.95)])
+    spoilt[5, 5], holed[300:700, 500:900] = np.inf, np.nan
+    rows, columns = np.indices(SIZE)
+    charts = (rows % 90 > 7) & (columns % 120 > 11)
+    shown = np.dstack([metrics.display(color), soft[..., 3]])
+    with denoise.Denoiser(**OPTIONS) as plain, denoise.Denoiser(strength=0.5, **OPTIONS) as weak:
+        calls = {
+            "Plain": (plain, color),
+            "`strength=0.5`": (weak, color),
+            "One infinite pixel": (plain, spoilt),
+            "A NaN hole of 400x400": (plain, holed),
+            "A mask of 192 charts": (partial(plain, mask=charts), color),
+            "Soft alpha, float32": (plain, soft),
+            "Soft alpha, float16": (plain, soft.astype(np.float16)),
+            "Soft alpha, straight float32": (partial(plain, straight_alpha=True), soft),
+            "Soft alpha, 8 bits": (plain, (shown * 255).astype(np.uint8)),
+            "Soft alpha, 16 bits": (plain, (shown * 65535).astype(np.uint16)),
+        }
+        times = race([partial(call, image, *guides, out=np.empty_like(image)) for call, image in calls.values()], 30)
+    for name, seconds in zip(calls, times, strict=True):
+        row(name, f"{seconds * 1e3:.0f}", f"{seconds / times[0]:.2f}")
+
+
+def passes(folder):
+    heading("`denoise_passes`", "Passes", "Network runs", "s", "Times those runs", "ms a run outside the network")
+    write_layered(folder / "frame.exr", SIZE, multipart=True)
+    layers = cycles_layers(folder / "frame.exr")
+    color, guides = layers.pop("Combined"), (layers["Denoising Albedo"], layers["Denoising Normal"])
+    _time_passes("Cycles' lobes", color, layers, guides)
+    for count in 24, 48, 96:
+        _time_passes(f"{count} nested", *_nested(color, count), guides)
+
+
+def _nested(color, count):
+    """A beauty, and passes of which each third one is the sum of the two before it."""
+    random, images = np.random.default_rng(0), []
+    for _ in range(count // 3):
+        a, b = (color * random.exponential(1.5 / count, (*SIZE, 1)).astype(np.float32) for _ in range(2))
+        images += (image.astype(np.float16) for image in (a, b, a + b))
+    return sum(image.astype(np.float32) for image in images[2::3]), {f"RGBA_{n}": it for n, it in enumerate(images)}
+
+
+def _time_passes(name, color, layers, guides):
+    spent = []
+
+    def timed(runner, images, *arguments, run=NetworkRunner.run, **options):
+        start, survey = time.perf_counter(), run(runner, images, *arguments, **options)
+        if images[0].image.shape[:2] == SIZE and not (arguments[2:] and arguments[2] and arguments[2].empty):
+            spent.append(time.perf_counter() - start)
+        return survey
+
+    with mock.patch.object(NetworkRunner, "run", timed):
+        for _ in range(2):  # The first call compiles.
+            spent.clear()
+            start = time.perf_counter()
+            denoise.denoise_passes(color, layers, *guides, **OPTIONS)
+            seconds = time.perf_counter() - start
+    outside_ms = (seconds - sum(spent)) / len(spent) * 1e3
+    row(name, len(spent), f"{seconds:.2f}", f"{seconds / sum(spent):.2f}", f"{outside_ms:.0f}")
+
+
+def temporal(folder):
+    heading("A frame in the middle of a shot", "Call", "ms", "Times a plain call")
+    frames, images = panning(SIZE, with_motion=True), render(SIZE)
+    shots = [denoise.denoise_sequence(it, **OPTIONS) for it in (frames, panning(SIZE, with_motion=False))]
+    with denoise.Denoiser(**OPTIONS) as plain, denoise.Stream(**OPTIONS) as stream:
+        streamed = (stream(*frame) for frame in panning(SIZE, with_motion=True))
+        calls = [
+            partial(plain, *images, out=np.empty_like(images[0])),
+            *(partial(next, it) for it in (*shots, streamed)),
+        ]
+        for call in calls * 7:
+            call()
+        times = race(calls, 25)
+    write_panning(folder / "pan", SIZE, 40)
+    _, short, long = (_command(folder, folder / "pan", "--temporal", "--frames", f"0-{n}")[0] for n in (0, 9, 39))
+    names = "Plain", "`denoise_sequence`", "`denoise_sequence`, motion estimated", "`Stream`", "`--temporal` on EXRs"
+    for name, seconds in zip(names, (*times, (long - short) / 30), strict=True):
+        row(name, f"{seconds * 1e3:.0f}", f"{seconds / times[0]:.2f}")
+
+
+def memory(folder):
+    heading("The command's peak memory", "Input", "Size", "Light", "Options", "s a frame", "MB")
+
+    def run(name, size, kind, source, count, *options):
+        seconds, mb, _ = _command(folder, source, *options)
+        row(name, size, kind, " ".join(f"`{it}`" for it in options), f"{seconds / count:.1f}", f"{mb:.0f}")
+
+    for size, kind in ("1080p", "float16"), ("1080p", "float32"), ("4K", "float16"):
+        for groups in (0, 8) if size == "1080p" else (8,):
+            write_lit_shot(shot := folder / "shot", SIZES[size], count := 9, kind, groups)
+            if groups:
+                run("9 frames of 29 parts", size, kind, shot, count, "--temporal", "--passes")
+            else:
+                run("A file of 21 parts", size, kind, shot / "shot.0000.exr", 1)
+                run("A file of 21 parts", size, kind, shot / "shot.0000.exr", 1, "--passes")
+                for options in (), ("--passes",), ("--temporal",):
+                    run("9 frames of 21 parts", size, kind, shot, count, *options)
+            shutil.rmtree(shot)
+
+
+def _command(folder, source, *options):
+    measured = process(*BALANCED, source, "-o", f"{folder / 'clean'}/", *options)
+    shutil.rmtree(folder / "clean")
+    return measured
+
+
+if __name__ == "__main__":
+    run_sections((repairs, passes, temporal, memory), __doc__)
