@@ -177,22 +177,6 @@ class Render:
         return None
 
 
-class Reading(Render):
-    """The names by which `jobs.window` reads a frame."""
-
-    work = Render.inputs
-
-    @property
-    def selector(self) -> "Reading._Motion":
-        return self._Motion(self._guide_finder)
-
-    class _Motion(NamedTuple):
-        finder: GuideFinder
-
-        def motion(self, color: Layer) -> Array | None:
-            return guide.operand.image if (guide := self.finder.motion(color)) else None
-
-
 class _Pixels:
     """The layers that have been read, of a render and of its guide files."""
 

@@ -10,10 +10,11 @@ import numpy as np
 from denoise_kernels.expressions import SAMPLE, evaluate
 from denoise_weights.atomic import replacing
 
+from .. import temporal
 from ..arrays.checks import Array
 from ..arrays.samples import SampleFormat
 from ..denoiser import Denoiser
-from ..errors import FileError, OptionError
+from ..errors import FileError
 from ..files.items import Item
 from ..files.render import Inputs, Render
 from ..files.request import Request
@@ -39,16 +40,16 @@ OUTPUT_MARK = ".denoised"
 def check_request(request: Request, options: Options) -> None:
     if request.passes:
         split.check_options(options)
-    if request.temporal and options.exact:
-        raise OptionError("exact allows no blending of frames; drop it, or temporal")
+    if request.temporal:
+        temporal.check_options(options)
 
 
-def open_window(request: Request, lanes: int = 1) -> "Window | None":
+def open_window(request: Request) -> "Window | None":
     if not request.temporal:
         return None
     from .window import Window
 
-    return Window(request, lanes)
+    return Window(request)
 
 
 def default_output(source: Path) -> Path:
@@ -67,14 +68,18 @@ class FileJob:
             self._read(item.source, item.output)
 
     def _read(self, source: Path, output: Path) -> None:
-        self._render = render = Render(self._item, self._request, self._denoiser.options)
+        opened = self._window and self._window.take(self._item, self._denoiser)
+        self._render = render = opened.render if opened else Render(self._item, self._request, self._denoiser.options)
         self._picture, self._notices = render.picture, render.notices
         self._format = registry.output_format(output)
         self._spec = MODES.get(self._denoiser.options.mode)
         targets = render.targets
         if self._format != self._picture.format:
             self._check_conversion(targets := render.beauties)
-        self._inputs = [render.inputs(target) for target in targets]
+        if opened and not self._request.passes:
+            self._inputs = [inputs for inputs in opened.inputs if inputs.target in targets]
+        else:
+            self._inputs = [render.inputs(target) for target in targets]
         render.release()
         files = render.guide_files
         if guide := next((path for path in files if same_file(path, output) and not same_file(path, source)), None):

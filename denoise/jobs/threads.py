@@ -19,8 +19,8 @@ from .report import FileReport
 
 TICK_S = 0.1
 STOP_WAIT_S = 0.15
-MOST_TEMPORAL_LANES = 4
-"""Blending holds much more of each file in memory."""
+MOST_TEMPORAL_LANES = 2
+"""Frames take turns at blending, so one is written while the next is blended, and more would only wait."""
 WRITING_SHARE = 0.1
 """This share of an item's progress is yet to come once it is denoised."""
 
@@ -45,7 +45,7 @@ def run_here(processor: FileProcessor, items: Sequence[Item], emit: Emit, tick: 
     )
     lanes = max(lane_count(processor.options.get("threads")), 2 * len(denoisers))
     lanes = min(lanes, MOST_TEMPORAL_LANES) if processor.request.temporal else lanes
-    window = open_window(processor.request, lanes)
+    window = open_window(processor.request)
     stop, waiting = threading.Event(), iter(items)
     turns: queue.SimpleQueue[Denoiser] = queue.SimpleQueue()  # A denoiser is in it once for each of its lanes.
     for denoiser in islice(cycle(denoisers), lanes):

@@ -39,7 +39,7 @@ class Opened(NamedTuple):
 class Window:
     """It serves one run of one request. Threads take turns in the order of their frames, so scratch is held once."""
 
-    def __init__(self, request: Request, lanes: int = 1) -> None:
+    def __init__(self, request: Request) -> None:
         self._request, self._turns = request, threading.Condition()
         self._waiting: list[Item] = []
         self._busy = False
