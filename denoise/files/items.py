@@ -1,13 +1,10 @@
 """One file to denoise, with the other files that shape its result."""
 
-import os
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ..temporal import RADIUS
 from . import frames
-from .siblings import GuideFiles, Siblings
+from .siblings import GuideFiles
 
 
 class Item(NamedTuple):
@@ -33,24 +30,6 @@ class Item(NamedTuple):
         guides = {role: [(rank, path.absolute()) for rank, path in found] for role, found in self.guide_files.items()}
         before, after = (tuple(item.absolute() for item in side) for side in (self.before, self.after))
         return Item(self.source.absolute(), self.output.absolute(), guides, self.frame, before, after, self.may_be_pass)
-
-
-def item_of(
-    source: Path, output: Path, frame: int | None, siblings: Siblings, temporal: bool, pattern: Path | None = None
-) -> Item:
-    """Neighbours are whatever lies on the disk, asked for or not, so that any share of a shot gives the same pixels."""
-
-    def side(direction: int) -> Iterator[Item]:
-        for number in (
-            range(frame + direction, frame + direction * (RADIUS + 1), direction) if frame is not None else ()
-        ):
-            names = [frames.filled(pattern, number)] if pattern else frames.renumbered(source, number)
-            if not (path := next(filter(os.path.isfile, names), None)):
-                return
-            yield Item(path, output, siblings.guides(path, motion=True), number)
-
-    before, after = (tuple(side(-1)), tuple(side(1))) if temporal else ((), ())
-    return Item(source, output, siblings.guides(source, motion=temporal), frame, before, after)
 
 
 def frames_in_order(item: Item) -> tuple[str, int]:

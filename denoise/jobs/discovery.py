@@ -13,12 +13,13 @@ from typing import Literal, NamedTuple
 
 from ..errors import OptionError
 from ..files import frames
-from ..files.items import Item, frames_in_order, item_of
+from ..files.items import Item, frames_in_order
 from ..files.names import Role
 from ..files.pass_files import awaits_picture, pass_roles, reason_for
 from ..files.siblings import Siblings, is_image, is_special
 from ..formats.registry import EXTENSIONS, output_format
 from ..options import PathLike
+from ..temporal import RADIUS
 from . import records
 from .file import OUTPUT_MARK, default_output
 from .report import FileReport, unreadable
@@ -131,6 +132,24 @@ def plan_batch(batch: Batch) -> Plan:
     plan.items = [item for item in plan.items if item.source not in clashes]
     plan.settled += clashes.values()
     return plan
+
+
+def item_of(
+    source: Path, output: Path, frame: int | None, siblings: Siblings, temporal: bool, pattern: Path | None = None
+) -> Item:
+    """Neighbours are whatever lies on the disk, asked for or not, so that any share of a shot gives the same pixels."""
+
+    def side(direction: int) -> Iterator[Item]:
+        for number in (
+            range(frame + direction, frame + direction * (RADIUS + 1), direction) if frame is not None else ()
+        ):
+            names = [frames.filled(pattern, number)] if pattern else frames.renumbered(source, number)
+            if not (path := next(filter(os.path.isfile, names), None)):
+                return
+            yield Item(path, output, siblings.guides(path, motion=True), number)
+
+    before, after = (tuple(side(-1)), tuple(side(1))) if temporal else ((), ())
+    return Item(source, output, siblings.guides(source, motion=temporal), frame, before, after)
 
 
 def _absolute(path: Path) -> Path:

@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import Unpack
 
 from ..files.frames import frame_of
-from ..files.items import item_of
 from ..files.request import FileArguments, Request
 from ..files.siblings import Siblings
 from ..options import PathLike
 from ..progress import ProgressCallback
+from .discovery import item_of
 from .file import default_output
 from .processor import FileProcessor
 from .records import clear_leftovers

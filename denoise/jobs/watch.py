@@ -65,6 +65,8 @@ class Watch:
                 for report in plan.settled:
                     if report.status == "failed":
                         self._report(report)
+                    elif report.input in self._frames:  # It failed while half written, and has proved to be a pass.
+                        self._frames[report.input].failure = None
                 self._report_failures(start)
                 watched = (self._frames[item.source] for item in plan.items)
                 if all(it.tried and not it.failure for it in watched) and (plan.complete or self._gives_up(plan)):

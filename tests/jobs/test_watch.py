@@ -86,6 +86,13 @@ def test_a_named_guide_is_waited_for_and_is_no_frame(watch):
     assert watch(script, frames="1", albedo="in/flat.#.exr") == [(10, "s.1.exr", "done")]
 
 
+def test_a_guide_that_was_half_written_is_no_failure(watch):
+    data = render("whole.exr", 0, "normal").read_bytes()
+    guide = render("in/s.1.exr").with_name("s.normal.1.exr")
+    guide.write_bytes(data[:200])
+    assert watch({5: lambda: guide.write_bytes(data)}, stop_at=50) == [(6, "s.1.exr", "done")]
+
+
 def test_a_guide_that_comes_first_does_not_end_it(watch):
     render("in/s.albedo.1.exr", 0, "albedo")
     assert watch({5: lambda: render("in/s.1.exr")}, frames="1") == [(6, "s.1.exr", "done")]
