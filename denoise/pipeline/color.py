@@ -16,6 +16,8 @@ from .runner import NetworkRunner
 NEGATIVE_SHARE = 0.02
 """Of middle grey, how far below zero a neighbourhood's mean must lie to be really negative."""
 NEGATIVE_RADIUS = 2
+UNBOUNDED_UP_TO = 100
+"""Under glare, no result is brighter than both this exposed value and every pixel beside it in the input."""
 
 
 def denoise_color(runner: NetworkRunner, plan: ColorPlan, result: Operand, again: bool = False) -> ColorPlan:
@@ -28,7 +30,7 @@ def denoise_color(runner: NetworkRunner, plan: ColorPlan, result: Operand, again
         return plan
     channels = runner.compute.channels(plan.color)
     alike = channels == runner.compute.channels(result) and on_host(plan.color.image) == on_host(result.image)
-    direct = alike and runner.options.strength == 1 and not plan.charts
+    direct = alike and runner.options.strength == 1 and not (plan.charts or plan.glare)
     shape = *result.image.shape[:2], channels
     target = result if direct else Operand(empty_beside(plan.color.image, shape, FLOATS.dtype), FLOATS)
     peaks = plan.peaks or (ANY_PEAK if again and plan.scale is None else None)
@@ -79,10 +81,15 @@ def _with_negative_light(color: Pixel, threshold: Expr, above: Pixel, below: Pix
 
 def _finish(runner: NetworkRunner, plan: ColorPlan, clean: Operand, result: Operand) -> None:
     strength = None if runner.options.strength == 1 else float(runner.options.strength)
-    arguments = [clean, plan.color, strength, *(plan.charts or (None, None))]
+    ceiling = UNBOUNDED_UP_TO / plan.scale if plan.glare and plan.scale else None
+    arguments = [clean, plan.color, ceiling, strength, *(plan.charts or (None, None))]
     runner.compute(_finished, arguments, [result], runner.region)
 
 
-def _finished(clean: Pixel, given: Pixel, strength: Expr | None, numbers: Pixel | None, levels: Pixel | None) -> Expr:
+def _finished(
+    clean: Expr, given: Pixel, ceiling: Expr | None, strength: Expr | None, numbers: Pixel | None, levels: Pixel | None
+) -> Expr:
+    if ceiling is not None:
+        clean = clean.at_most(local(Expr.at_least, given, 1).at_least(ceiling))
     value = clean if strength is None else blended(given, clean, strength)
     return value if numbers is None or levels is None else value * levels.sampled(numbers, ROW)

@@ -22,10 +22,15 @@ class Diagnosis(NamedTuple):
 
     grey: bool = False
     flat: bool = False
-    dim: bool = False
+    middle: float = 0
+    """The usual size of a sample, in a mode for light of any brightness."""
     out_of_range: bool = False
     """A mode for 0..1 was given a picture that would come out largely white."""
     noise: Noise = Noise()
+
+    @property
+    def dim(self) -> bool:
+        return 0 < self.middle < DIMMEST_MIDDLE
 
     @property
     def ordinary(self) -> bool:
@@ -40,7 +45,7 @@ def diagnose(runner: NetworkRunner, color: Operand, guides: Sequence[Operand]) -
     return Diagnosis(
         grey=sample.shape[2] == 3 and not (sample[..., :2] != sample[..., 1:])[~np.isnan(sample[..., 0])].any(),
         flat=bool((sample == sample[0, 0]).all()),
-        dim=runner.unbounded and 0 < middle(sample) < DIMMEST_MIDDLE,
+        middle=middle(sample) if runner.unbounded else 0,
         out_of_range=for_unit_range and bool(np.mean(sample > 1.05) > OUT_OF_RANGE_SHARE),
         noise=assess(runner, [color, *guides]),
     )

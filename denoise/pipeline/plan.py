@@ -10,11 +10,11 @@ from denoise_kernels import pixels
 from denoise_kernels.backend import PeakRange
 from denoise_kernels.expressions import Expr
 
-from ..arrays.checks import Array
+from ..arrays.checks import Array, on_host
 from ..arrays.compute import Pixel
 from ..arrays.samples import FLOATS, Operand, fetched, middle_of, sample_of
 from .diagnosis import DIMMEST_MIDDLE, Diagnosis, diagnose
-from .repairs.bad_pixels import ABSURD, find_bad_pixels, mended
+from .repairs.bad_pixels import ABSURD, GLARE, find_bad_pixels, mended
 from .repairs.charts import Charts, find_charts
 from .repairs.correlated import Noise
 from .runner import NetworkRunner
@@ -39,6 +39,8 @@ class ColorPlan:
     """The picture is one colour, and needs no network."""
     negative: bool = False
     """Some samples are below zero, so there may be regions of negative light."""
+    glare: bool = False
+    """Some pixels are far brighter than the network was trained for, and it may make them many times brighter still."""
     charts: Charts | None = None
     """Their levels were divided out of the colour."""
 
@@ -48,7 +50,9 @@ def plan_color(runner: NetworkRunner, color: Operand, guides: Sequence[Operand],
     if mask is not None or not (diagnosis := diagnose(runner, color, guides)).ordinary:
         return plan_repairs(runner, color, guides, mask)
     sure = runner.options.exact or (not runner.unbounded and color.stored.dtype.kind == "u")
-    peaks = PeakRange(DIMMEST_PEAK if runner.unbounded else 0, BRIGHTEST_PEAK)
+    # Glare is not worth taking an image off its GPU for.
+    glare = GLARE * diagnosis.middle if diagnosis.middle and on_host(color.image) else BRIGHTEST_PEAK
+    peaks = PeakRange(DIMMEST_PEAK if runner.unbounded else 0, min(glare, BRIGHTEST_PEAK))
     return ColorPlan(color, guides, diagnosis.noise, runner.options.scale, None if sure else peaks)
 
 
@@ -71,9 +75,8 @@ def plan_repairs(runner: NetworkRunner, color: Operand, guides: Sequence[Operand
     if diagnosis.grey and not any(runner.compute.totals(_has_hue, [color])):
         color = color.cut(np.s_[..., :1])
     scale = runner.options.scale or _scale(runner, color, guides, diagnosis)
-    return ColorPlan(
-        color, guides, diagnosis.noise, scale, negative=runner.unbounded and bad.negative > 0, charts=charts
-    )
+    negative, glare = (runner.unbounded and count > 0 for count in (bad.negative, bad.glaring))
+    return ColorPlan(color, guides, diagnosis.noise, scale, negative=negative, glare=glare, charts=charts)
 
 
 def confirmed(plan: ColorPlan, scale: float | None) -> ColorPlan:

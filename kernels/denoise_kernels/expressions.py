@@ -4,9 +4,12 @@ An expression of `SAMPLE` and `SCALE` maps one sample, and runs on every back en
 over whole images, which may also use the operations marked as being for programs.
 """
 
+import os
+import threading
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal, TypeVar
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,30 +24,42 @@ BAND_SAMPLES = 1 << 15
 """numpy evaluates this many samples at a time, so that its temporaries stay in the cache."""
 
 
+class _Token:
+    pass
+
+
+_tokens = WeakValueDictionary[object, _Token]()
+_lock = threading.RLock()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release)
+
+
 class Expr:
     """An operation and its operands. `detail` holds the whole numbers that some operations need, such as an offset.
 
     `log2` is defined for positive normal numbers, and `min` and `max` for anything but NaN.
     """
 
-    __slots__ = "_hash", "detail", "operands", "operation"
+    __slots__ = "_token", "detail", "operands", "operation"
 
     def __init__(self, operation: Operation, operands: tuple["Expr | float", ...] = (), detail: tuple[int, ...] = ()):
         self.operation, self.operands, self.detail = operation, operands, detail
-        # Expressions key compiled kernels on every call, and shared operands would make a fresh walk slow.
-        self._hash = hash((operation, operands, detail))
+        # Equal expressions share one token, so that comparing them need not walk their shared operands again and again.
+        key = operation, detail, *(it._token if isinstance(it, Expr) else it for it in operands)
+        with _lock:
+            self._token = _tokens.setdefault(key, _Token())
 
     def __hash__(self) -> int:
-        return self._hash
+        return hash(self._token)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Expr) and self._hash == other._hash and self._parts == other._parts
+        return isinstance(other, Expr) and self._token is other._token
 
     def __repr__(self) -> str:
         return f"Expr{self._parts}"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Expr, self._parts  # another process hashes text differently
+        return Expr, self._parts
 
     @property
     def _parts(self) -> tuple[Any, ...]:

@@ -71,6 +71,13 @@ def test_a_lamp_that_overflowed_saturates_and_a_lone_pixel_is_filled(dtype, valu
     assert result[44:56, 54:66].max() < 1.3 and codes == ["pixels-filled"]
 
 
+@pytest.mark.parametrize("brightness", [1e5, 1e7, 1e9])
+def test_a_small_sun_gets_no_brighter(brightness):
+    color = speckled(0.2)
+    color[20:23, 30:33] = brightness
+    assert brightness / 2 < run(color)[0].max() <= brightness
+
+
 def test_a_large_hole_is_filled_smoothly_to_its_centre():
     color = speckled(0.5, (420, 400))
     color[30:390, 20:380] = np.nan

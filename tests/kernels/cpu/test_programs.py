@@ -110,6 +110,16 @@ def test_a_long_program_may_overwrite_its_input():
     np.testing.assert_allclose(image, expected, 1e-5)
 
 
+def test_deep_expressions_that_were_built_twice_are_computed_once():
+    def squared_often():
+        value = RED
+        for _ in range(2000):
+            value = value * value
+        return value
+
+    assert len(ImageProgram.of({(0, 0): squared_often(), (0, 1): squared_often()}).instructions) == 2001
+
+
 def test_evaluating_a_curve_takes_little_more_than_its_result():
     samples = np.ones((500, 500, 3), np.float32)
     gc.disable()
