@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from denoise_kernels.backend import Advance
 from denoise_kernels.regions import Region
 
 from .errors import Cancelled
@@ -28,24 +27,6 @@ ProgressCallback = Callable[[Progress], object]
 def refuses(callback: ProgressCallback | None, at: Progress) -> bool:
     answer = callback(at) if callback else None
     return answer is False or answer is np.False_
-
-
-def within(callback: ProgressCallback | None, start: float, stop: float) -> ProgressCallback | None:
-    """For a call that takes the whole from `start` to `stop`."""
-    return callback and (lambda at: callback(Progress(start + at.fraction * (stop - start))))
-
-
-def reporter(callback: ProgressCallback | None) -> Advance:
-    """The fraction never falls, even where work is begun again."""
-    reached = 0.0
-
-    def advance(fraction: float, finished: Region | None) -> None:
-        nonlocal reached
-        reached = max(reached, fraction)
-        if refuses(callback, Progress(reached, finished)):
-            raise Cancelled("the progress callback cancelled the call")
-
-    return advance
 
 
 class Monitor:

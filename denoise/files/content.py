@@ -19,7 +19,7 @@ NOISY_SHARE = 0.2
 ROUNDING = 1e-6
 """A pass that Cycles makes by subtraction is left with values of either sign up to this, where it has no light."""
 WILD = 1e15
-"""Cryptomatte stores hashes as floats, so many are above this, as no light is."""
+"""Cryptomatte stores hashes as floats, so many are above this. Unlike light, they repeat from pixel to pixel."""
 
 
 class Content:
@@ -79,7 +79,8 @@ class Content:
         patches = self.patches
         if self.operand.image.dtype.kind != "f" or len(used := patches[patches.any(axis=(1, 2, 3))]) == 0:
             return None
-        if np.count_nonzero(np.abs(used[..., 0]) > WILD) > 0.1 * used[..., 0].size:
+        wild = np.abs(used[..., 0]) > WILD
+        if wild.mean() > 0.1 and np.mean((used[..., 0] == np.roll(used[..., 0], 1, axis=2))[wild]) > 0.5:
             return "IDs"
         if self.grey and (used == np.round(used)).all() and len(np.unique(used)) > 3:
             return "whole numbers, such as IDs or sample counts"

@@ -12,7 +12,7 @@ from ..files.items import Item
 from ..files.request import FileArguments, Request
 from ..formats.registry import output_format
 from ..options import PathLike
-from ..progress import ProgressCallback, reporter
+from ..progress import Monitor, ProgressCallback
 from . import dask, records
 from .discovery import Batch, Destination, plan_batch
 from .processor import FileProcessor
@@ -57,7 +57,7 @@ def denoise_files(
             _watch(batch, processor, runner, collector)
         else:
             _once(batch, processor, None if dry_run else runner, collector)
-    collector.advance(1)
+    collector.monitor.advance(1)
     return BatchReport(tuple(sorted(collector.reports.values(), key=lambda report: report.input)))
 
 
@@ -77,16 +77,12 @@ class ReportCollector:
 
     def __init__(self, progress: ProgressCallback | None, on_file: Callable[[FileReport], object] | None) -> None:
         self.reports: dict[Path, FileReport] = {}
-        self._progress, self._on_file, self._reached = reporter(progress), on_file, 0.0
+        self.monitor, self._on_file = Monitor(progress), on_file
 
     def add(self, report: FileReport) -> None:
         self.reports[report.input] = report
         if self._on_file:
             self._on_file(report)
-
-    def advance(self, fraction: float) -> None:
-        self._reached = min(1, max(self._reached, fraction))
-        self._progress(self._reached, None)
 
 
 def _once(batch: Batch, processor: FileProcessor, runner: Runner | None, collector: ReportCollector) -> None:
@@ -95,7 +91,7 @@ def _once(batch: Batch, processor: FileProcessor, runner: Runner | None, collect
     for report in (*plan.absent, *plan.settled):
         collector.add(report)
     for item in plan.items:
-        collector.advance(0)
+        collector.monitor.check()
         report = processor.review(item)
         if runner and report.status == "planned":
             pending.append(item)
@@ -105,7 +101,7 @@ def _once(batch: Batch, processor: FileProcessor, runner: Runner | None, collect
         settled = len(collector.reports)
 
         def tick(under_way: float) -> None:
-            collector.advance((len(collector.reports) - settled + under_way) / len(pending))
+            collector.monitor.advance((len(collector.reports) - settled + under_way) / len(pending))
 
         records.clear_leftovers(item.output for item in pending)
         runner(processor, pending, collector.add, tick)
@@ -115,7 +111,7 @@ def _watch(batch: Batch, processor: FileProcessor, runner: Runner, collector: Re
     expected = len(batch.frames or ()) * len(batch.inputs)
 
     def tick(_under_way: float = 0) -> None:
-        collector.advance(len(collector.reports) / expected if expected else 0)
+        collector.monitor.advance(len(collector.reports) / expected if expected else 0)
 
     def run(processor: FileProcessor, items: Sequence[Item], emit: Emit) -> None:
         records.clear_leftovers(item.output for item in items)

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from denoise_kernels.expressions import SAMPLE, evaluate
 from denoise_weights.atomic import replacing
 
 from .. import temporal
 from ..arrays.checks import Array
-from ..arrays.samples import SampleFormat
+from ..arrays.samples import SampleFormat, numbers_of
 from ..denoiser import Denoiser
 from ..errors import FileError
 from ..files.items import Item
@@ -27,7 +27,8 @@ from ..lights import split
 from ..models.modes import MODES
 from ..notices import Notice
 from ..options import Options
-from ..progress import Monitor, ProgressCallback, within
+from ..pipeline.repairs.defocus import TOO_SHARP
+from ..progress import Monitor, ProgressCallback
 from .records import same_file
 from .report import FileReport, LayerReport
 
@@ -89,46 +90,44 @@ class FileJob:
                 raise FileError(f"the output would replace {needed}, which other frames need; choose another output")
 
     def denoise(self, progress: ProgressCallback | None = None) -> None:
-        count = len(self._inputs)
-        with memory_errors(self._picture.path):
+        monitor, count = Monitor(progress, self._notices), len(self._inputs)
+        with read_errors(self._picture.path):
             for index in range(count):
-                self._denoise(self._inputs.pop(0), within(progress, index / count, (index + 1) / count))
+                self._denoise(self._inputs.pop(0), monitor.part(index / count, (index + 1) / count))
+        monitor.advance(1)
 
-    def _denoise(self, inputs: Inputs, progress: ProgressCallback | None) -> None:
-        (source, destination), (color, *guides) = inputs.target, inputs.images
-        with_passes = self._request.passes and inputs.target == self._render.first_of_group(inputs.target)
-        passes, monitor = self._render.passes(inputs.target) if with_passes else {}, Monitor(progress, self._notices)
-        window, lights = self._window, dict[str, Array]()
-
-        def steadied(part: Monitor) -> Array:
-            assert window
-            return window.steadied(self._item, inputs.target, self._denoiser, self._notices, part.follow)
-
-        if with_passes:
-            self._picture.preload(passes.values())
-            images = {name: aligned(self._picture.read(it), it.window, source.window) for name, it in passes.items()}
-            beauty = split.Beauty(*inputs.images, inputs.mask, self._picture.straight_alpha)
-            result, lights = split.denoise_split(self._denoiser, beauty, images, monitor, steadied if window else None)
-        elif window:
+    def _denoise(self, inputs: Inputs, monitor: Monitor) -> None:
+        (source, destination), (color, *guides), earlier = inputs.target, inputs.images, len(self._notices)
+        steadied = partial(self._window.steadied, self._item, inputs.target, self._denoiser) if self._window else None
+        lights: dict[Layer, Array] = {}
+        if self._request.passes and inputs.target == self._render.first_of_group(inputs.target):
+            result, lights = self._with_passes(inputs, monitor, steadied)
+        elif steadied:
             result = steadied(monitor)
         else:
-            extras: Any = {
-                "mask": inputs.mask,
-                "straight_alpha": self._picture.straight_alpha,
-                "notices": self._notices,
-            }
-            result = self._denoiser(color, *guides, out=_empty_like(color), progress=progress, **extras)
-        monitor.advance(1)
-        if result.dtype != inputs.color.dtype:
-            result = evaluate(SampleFormat(inputs.color.dtype).number(SAMPLE, True), result).astype(inputs.color.dtype)
-        used = [guide.label if guide and inputs.albedo else None for guide in (inputs.albedo, inputs.normal)]
+            extras: Any = {"mask": inputs.mask, "straight_alpha": self._picture.straight_alpha}
+            out = _empty_like(color)
+            result = self._denoiser(color, *guides, out=out, progress=monitor.follow, notices=self._notices, **extras)
+        if result.dtype.kind != inputs.color.dtype.kind:
+            result = numbers_of(result, SampleFormat(inputs.color.dtype))
+        guided = inputs.albedo and TOO_SHARP not in self._notices[earlier:]
+        used = [guide.label if guide and guided else None for guide in (inputs.albedo, inputs.normal)]
         model = self._denoiser.steps(color.dtype, sum(map(bool, used)))[-1].model.name
-        made = [(source, destination, result), *((passes[name], passes[name], it) for name, it in lights.items())]
-        for origin, layer, image in made:
+        for origin, layer, image in (source, destination, result), *((it, it, image) for it, image in lights.items()):
             self._results[layer] = aligned(image, source.window, layer.window)
             self._layers.append(LayerReport(origin.label, layer.label, used[0], used[1], model))
             if self._format == self._picture.format:
                 self._notices += self._picture.side_effects(layer)
+
+    def _with_passes(
+        self, inputs: Inputs, monitor: Monitor, steadied: Callable[[Monitor], Array] | None
+    ) -> tuple[Array, dict[Layer, Array]]:
+        layers, window = self._render.passes(inputs.target), inputs.target.source.window
+        self._picture.preload(layers.values())
+        images = {name: aligned(self._picture.read(it), it.window, window) for name, it in layers.items()}
+        beauty = split.Beauty(*inputs.images, inputs.mask, self._picture.straight_alpha)
+        result, lights = split.denoise_split(self._denoiser, beauty, images, monitor, steadied)
+        return result, {layers[name]: image for name, image in lights.items()}
 
     def encode(self) -> Pieces:
         with write_errors(self.output), memory_errors(self._picture.path):

@@ -17,7 +17,7 @@ from ..files.selection import Target
 from ..formats.picture import changed, read_errors
 from ..notices import Notice
 from ..options import OptionArguments
-from ..progress import Monitor, ProgressCallback
+from ..progress import Monitor
 from ..temporal import RADIUS
 from ..temporal import window as temporal
 from ..temporal.frame import Images
@@ -54,19 +54,17 @@ class Window:
             self._fingerprints.setdefault(path, records.fingerprint(path))
         return self._fingerprints[path]
 
-    def take(self, item: Item, denoiser: Denoiser, progress: ProgressCallback | None = None) -> Opened:
+    def take(self, item: Item, denoiser: Denoiser) -> Opened:
         """Gives the job its own file, which has usually been read already, as a neighbour of the frames before."""
         if (opened := self._opened.pop(item.source, None)) is None:
             with self._turn(item):
-                self._read_own(item, denoiser, item.source in self._opened, Monitor(progress).part(0, 0))
+                self._read_own(item, denoiser, item.source in self._opened, Monitor())
                 opened = self._opened.pop(item.source)
         return opened
 
-    def steadied(
-        self, item: Item, target: Target, denoiser: Denoiser, notices: list[Notice], progress: ProgressCallback | None
-    ) -> Array:
+    def steadied(self, item: Item, target: Target, denoiser: Denoiser, monitor: Monitor) -> Array:
         """One target's result. Each neighbour is read when the blending first reaches it."""
-        label, monitor = target.destination.label, Monitor(progress, notices)
+        label = target.destination.label
         key = item.source, label
 
         def side(others: tuple[Item, ...]) -> Iterator[tuple[Path, str]]:
@@ -87,9 +85,9 @@ class Window:
             if not frames.awaits(key):
                 raise changed(item.source)
             if not (item.before or item.after):
-                notices.append(ALONE)
-            late = monitor.part(FIRST_RUN_SHARE, 1, last=True).follow
-            return frames.steadied(key, side(item.before), side(item.after), _at_full_strength(denoiser), notices, late)
+                monitor.note(*ALONE)
+            late = monitor.part(FIRST_RUN_SHARE, 1)
+            return frames.steadied(key, side(item.before), side(item.after), _at_full_strength(denoiser), late)
 
     @contextmanager
     def _turn(self, item: Item) -> Iterator[None]:
@@ -146,7 +144,7 @@ class Window:
                     images = Images(*inputs.images, motion and motion.operand.image, *place)
                     labels.append(target.destination.label)
                     key = item.source, labels[-1]
-                    self._window(denoiser).add(key, images, _at_full_strength(denoiser), monitor.follow)
+                    self._window(denoiser).add(key, images, _at_full_strength(denoiser), monitor)
                     read.append(_without_pixels(inputs))
                 render.release()
         except BaseException:

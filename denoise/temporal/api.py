@@ -15,6 +15,7 @@ from ..devices.engine import device_errors
 from ..errors import ImageError
 from ..notices import Notice
 from ..options import OptionArguments, Options
+from ..progress import Monitor
 from . import RADIUS
 from .frame import Images
 from .window import Window
@@ -107,7 +108,7 @@ class _Sequence:
             arrays: list[Any] = [None if it is None else interop.as_array(role, it, device) for role, it in named]
             host_arrays: list[Any] = [None if array is None else np.asarray(array) for array in arrays]
             frame = Images(*host_arrays)._replace(straight_alpha=straight_alpha)
-            self._window.add(number, frame, self.denoiser)
+            self._window.add(number, frame, self.denoiser, Monitor())
             color = arrays[0]
             output = interop.new_output(images[0], color, device) if out is None else interop.given_output(out, device)
             check_out(output.array, color)
@@ -122,7 +123,7 @@ class _Sequence:
         output, found = self.outputs.popleft(), list[Notice]()
         before, after = range(number - 1, -1, -1)[: self._past], range(number + 1, self._count)
         with device_errors():
-            result = self._window.steadied(number, before, after, self.denoiser, found)
+            result = self._window.steadied(number, before, after, self.denoiser, Monitor(None, found))
             self._window.drop(number - self._past)
             output.array[...] = result
             if output.publish:

@@ -14,7 +14,7 @@ from ..arrays.samples import SampleFormat
 from ..denoiser import Denoiser
 from ..options import Options
 from ..pipeline.repairs.strength import blended as blended_by_strength
-from ..progress import ProgressCallback
+from ..progress import Monitor
 from .frame import Images, plain
 
 SECOND_RUN_SHARE = 0.45
@@ -52,7 +52,7 @@ class Pending:
         return cls(color.shape, dtypes, images.straight_alpha, alone, kept, alpha, exact)
 
 
-def mixed(denoiser: Denoiser, pending: Pending, means: Sequence[Array], progress: ProgressCallback | None) -> Array:
+def mixed(denoiser: Denoiser, pending: Pending, means: Sequence[Array], monitor: Monitor) -> Array:
     """The result at full strength."""
     compute, channels = Compute(denoiser.options), (*pending.shape, 1)[2]
     blended = means[0][..., :channels]
@@ -65,7 +65,7 @@ def mixed(denoiser: Denoiser, pending: Pending, means: Sequence[Array], progress
 
     colors_and_guides = means[1][..., :channels], means[2][..., :3], means[3][..., :3]
     images = list(map(as_given, colors_and_guides, pending.dtypes))
-    second = denoiser(*images, straight_alpha=pending.straight_alpha, progress=progress)
+    second = denoiser(*images, straight_alpha=pending.straight_alpha, progress=monitor.follow)
     result = np.empty(pending.shape, pending.dtypes[0])
     compute(_mix, [blended, second, SampleFormat(second.dtype), SampleFormat(result.dtype)], [result])
     return result

@@ -11,7 +11,7 @@ from ..arrays.compute import Compute
 from ..denoiser import Denoiser
 from ..notices import Notice
 from ..options import Options
-from ..progress import ProgressCallback
+from ..progress import Monitor
 from . import blend, check_options, result
 from .frame import Frame, Images, packed_frame
 from .links import Link, link
@@ -33,12 +33,12 @@ class Window:
         self._spare: Packed | None = None
         self._means: list[Array] = []
 
-    def add(self, key: Hashable, images: Images, denoiser: Denoiser, progress: ProgressCallback | None = None) -> None:
+    def add(self, key: Hashable, images: Images, denoiser: Denoiser, monitor: Monitor) -> None:
         """Denoises the frame alone, and keeps none of its images."""
         images.check()
         color, notices = images.color, list[Notice]()
         alone = np.empty(color.shape, color.dtype.newbyteorder("="))
-        denoiser(*images[:3], out=alone, straight_alpha=images.straight_alpha, progress=progress, notices=notices)
+        denoiser(*images[:3], out=alone, straight_alpha=images.straight_alpha, progress=monitor.follow, notices=notices)
         spare, self._spare = self._spare, None
         self._frames[key] = packed_frame(Compute(self._options), images, alone, self._options.scale, spare)
         self._pending[key] = result.Pending.of(self._options, images, alone), notices
@@ -57,24 +57,19 @@ class Window:
         return found
 
     def steadied(
-        self,
-        key: Hashable,
-        before: Iterable[Hashable],
-        after: Iterable[Hashable],
-        denoiser: Denoiser,
-        notices: list[Notice],
-        progress: ProgressCallback | None = None,
+        self, key: Hashable, before: Iterable[Hashable], after: Iterable[Hashable], denoiser: Denoiser, monitor: Monitor
     ) -> Array:
         """Returns the frame's result, once, as a new image of the colour's shape and type.
 
         The neighbours' keys come nearest first. A frame need only have been added by the time that its key is taken.
         """
+        notices = monitor.notices
         notices += self._pending[key][1]
         neighbours = [*self._side(key, before, -1, notices), *self._side(key, after, 1, notices)]
         pending, _ = self._pending.pop(key)
         if neighbours or pending.alone is None:
             means = blend.means(self._options, self._frames[key], neighbours, self._means)
-            image = result.mixed(denoiser, pending, means, progress)
+            image = result.mixed(denoiser, pending, means, monitor)
         else:
             image = pending.alone
         return result.finished(self._options, pending, image)

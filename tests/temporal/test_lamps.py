@@ -28,7 +28,6 @@ def files(frames, folder, **options):
     for number, (color, albedo, normal, motion) in enumerate(frames):
         layers = planes("", color) | planes("albedo", albedo) | planes("N", normal, "XYZ")
         write_parts(folder / f"in/{number}.exr", part(layers | planes("Vector", motion, "XYZW")))
-    options["layer"] = "RGB"  # unless it is named, a layer of 1e20 is taken for IDs
     report = denoise.denoise_files(folder / "in", folder / "out", temporal=True, overwrite=True, **options)
     assert report.ok, report.files[0].reason
     return np.array([exr_layer(Path(file.output)) for file in report.files])
