@@ -14,7 +14,7 @@ import numpy as np
 
 from denoise_kernels.regions import Region
 
-from .devices.choice import Placement
+from .devices.choice import DeviceChoice
 from .devices.engine import device_errors
 from .errors import DenoiseError, OptionError
 from .futures import DenoiseFuture
@@ -38,7 +38,7 @@ class Denoiser:
     def __init__(self, **options: Unpack[OptionArguments]) -> None:
         self.options = Options.of(options)
         self._models = Models(self.options)
-        self._placement = Placement(self.options)
+        self._devices = DeviceChoice(self.options)
         self._pacer, self._closed = Pacer(), False
         self._forget_threads()
         _living.add(self)
@@ -113,7 +113,7 @@ class Denoiser:
 
     def expect(self, images: int) -> None:
         """Announce how many images of about one size are coming, so that `auto` can start a GPU for the first."""
-        self._placement.expected_frames = max(0, images - 1)
+        self._devices.expected_frames = max(0, images - 1)
 
     def steps(self, dtype: np.dtype[np.generic], guide_count: int) -> list[Step]:
         """The networks that a colour image of this type goes through: prefilters for guides, then its own."""
@@ -129,7 +129,7 @@ class Denoiser:
             future.cancel()
         self._background.shutdown(wait=False)
         with self._lock:
-            self._placement.close()
+            self._devices.close()
             self._models.forget()
 
     def __enter__(self) -> Self:
@@ -160,7 +160,7 @@ class Denoiser:
         if not (progress is None or callable(progress)) or not (notices is None or hasattr(notices, "append")):
             raise OptionError("progress must be a function and notices a list; give such, or leave them out")
         with device_errors():
-            return Call(self.options, self._models, self._placement, (color, albedo, normal), extras)
+            return Call(self.options, self._models, self._devices, (color, albedo, normal), extras)
 
     @contextmanager
     def _turn(self) -> Iterator[None]:
@@ -179,7 +179,7 @@ class Denoiser:
             try:
                 return call.fill(progress)
             finally:
-                self.expect(self._placement.expected_frames)
+                self.expect(self._devices.expected_frames)
 
     def _paced(self, steps: Iterator[Region], budget_s: float) -> Iterator[Region]:
         while True:

@@ -69,5 +69,5 @@ def check_surveys(run):
 
 def settle(denoiser):
     """Wait until `auto` has finished starting a GPU, if it is doing so."""
-    if (standby := denoiser._placement._automatic._standby) and standby.starting:
+    if (standby := denoiser._devices._automatic._standby) and standby.starting:
         standby._thread.join()

@@ -45,7 +45,7 @@ def relative_error(ours, theirs):
 
 def backend_of(denoiser):
     """The GPU back end that it has open, if any."""
-    return next((engine._backend for gpu, engine in denoiser._placement._engines.items() if gpu), None)
+    return next((engine._backend for gpu, engine in denoiser._devices._engines.items() if gpu), None)
 
 
 def display_psnr(a, b):

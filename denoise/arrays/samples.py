@@ -1,4 +1,4 @@
-"""Between an image's stored numbers and float32 values on the host, for repairs that work in numpy."""
+"""What an image's stored numbers stand for, and small samples of their values."""
 
 from functools import reduce
 from typing import Any, NamedTuple

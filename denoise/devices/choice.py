@@ -15,7 +15,7 @@ from .discovery import Gpu
 from .engine import Engine, memory_bytes, open_cpu
 
 
-class Placement:
+class DeviceChoice:
     """A device that the user named, or that holds the images, runs in this process, and its failures are raised."""
 
     def __init__(self, options: Options) -> None:

@@ -11,8 +11,8 @@ from denoise_kernels.pixels import FLOAT_MAX
 from denoise_kernels.programs import local
 
 from ..arrays.checks import Array
-from ..arrays.compute import Compute, Pixel
 from ..arrays.samples import middle
+from ..devices.compute import Compute, Pixel
 from ..progress import Monitor
 from . import names
 from .formulas import Structure, flattened, lamp_weight, light, total

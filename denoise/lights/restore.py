@@ -10,8 +10,8 @@ from denoise_kernels.expressions import Expr
 from denoise_kernels.programs import local
 
 from ..arrays.checks import Array
-from ..arrays.compute import Compute, Pixel
 from ..arrays.samples import Operand, SampleFormat
+from ..devices.compute import Compute, Pixel
 from .balance import LAST_RESORT, balance, follow_passes
 from .formulas import Structure, flattened, lamp_weight, light, total
 from .sums import Sum, Term

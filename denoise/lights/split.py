@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays.checks import Array, native, size_text
-from ..arrays.compute import Compute
 from ..arrays.samples import keep_outside
 from ..denoiser import Denoiser
+from ..devices.compute import Compute
 from ..errors import ImageError, OptionError
 from ..options import Options
 from ..progress import Monitor

@@ -9,8 +9,8 @@ import numpy as np
 from denoise_kernels.expressions import Expr
 
 from ..arrays.checks import Array
-from ..arrays.compute import Compute, Pixel
 from ..arrays.samples import middle
+from ..devices.compute import Compute, Pixel
 
 TOLERANCE = 0.03
 """A sum may miss by this share of its total. Lossy compression takes about a hundredth."""

@@ -12,8 +12,8 @@ from denoise_kernels.pixels import FLOAT_MAX, Curve
 from denoise_kernels.programs import local
 
 from ..arrays.checks import Array, on_host
-from ..arrays.compute import Compute, Pixel
 from ..arrays.samples import FLOATS, Operand, SampleFormat, fetched, lattice
+from ..devices.compute import Compute, Pixel
 from .color import denoise_color
 from .plan import plan_color
 from .repairs import subgrids

@@ -20,9 +20,9 @@ from ..arrays.checks import (
     may_share_memory,
     on_host,
 )
-from ..arrays.compute import Compute
 from ..arrays.samples import Operand, keep_outside, sample_of
-from ..devices.choice import Placement
+from ..devices.choice import DeviceChoice
+from ..devices.compute import Compute
 from ..errors import Cancelled, ImageError, OptionError
 from ..models.choice import Models, Step
 from ..models.modes import MODES, stored_as
@@ -58,11 +58,11 @@ class Call:
         self,
         options: Options,
         models: Models,
-        placement: Placement,
+        devices: DeviceChoice,
         images: tuple[Any, Any, Any],
         extras: CallArguments,
     ) -> None:
-        self._options, self._models, self._placement = options, models, placement
+        self._options, self._models, self._devices = options, models, devices
         self._notices = extras.get("notices")
         self.timings: dict[str, float] | None = None
         original, albedo, normal = images
@@ -177,7 +177,7 @@ class Call:
         return Operand(image, stored_as(mode, image.dtype, self._options.linear_albedo))
 
     def _runner(self, step: Step, monitor: Monitor, region: Region | None = None) -> NetworkRunner:
-        return NetworkRunner(self._options, self._placement, step, monitor, region, self.timings)
+        return NetworkRunner(self._options, self._devices, step, monitor, region, self.timings)
 
     def _screened(self, monitor: Monitor) -> list[Operand]:
         guides = [None if it is None else self._operand(it, role) for role, it in zip(ROLES, self._guides, strict=True)]

@@ -6,8 +6,8 @@ from denoise_kernels.pixels import MIDDLE_GREY
 from denoise_kernels.programs import ROW, local
 
 from ..arrays.checks import Array, empty_beside, on_host
-from ..arrays.compute import Pixel
 from ..arrays.samples import FLOATS, Operand
+from ..devices.compute import Pixel
 from .plan import ColorPlan, confirmed, plan_repairs
 from .repairs import subgrids
 from .repairs.strength import blended

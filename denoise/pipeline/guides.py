@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays.checks import Array, empty_beside
-from ..arrays.compute import Compute
 from ..arrays.guides import screen
 from ..arrays.samples import FLOATS, Operand, SampleFormat
+from ..devices.compute import Compute
 from ..models.modes import stored_as
 from ..progress import Monitor
 from .repairs.filling import filled, find_sources

@@ -11,8 +11,8 @@ from denoise_kernels.backend import PeakRange
 from denoise_kernels.expressions import Expr
 
 from ..arrays.checks import Array, on_host
-from ..arrays.compute import Pixel
 from ..arrays.samples import FLOATS, Operand, fetched, middle_of, sample_of
+from ..devices.compute import Pixel
 from .diagnosis import DIMMEST_MIDDLE, Diagnosis, diagnose
 from .repairs.bad_pixels import ABSURD, GLARE, find_bad_pixels, mended
 from .repairs.charts import Charts, find_charts

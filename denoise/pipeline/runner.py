@@ -7,9 +7,9 @@ from denoise_kernels.backend import SURVEY_ONLY, Border, Frame, PeakRange, Surve
 from denoise_kernels.regions import Region, Span
 
 from ..arrays.checks import color_channels, empty_beside, native
-from ..arrays.compute import Compute
 from ..arrays.samples import FLOATS, Operand
-from ..devices.choice import Placement
+from ..devices.choice import DeviceChoice
+from ..devices.compute import Compute
 from ..models.choice import Step
 from ..models.modes import MODES, coding
 from ..options import Options
@@ -19,7 +19,7 @@ from ..progress import Monitor
 @dataclass(frozen=True)
 class NetworkRunner:
     options: Options
-    placement: Placement
+    devices: DeviceChoice
     step: Step
     monitor: Monitor
     region: Region | None = None
@@ -83,4 +83,4 @@ class NetworkRunner:
         if region and min(span.size for span in region) <= 0:
             return None
         frame = Frame(inputs, color_channels(result.image), arithmetic, scale, borders, peaks, region, self.timings)
-        return self.placement.run(self.step.model, frame, self.monitor.advance, self.monitor.notices)
+        return self.devices.run(self.step.model, frame, self.monitor.advance, self.monitor.notices)

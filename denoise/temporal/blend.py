@@ -8,7 +8,7 @@ from denoise_kernels.regions import Span
 from denoise_weights.store import cache_folder
 
 from ..arrays.checks import Array
-from ..arrays.compute import Compute
+from ..devices.compute import Compute
 from ..devices.engine import memory_bytes, thread_count
 from ..options import Options
 from . import weights

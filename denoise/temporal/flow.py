@@ -17,7 +17,7 @@ from denoise_kernels.expressions import Expr
 from denoise_kernels.programs import COLUMN, ROW, filtered
 
 from ..arrays.checks import Array
-from ..arrays.compute import Compute, Formula, Pixel
+from ..devices.compute import Compute, Formula, Pixel
 from .frame import Frame
 from .motion import stillness
 from .probes import interpolated

@@ -11,8 +11,8 @@ from denoise_kernels.cpu.warps import Packed
 from denoise_kernels.expressions import SAMPLE, Expr
 
 from ..arrays.checks import Array, check_image, color_channels, size_text
-from ..arrays.compute import Compute, Pixel
 from ..arrays.samples import Operand, SampleFormat, lattice, values_of
+from ..devices.compute import Compute, Pixel
 from ..errors import ImageError
 
 LARGEST = pixels.HALF_MAX / 2

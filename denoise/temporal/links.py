@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from denoise_kernels.cpu.warps import Field
 
-from ..arrays.compute import Compute
 from ..arrays.samples import lattice
+from ..devices.compute import Compute
 from ..notices import Notice
 from . import flow, motion, probes
 from .calibration import calibrated

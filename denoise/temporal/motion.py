@@ -11,7 +11,7 @@ from denoise_kernels.expressions import Expr
 from denoise_kernels.programs import COLUMN, ROW
 
 from ..arrays.checks import Array
-from ..arrays.compute import Compute, Pixel
+from ..devices.compute import Compute, Pixel
 from . import probes
 from .calibration import calibrated
 from .frame import Frame

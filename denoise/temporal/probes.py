@@ -10,7 +10,7 @@ from denoise_kernels.expressions import Expr
 from denoise_kernels.pixels import LN2
 
 from ..arrays.checks import Array
-from ..arrays.compute import Compute, Pixel
+from ..devices.compute import Compute, Pixel
 from ..options import Options
 from .frame import Frame
 

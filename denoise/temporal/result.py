@@ -9,9 +9,9 @@ import numpy as np
 from denoise_kernels.expressions import Expr
 
 from ..arrays.checks import Array
-from ..arrays.compute import Compute, Pixel
 from ..arrays.samples import SampleFormat
 from ..denoiser import Denoiser
+from ..devices.compute import Compute, Pixel
 from ..options import Options
 from ..pipeline.repairs.strength import blended as blended_by_strength
 from ..progress import Monitor

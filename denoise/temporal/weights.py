@@ -13,7 +13,7 @@ from denoise_kernels.expressions import Expr
 from denoise_kernels.programs import COLUMN, ROW, filtered
 
 from ..arrays.checks import Array
-from ..arrays.compute import Compute, Pixel
+from ..devices.compute import Compute, Pixel
 
 KEPT_NOISE = 1.5
 """This weighs the noise that the network left in, as in defocused texture, against the noise that it took out."""

@@ -7,8 +7,8 @@ import numpy as np
 from denoise_kernels.cpu.warps import Neighbour, Packed
 
 from ..arrays.checks import Array
-from ..arrays.compute import Compute
 from ..denoiser import Denoiser
+from ..devices.compute import Compute
 from ..notices import Notice
 from ..options import Options
 from ..progress import Monitor

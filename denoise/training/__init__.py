@@ -1,1 +1,1 @@
-"""`denoise train`. Only `network` and `trainer` need PyTorch."""
+"""`denoise train`. `network`, `trainer` and `run` need PyTorch."""

@@ -12,9 +12,9 @@ from denoise_kernels import pixels, reference
 from denoise_kernels.expressions import SAMPLE, evaluate
 
 from ..arrays.checks import Array, size_text
-from ..arrays.compute import Compute
 from ..arrays.samples import FLOATS, Operand, SampleFormat, values_of
 from ..denoiser import Denoiser
+from ..devices.compute import Compute
 from ..errors import FileError
 from ..files.items import Item
 from ..files.render import Render

@@ -119,7 +119,7 @@ def test_closing_frees_threads_and_memory():
     before = set(threading.enumerate())
     with denoise.Denoiser(**OPTIONS) as denoiser:
         denoiser.submit(*noise(200, 300)).result(60)
-        started, backend = set(threading.enumerate()) - before, denoiser._placement._engines[None]._backend
+        started, backend = set(threading.enumerate()) - before, denoiser._devices._engines[None]._backend
         assert started and backend.memory.size
     for thread in started:
         thread.join(60)

@@ -229,7 +229,7 @@ def test_frames_cross_in_pieces_and_come_back_without_seams(machine, monkeypatch
 def test_the_survey_is_returned_and_can_stop_the_frame(machine):
     with denoise.Denoiser(**OPTIONS) as auto:
         for _ in range(2):
-            check_surveys(lambda *arguments: auto._placement.run(*arguments, []))
+            check_surveys(lambda *arguments: auto._devices.run(*arguments, []))
             settle(auto)
     assert machine.reached("frame")
 

@@ -29,7 +29,7 @@ auto, notices = denoise.Denoiser(quality="draft", noise="independent"), []
 def frame():
     auto(numpy.random.default_rng(0).random((20, 24, 3), "f4"), notices=notices)
 def settle():
-    auto._placement._automatic._standby._thread.join()
+    auto._devices._automatic._standby._thread.join()
 """
 
 

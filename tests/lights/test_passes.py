@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import denoise
-from denoise.arrays import compute
+from denoise.devices import compute
 from denoise.lights import api
 from formats.makers import part, planes, write_parts
 from support import SAMPLES, command, cycles_render, display_psnr, exr_layer, exr_planes, relative_error

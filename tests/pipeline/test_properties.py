@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import denoise
-from denoise.arrays.compute import Compute
 from denoise.arrays.samples import FLOATS, Operand
+from denoise.devices.compute import Compute
 from denoise.options import Options
 from denoise.pipeline.repairs import filling
 from denoise.pipeline.repairs.charts import find_charts

@@ -10,7 +10,7 @@ from PIL import Image
 
 import denoise
 from denoise import metrics
-from denoise.arrays.compute import Compute
+from denoise.devices.compute import Compute
 from denoise.options import Options
 from denoise.temporal import blend, flow, window
 from denoise.temporal.frame import Images, packed_frame

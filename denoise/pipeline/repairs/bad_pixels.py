@@ -10,8 +10,8 @@ from denoise_kernels.pixels import FLOAT_MAX, HALF_MAX
 from denoise_kernels.programs import ROW, local
 
 from ...arrays.checks import Array
-from ...arrays.compute import Compute, Pixel
 from ...arrays.samples import Operand, middle_of
+from ...devices.compute import Compute, Pixel
 from .charts import Charts
 from .filling import find_sources
 

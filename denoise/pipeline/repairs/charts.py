@@ -10,8 +10,8 @@ import numpy as np
 from denoise_kernels.expressions import Expr
 
 from ...arrays.checks import Array
-from ...arrays.compute import Compute, Pixel
 from ...arrays.samples import Operand
+from ...devices.compute import Compute, Pixel
 
 SAMPLES_PER_RUN = 8
 FAINTEST_CHANNEL = 0.05

@@ -10,8 +10,8 @@ import numpy as np
 
 from denoise_kernels.expressions import Expr
 
-from ...arrays.compute import Compute, Pixel
 from ...arrays.samples import Operand
+from ...devices.compute import Compute, Pixel
 from ...notices import Notice
 
 TOO_SHARP = Notice(

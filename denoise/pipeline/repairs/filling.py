@@ -13,7 +13,7 @@ from denoise_kernels.expressions import Expr
 from denoise_kernels.programs import COLUMN, ROW
 
 from ...arrays.checks import MAX_SIDE, Array
-from ...arrays.compute import Compute, Image, Pixel
+from ...devices.compute import Compute, Image, Pixel
 
 RADIUS = 12
 """The nearest known pixel is searched for this far along each axis. Deeper holes are searched on a coarser grid."""

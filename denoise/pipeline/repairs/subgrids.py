@@ -18,8 +18,8 @@ from denoise_kernels.programs import filtered
 from denoise_kernels.regions import Region, Span, halo
 
 from ...arrays.checks import Array, color_channels
-from ...arrays.compute import Pixel
 from ...arrays.samples import FLOATS, Operand
+from ...devices.compute import Pixel
 from ..runner import NetworkRunner
 
 SUBGRIDS = [np.s_[y::2, x::2] for y, x in product((0, 1), repeat=2)]

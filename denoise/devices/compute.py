@@ -21,10 +21,10 @@ from denoise_kernels.expressions import Expr
 from denoise_kernels.regions import Region, Span
 from denoise_weights.store import cache_folder
 
-from ..devices.engine import memory_bytes, thread_count
+from ..arrays.checks import Array, color_channels, native, on_host
+from ..arrays.samples import Operand, SampleFormat
 from ..options import Options
-from .checks import Array, color_channels, native, on_host
-from .samples import Operand, SampleFormat
+from .engine import memory_bytes, thread_count
 
 Image = Array | Operand
 """An operand stands for its colour channels, whose values are decoded when read, and encoded and saturated when stored.
