@@ -19,7 +19,7 @@ BALANCED = *COMMAND, "--quality", "balanced"
 
 
 def repairs(_):
-    heading("Repairs", "Call", "ms", "Times a plain call")
+    heading("Repairs", "Call", "Plain ms", "ms", "Times a plain call")
     color, *guides = render(SIZE)
     spoilt, holed, soft = color.copy(), color.copy(), np.dstack([color, guides[0][..., 0].clip(0.05, 0.95)])
     spoilt[5, 5], holed[300:700, 500:900] = np.inf, np.nan
@@ -28,7 +28,6 @@ def repairs(_):
     shown = np.dstack([metrics.display(color), soft[..., 3]])
     with denoise.Denoiser(**OPTIONS) as plain, denoise.Denoiser(strength=0.5, **OPTIONS) as weak:
         calls = {
-            "Plain": (plain, color),
             "`strength=0.5`": (weak, color),
             "One infinite pixel": (plain, spoilt),
             "A NaN hole of 400x400": (plain, holed),
@@ -39,9 +38,10 @@ def repairs(_):
             "Soft alpha, 8 bits": (plain, (shown * 255).astype(np.uint8)),
             "Soft alpha, 16 bits": (plain, (shown * 65535).astype(np.uint16)),
         }
-        times = race([partial(call, image, *guides, out=np.empty_like(image)) for call, image in calls.values()], 30)
-    for name, seconds in zip(calls, times, strict=True):
-        row(name, f"{seconds * 1e3:.0f}", f"{seconds / times[0]:.2f}")
+        for name, pair in calls.items():
+            runs = [partial(call, image, *guides, out=np.empty_like(image)) for call, image in ((plain, color), pair)]
+            base, seconds = race(runs, 7)
+            row(name, f"{base * 1e3:.0f}", f"{seconds * 1e3:.0f}", f"{seconds / base:.2f}")
 
 
 def passes(folder):
@@ -111,14 +111,14 @@ def memory(folder):
 
     for size, kind in ("1080p", "float16"), ("1080p", "float32"), ("4K", "float16"):
         for groups in (0, 8) if size == "1080p" else (8,):
-            write_lit_shot(shot := folder / "shot", SIZES[size], count := 9, kind, groups)
+            write_lit_shot(shot := folder / "shot", SIZES[size], count := 8, kind, groups)
             if groups:
-                run("9 frames of 29 parts", size, kind, shot, count, "--temporal", "--passes")
+                run("8 frames of 29 parts", size, kind, shot, count, "--temporal", "--passes")
             else:
                 run("A file of 21 parts", size, kind, shot / "shot.0000.exr", 1)
                 run("A file of 21 parts", size, kind, shot / "shot.0000.exr", 1, "--passes")
                 for options in (), ("--passes",), ("--temporal",):
-                    run("9 frames of 21 parts", size, kind, shot, count, *options)
+                    run("8 frames of 21 parts", size, kind, shot, count, *options)
             shutil.rmtree(shot)
 
 

@@ -213,7 +213,7 @@ def _passes(batch: dict[Path, Listed], siblings: Siblings) -> dict[Path, Role]:
 
 
 def _earlier_output(it: Listed, batch: Collection[Path], output: Path | None) -> str | None:
-    """An output that is named alone is taken. So is a file that is its own output, which `FileProcessor.review` skips."""
+    """An output that is named alone is taken. So is a file that is its own output, which the processor skips."""
     if it.named and len(batch) == 1:
         return None
     if it.path.stem.endswith(OUTPUT_MARK):

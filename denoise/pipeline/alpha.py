@@ -18,7 +18,7 @@ from .color import denoise_color
 from .plan import plan_color
 from .repairs import subgrids
 from .repairs.correlated import Noise
-from .repairs.filling import filled, find_sources
+from .repairs.filling import Mask, filled, find_sources
 from .repairs.strength import blended
 from .runner import NetworkRunner
 
@@ -43,7 +43,7 @@ def alpha_of(image: Array) -> Operand:
     return Operand(image[..., 3:], SampleFormat(image.dtype.newbyteorder("=")))
 
 
-def find_coverage(compute: Compute, color: Array, straight: bool, mask: Array | None) -> Coverage | None:
+def find_coverage(compute: Compute, color: Array, straight: bool, mask: Mask | None) -> Coverage | None:
     """`None` unless alpha is soft or broken, or hides straight colour. On a GPU, a sample decides that."""
     given = alpha_of(color)
     sample = given if on_host(color) else Operand(lattice(given.image, 256), given.stored)
@@ -52,7 +52,7 @@ def find_coverage(compute: Compute, color: Array, straight: bool, mask: Array | 
         return None
     alpha = fetched(given)
     if unknown or mask is not None or not on_host(color):
-        holes = compute.new(_is_unknown, [alpha], dtype=bool)[..., 0] | (False if mask is None else ~mask)
+        holes = compute.new(_is_unknown, [alpha], dtype=bool)[..., 0] | (False if mask is None else ~mask.inside)
         if holes.all():
             alpha = Operand(np.zeros((*holes.shape, 1), np.float32), FLOATS)
         elif holes.any():
@@ -66,7 +66,7 @@ def denoise_with_alpha(
     coverage: Coverage,
     guides: Sequence[Operand],
     result: Operand,
-    mask: Array | None,
+    mask: Mask | None,
     straight: bool,
 ) -> Noise:
     """Straight colour is multiplied by alpha first, and divided by the denoised alpha afterwards."""
@@ -77,13 +77,17 @@ def denoise_with_alpha(
         source = Operand(compute.new(_premultiplied, [color, coverage.alpha, curve], 3), FLOATS)
         target = Operand(np.empty_like(source.image), FLOATS)
         if not coverage.soft.any():  # A hard cut-out is a mask, and black around it would darken its rim.
-            solid = compute.new(_is_solid, [coverage.alpha], dtype=bool)[..., 0] & (True if mask is None else mask)
-            shown = solid if solid.any() else mask
+            solid = compute.new(_is_solid, [coverage.alpha], dtype=bool)[..., 0] & (
+                True if mask is None else mask.inside
+            )
+            shown = Mask(compute, solid) if solid.any() else mask
     noise = denoise_color(first, plan_color(first, source, guides, shown), target).noise
     alpha = _denoised(replace(linear_runner.part(0.5, 1), region=None), coverage, guides, noise.sharing)
     compute(_copied, [alpha], [alpha_of(result.image)], runner.region)
     if straight:
-        compute(_straightened, [target, alpha, color, coverage.alpha, mask, curve], [result], runner.region)
+        compute(
+            _straightened, [target, alpha, color, coverage.alpha, mask and mask.inside, curve], [result], runner.region
+        )
     return noise
 
 

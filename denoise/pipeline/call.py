@@ -34,6 +34,7 @@ from .diagnosis import describe
 from .guides import ROLES, filled_outside, prefiltered, screened
 from .plan import plan_color
 from .repairs.defocus import TOO_SHARP, guides_are_too_sharp
+from .repairs.filling import Mask
 from .runner import NetworkRunner
 
 
@@ -82,7 +83,8 @@ class Call:
             raise ImageError("no model takes a normal without an albedo; give both, or neither")
         if options.exact and mask is not None:
             raise OptionError("exact allows no mask; drop one of them")
-        self._mask = None if mask is None else checked_mask(interop.as_array("mask", mask, options.device), color)
+        inside = None if mask is None else checked_mask(interop.as_array("mask", mask, options.device), color)
+        self._mask = None if inside is None else Mask(Compute(options), inside)
         self._straight = color.dtype.kind == "u" if straight is None else straight
         self.whole = Region(Span(0, color.shape[0]), Span(0, color.shape[1]))
         self.region = checked_region(extras.get("region"), self.whole)
@@ -157,7 +159,11 @@ class Call:
 
     @property
     def _idle(self) -> bool:
-        return not self.region.area or self._options.strength == 0 or (self._mask is not None and not self._mask.any())
+        return (
+            not self.region.area
+            or self._options.strength == 0
+            or (self._mask is not None and not self._mask.inside.any())
+        )
 
     @property
     def _direct(self) -> bool:
@@ -234,6 +240,6 @@ class Call:
     def _keep_masked(self, result: Array, region: Region) -> None:
         if self._mask is not None:
             pixels = np.asarray(result[region.slices])
-            keep_outside(self._mask[region.slices], pixels, np.asarray(self._color[region.slices]))
+            keep_outside(self._mask.inside[region.slices], pixels, np.asarray(self._color[region.slices]))
             if not on_host(result):
                 result[region.slices] = pixels

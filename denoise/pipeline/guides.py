@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays.checks import Array, empty_beside
+from ..arrays.checks import empty_beside
 from ..arrays.guides import screen
 from ..arrays.samples import FLOATS, Operand, SampleFormat
 from ..devices.compute import Compute
 from ..models.modes import stored_as
 from ..progress import Monitor
-from .repairs.filling import filled, find_sources
+from .repairs.filling import Mask, filled
 from .runner import NetworkRunner
 
 ROLES = "albedo", "normal"
@@ -36,9 +36,8 @@ def screened(guides: Sequence[Operand | None], judged: bool, needed: bool, monit
     return kept
 
 
-def filled_outside(compute: Compute, guides: Sequence[Operand], mask: Array) -> list[Operand]:
-    sources = find_sources(compute, ~mask)
-    return [Operand(filled(compute, guide, sources, HALVES.dtype), HALVES) for guide in guides]
+def filled_outside(compute: Compute, guides: Sequence[Operand], mask: Mask) -> list[Operand]:
+    return [Operand(filled(compute, guide, mask.sources, HALVES.dtype), HALVES) for guide in guides]
 
 
 def prefiltered(runner: NetworkRunner, guide: Operand) -> Operand:

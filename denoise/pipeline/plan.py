@@ -10,13 +10,14 @@ from denoise_kernels import pixels
 from denoise_kernels.backend import PeakRange
 from denoise_kernels.expressions import Expr
 
-from ..arrays.checks import Array, on_host
+from ..arrays.checks import on_host
 from ..arrays.samples import FLOATS, Operand, fetched, middle_of, sample_of
 from ..devices.compute import Pixel
 from .diagnosis import DIMMEST_MIDDLE, Diagnosis, diagnose
 from .repairs.bad_pixels import ABSURD, GLARE, find_bad_pixels, mended
 from .repairs.charts import Charts, find_charts
 from .repairs.correlated import Noise
+from .repairs.filling import Mask
 from .runner import NetworkRunner
 
 DIMMEST_PEAK = 1e-4
@@ -45,7 +46,7 @@ class ColorPlan:
     """Their levels were divided out of the colour."""
 
 
-def plan_color(runner: NetworkRunner, color: Operand, guides: Sequence[Operand], mask: Array | None) -> ColorPlan:
+def plan_color(runner: NetworkRunner, color: Operand, guides: Sequence[Operand], mask: Mask | None) -> ColorPlan:
     """An ordinary picture goes to the network as it is, without a look at every pixel."""
     if mask is not None or not (diagnosis := diagnose(runner, color, guides)).ordinary:
         return plan_repairs(runner, color, guides, mask)
@@ -56,15 +57,15 @@ def plan_color(runner: NetworkRunner, color: Operand, guides: Sequence[Operand],
     return ColorPlan(color, guides, diagnosis.noise, runner.options.scale, None if sure else peaks)
 
 
-def plan_repairs(runner: NetworkRunner, color: Operand, guides: Sequence[Operand], mask: Array | None) -> ColorPlan:
+def plan_repairs(runner: NetworkRunner, color: Operand, guides: Sequence[Operand], mask: Mask | None) -> ColorPlan:
     """Look at every pixel, on the host. With a mask, the guides must come filled outside it."""
     color, guides, charts = fetched(color), list(map(fetched, guides)), None
-    bad = find_bad_pixels(runner.compute, color, mask)
+    bad = find_bad_pixels(runner.compute, color, mask.inside if mask else None)
     if count := bad.holes:
         pixels_were = "pixels were" if count > 1 else "pixel was"
         runner.monitor.note("pixels-filled", f"{count} NaN, infinite or absurd {pixels_were} filled from nearby")
     if mask is not None and runner.unbounded:
-        charts = find_charts(runner.compute, color, mask, bad.limit)
+        charts = find_charts(runner.compute, color, mask.inside, bad.limit)
     if mask is not None or bad.holes or bad.overflowed:
         color = Operand(mended(runner.compute, color, bad, mask, charts), FLOATS)
     diagnosis = diagnose(runner, color, guides)

@@ -97,7 +97,8 @@ class _Sequence:
 
     def reset(self) -> None:
         self._window, self._count = Window(self._options), 0
-        self.outputs = deque[interop.Output]()  # of the frames that have been added but not finished
+        self.outputs = deque[interop.Output | None]()
+        """Where each unfinished frame's result goes. With `None`, the window's own array is returned."""
 
     def add(self, images: Sequence[Any], straight_alpha: bool | None, out: Any) -> None:
         if not 0 < len(images) <= len(ROLES) or images[0] is None:
@@ -110,8 +111,13 @@ class _Sequence:
             frame = Images(*host_arrays)._replace(straight_alpha=straight_alpha)
             self._window.add(number, frame, self.denoiser, Monitor())
             color = arrays[0]
-            output = interop.new_output(images[0], color, device) if out is None else interop.given_output(out, device)
-            check_out(output.array, color)
+            output: interop.Output | None
+            if out is not None:
+                output = interop.given_output(out, device)
+                check_out(output.array, color)
+            else:
+                as_it_is = isinstance(images[0], np.ndarray) and color.dtype.isnative
+                output = None if as_it_is else interop.new_output(images[0], color, device)
         if number:
             self._window.link(number - 1, number)
         self.outputs.append(output)
@@ -125,9 +131,10 @@ class _Sequence:
         with device_errors():
             result = self._window.steadied(number, before, after, self.denoiser, Monitor(None, found))
             self._window.drop(number - self._past)
-            output.array[...] = result
-            if output.publish:
+            if output:
+                output.array[...] = result
+            if output and output.publish:
                 output.publish(Region(*(Span(0, size) for size in result.shape[:2])))
         if notices is not None:
             notices += dict.fromkeys(found)
-        return output.result()
+        return output.result() if output else result

@@ -65,8 +65,9 @@ def mixed(denoiser: Denoiser, pending: Pending, means: Sequence[Array], monitor:
 
     colors_and_guides = means[1][..., :channels], means[2][..., :3], means[3][..., :3]
     images = list(map(as_given, colors_and_guides, pending.dtypes))
-    second = denoiser(*images, straight_alpha=pending.straight_alpha, progress=monitor.follow)
     result = np.empty(pending.shape, pending.dtypes[0])
+    out = result.reshape(images[0].shape) if result.dtype == images[0].dtype else None
+    second = denoiser(*images, out=out, straight_alpha=pending.straight_alpha, progress=monitor.follow)
     compute(_mix, [blended, second, SampleFormat(second.dtype), SampleFormat(result.dtype)], [result])
     return result
 

@@ -47,7 +47,7 @@ class Expr:
         # Equal expressions share one token, so that comparing them need not walk their shared operands again and again.
         key = operation, detail, *(it._token if isinstance(it, Expr) else it for it in operands)
         with _lock:
-            self._token = _tokens.setdefault(key, _Token())
+            self._token: _Token = _tokens.setdefault(key, _Token())
 
     def __hash__(self) -> int:
         return hash(self._token)

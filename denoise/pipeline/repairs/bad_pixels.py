@@ -13,7 +13,7 @@ from ...arrays.checks import Array
 from ...arrays.samples import Operand, middle_of
 from ...devices.compute import Compute, Pixel
 from .charts import Charts
-from .filling import find_sources
+from .filling import Mask, find_sources
 
 ABSURD = 1e10
 """A sample is absurd beyond this, both outright and as a multiple of the picture's middle. The sun is about 1e7
@@ -43,15 +43,18 @@ def find_bad_pixels(compute: Compute, color: Operand, mask: Array | None) -> Bad
     return BadPixels(round(holes), round(overflowed), round(negative), round(glaring), limit)
 
 
-def mended(compute: Compute, color: Operand, bad: BadPixels, mask: Array | None, charts: Charts | None) -> Array:
+def mended(compute: Compute, color: Operand, bad: BadPixels, mask: Mask | None, charts: Charts | None) -> Array:
     """Float32 values with the holes and all outside the mask filled, and any charts' levels divided out."""
-    channels, holes = Compute.channels(color), np.zeros(color.image.shape[:2], bool) if mask is None else ~mask
-    if bad.holes:
-        holes |= compute.new(_classified, [color, mask, bad.limit, 0.0], dtype=bool)[..., 0]
-    if holes.all():
-        return np.zeros((*holes.shape, channels), np.float32)
+    channels, inside = Compute.channels(color), mask.inside if mask else None
+    if mask and not bad.holes:
+        sources = mask.sources
+    else:
+        holes = compute.new(_classified, [color, inside, bad.limit, 0.0], dtype=bool)[..., 0]
+        if (holes := holes if inside is None else holes | ~inside).all():
+            return np.zeros((*holes.shape, channels), np.float32)
+        sources = find_sources(compute, holes)
     brightest = min(bad.limit / ABSURD * HALF_MAX, FLOAT_MAX)
-    arguments = [*find_sources(compute, holes), color, bad.limit, brightest, *(charts or (None, None))]
+    arguments = [*sources, color, bad.limit, brightest, *(charts or (None, None))]
     return compute.new(_mended, arguments, channels)
 
 

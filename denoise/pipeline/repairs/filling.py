@@ -4,7 +4,7 @@ A hole takes a pixel picked at random a little beyond the nearest known one. So 
 network removes. Repeating or mirroring pixels would draw lines and pairs, which it keeps.
 """
 
-from functools import reduce
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +28,17 @@ class Sources(NamedTuple):
 
     rows: Array
     columns: Array
+
+
+class Mask:
+    """The pixels that count. All the images of a call fill the others from the same sources."""
+
+    def __init__(self, compute: Compute, inside: Array) -> None:
+        self.inside, self._compute = inside, compute
+
+    @cached_property
+    def sources(self) -> Sources:
+        return find_sources(self._compute, ~self.inside)
 
 
 def find_sources(compute: Compute, holes: Array) -> Sources:
