@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from denoise import Denoiser
+from denoise_kernels.backend import RIM_STEP
 from denoise_weights.catalogue import OFFICIAL
 from networks import interpret, noise, tiny_weights
 from support import cycles_render, display_psnr, relative_error
@@ -125,11 +126,22 @@ def test_automatic_guides_prefilter_only_at_high_quality(options, names):
     assert [step.model.name for step in Denoiser(device="cpu", **options).steps(np.dtype("float32"), 2)] == names
 
 
+def mirrored(image, margin):
+    """The ring of pixels just outside the frame holds medians of three along the edge, so no firefly is doubled."""
+    height, width, _ = image.shape
+    padding = (margin, margin + -height % 16), (margin, margin + -width % 16), (0, 0)
+    padded = np.pad(image, padding, "symmetric")
+    rows, columns = np.indices(padded.shape[:2])
+    down = RIM_STEP * np.isin(columns, (margin - 1, margin + width))
+    across = RIM_STEP * np.isin(rows, (margin - 1, margin + height))
+    along = [padded[(rows + down * n) % len(padded), (columns + across * n) % padded.shape[1]] for n in (-1, 0, 1)]
+    return np.median(along, axis=0)
+
+
 @pytest.mark.parametrize("options", [{}, {"quality": "fast"}, {"quality": "high", "guides": "clean"}])
 def test_default_is_oidn_with_mirrored_borders(oidn, options):
     height, width, _ = sample()[0].shape
-    padding = (16, 16 + -height % 16), (16, 16 + -width % 16), (0, 0)
-    padded = [np.pad(image, padding, "symmetric") for image in sample()]
+    padded = [mirrored(image, 16) for image in sample()]
     with Denoiser(device="cpu", scale=2, noise="independent", **options) as denoiser:
         ours, theirs = denoiser(*sample()), oidn(*padded, scale=2, **options)[16 : 16 + height, 16 : 16 + width]
     assert relative_error(ours, theirs) < 1e-3

@@ -9,10 +9,10 @@ import pytest
 import denoise
 from denoise.files import render
 from denoise.files.frames import renumbered
-from denoise.files.items import item_of
 from denoise.files.request import Request
 from denoise.files.siblings import Siblings
 from denoise.jobs import window as file_window
+from denoise.jobs.discovery import item_of
 from denoise.temporal import window
 from formats.makers import part, planes, write_parts
 from jobs.shots import images, statuses, tally
