@@ -33,6 +33,10 @@ class SampleFormat(NamedTuple):
         unit = (value * 0.5 + 0.5 if self.signed else value).at_least(0).at_most(1)
         return (pixels.SRGB.forward(unit) if self.srgb else unit) * np.iinfo(self.dtype).max + 0.5
 
+    def encoded(self, value: Expr) -> Expr:
+        """The nearest number that can be stored, and zero for NaN."""
+        return self.number(value.nan_to_zero(), saturate=True)
+
 
 class Operand(NamedTuple):
     """An image, and how its numbers are to be read."""
@@ -47,6 +51,11 @@ class Operand(NamedTuple):
 FLOATS = SampleFormat(np.dtype(np.float32))
 
 
+def plain(image: Array) -> Operand:
+    """Floats count as they are, and integers as 0..1, whatever their curve."""
+    return Operand(image, SampleFormat(image.dtype.newbyteorder("=")))
+
+
 def values_of(operand: Operand) -> Array:
     """A new array of one or three channels."""
     image, expr = np.asarray(color_channels(operand.image)), operand.stored.value()
@@ -54,7 +63,7 @@ def values_of(operand: Operand) -> Array:
 
 
 def numbers_of(values: Array, stored: SampleFormat) -> Array:
-    return evaluate(stored.number(SAMPLE.nan_to_zero(), saturate=True), values).astype(stored.dtype, copy=False)
+    return evaluate(stored.encoded(SAMPLE), values).astype(stored.dtype, copy=False)
 
 
 def fetched(operand: Operand) -> Operand:

@@ -43,7 +43,7 @@ class Layout(NamedTuple):
         return self.stored.value(number) if self.stored else number
 
     def encoded(self, value: Expr) -> Expr:
-        return self.stored.number(value.nan_to_zero(), saturate=True) if self.stored else value
+        return self.stored.encoded(value) if self.stored else value
 
 
 class Pixel(Expr):

@@ -11,7 +11,7 @@ from denoise_kernels.cpu.warps import Packed
 from denoise_kernels.expressions import SAMPLE, Expr
 
 from ..arrays.checks import Array, check_image, color_channels, size_text
-from ..arrays.samples import Operand, SampleFormat, lattice, values_of
+from ..arrays.samples import SampleFormat, lattice, plain, values_of
 from ..devices.compute import Compute, Pixel
 from ..errors import ImageError
 
@@ -81,11 +81,6 @@ def packed_frame(
     kind = display or color.shape[:2], color.shape[2:], [None if it is None else it.dtype.kind for it in images[:3]]
     vectors = () if motion is None else _vectors(compute, motion)
     return Frame(packed, exposure, vectors, np.array(origin, np.float32), albedo is not None, kind)
-
-
-def plain(image: Array) -> Operand:
-    """Integers count as 0..1, whatever their curve. Blending needs no more decoding than that."""
-    return Operand(image, SampleFormat(image.dtype))
 
 
 def _measured_scale(denoised: Array, noisy: Array) -> float:

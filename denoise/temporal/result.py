@@ -9,13 +9,13 @@ import numpy as np
 from denoise_kernels.expressions import Expr
 
 from ..arrays.checks import Array
-from ..arrays.samples import SampleFormat
+from ..arrays.samples import SampleFormat, plain
 from ..denoiser import Denoiser
 from ..devices.compute import Compute, Pixel
 from ..options import Options
 from ..pipeline.repairs.strength import blended as blended_by_strength
 from ..progress import Monitor
-from .frame import Images, plain
+from .frame import Images
 
 SECOND_RUN_SHARE = 0.45
 """The blend is the steadier of the two, and the second run finds detail that no single frame showed."""
@@ -61,7 +61,7 @@ def mixed(denoiser: Denoiser, pending: Pending, means: Sequence[Array], monitor:
         """Integers go through the network as integers, so that they are read with the same curve."""
         if dtype is None or dtype.kind == "f":
             return None if dtype is None else mean
-        return compute.new(_stored, [mean, SampleFormat(np.dtype(np.uint16))], mean.shape[2], np.uint16)
+        return compute.new(_as_16_bits, [mean], mean.shape[2], np.uint16)
 
     colors_and_guides = means[1][..., :channels], means[2][..., :3], means[3][..., :3]
     images = list(map(as_given, colors_and_guides, pending.dtypes))
@@ -89,15 +89,15 @@ def _alpha_state(given: Pixel, denoised: Pixel) -> Expr:
     return abs(given - denoised).if_at_most(0, soft.if_at_most(0, SETTLED, UNCHANGED), CHANGED)
 
 
-def _stored(value: Expr, stored: SampleFormat) -> Expr:
-    return stored.number(value.nan_to_zero(), saturate=True)
+def _as_16_bits(value: Pixel) -> Expr:
+    return SampleFormat(np.dtype(np.uint16)).encoded(value)
 
 
 def _mix(blended: Pixel, second: Pixel, second_format: SampleFormat, stored: SampleFormat) -> list[Expr]:
     pairs = zip(blended.channels, map(second_format.value, second.channels), strict=True)
     values = [a * (1 - SECOND_RUN_SHARE) + b * SECOND_RUN_SHARE for a, b in pairs]
-    return [_stored(value, stored) for value in (*values[:3], *(alpha.clipped(0, 1) for alpha in values[3:]))]
+    return [stored.encoded(value) for value in (*values[:3], *(alpha.clipped(0, 1) for alpha in values[3:]))]
 
 
 def _weakened(given: Pixel, clean: Pixel, stored: SampleFormat, strength: Expr) -> Expr:
-    return _stored(blended_by_strength(stored.value(given), stored.value(clean), strength), stored)
+    return stored.encoded(blended_by_strength(stored.value(given), stored.value(clean), strength))
