@@ -12,12 +12,11 @@ from denoise_kernels.pixels import FLOAT_MAX, Curve
 from denoise_kernels.programs import local
 
 from ..arrays.checks import Array, on_host
-from ..arrays.samples import FLOATS, Operand, SampleFormat, fetched, lattice
+from ..arrays.samples import FLOATS, Operand, fetched, lattice, plain
 from ..devices.compute import Compute, Pixel
 from .color import denoise_color
 from .plan import plan_color
 from .repairs import subgrids
-from .repairs.correlated import Noise
 from .repairs.filling import Mask, filled, find_sources
 from .repairs.strength import blended
 from .runner import NetworkRunner
@@ -26,7 +25,7 @@ RANGE_RADIUS, COLOR_RADIUS = 2, 4
 CONTEXT = 32
 """The network gets to see this many pixels around the soft ones."""
 SCALE = 0.5
-"""It is below 1, which the weights for 0..1 would take for a clipped highlight, and spread."""
+"""Alpha is scaled by this, since the weights for 0..1 would take a 1 for a clipped highlight, and spread it."""
 NEARLY_CLEAR, NEARLY_SOLID = 1e-4, 1 - 1e-6
 LEAST_CHANGE = 0.005
 """Soft values that would change less than this on average have converged, and are better left."""
@@ -40,7 +39,7 @@ class Coverage(NamedTuple):
 
 
 def alpha_of(image: Array) -> Operand:
-    return Operand(image[..., 3:], SampleFormat(image.dtype.newbyteorder("=")))
+    return plain(image[..., 3:])
 
 
 def find_coverage(compute: Compute, color: Array, straight: bool, mask: Mask | None) -> Coverage | None:
@@ -68,8 +67,11 @@ def denoise_with_alpha(
     result: Operand,
     mask: Mask | None,
     straight: bool,
-) -> Noise:
-    """Straight colour is multiplied by alpha first, and divided by the denoised alpha afterwards."""
+) -> float:
+    """Fill `result`, and return the `sharing` of the colour's plan.
+
+    Straight colour is multiplied by alpha first, and divided by the denoised alpha afterwards.
+    """
     compute, (linear_runner, curve) = runner.compute, _in_linear_light(runner)
     first, source, target, shown = runner.part(0, 0.5), color, result, mask
     if straight:
@@ -81,14 +83,14 @@ def denoise_with_alpha(
                 True if mask is None else mask.inside
             )
             shown = Mask(compute, solid) if solid.any() else mask
-    noise = denoise_color(first, plan_color(first, source, guides, shown), target).noise
-    alpha = _denoised(replace(linear_runner.part(0.5, 1), region=None), coverage, guides, noise.sharing)
+    sharing = denoise_color(first, plan_color(first, source, guides, shown), target).sharing
+    alpha = _denoised(replace(linear_runner.part(0.5, 1), region=None), coverage, guides, sharing)
     compute(_copied, [alpha], [alpha_of(result.image)], runner.region)
     if straight:
         compute(
             _straightened, [target, alpha, color, coverage.alpha, mask and mask.inside, curve], [result], runner.region
         )
-    return noise
+    return sharing
 
 
 def _in_linear_light(runner: NetworkRunner) -> tuple[NetworkRunner, Curve]:

@@ -20,7 +20,7 @@ from ..arrays.checks import (
     may_share_memory,
     on_host,
 )
-from ..arrays.samples import Operand, keep_outside, sample_of
+from ..arrays.samples import Operand, keep_outside, plain, sample_of
 from ..devices.choice import DeviceChoice
 from ..devices.compute import Compute
 from ..errors import Cancelled, ImageError, OptionError
@@ -141,7 +141,7 @@ class Call:
             yield self.region
             return
         plan = plan_color(runner, color, guides, self._mask)
-        for region in [self.region] if plan.noise.sharing or plan.negative else regions:
+        for region in [self.region] if plan.sharing or plan.negative else regions:
             plan = denoise_color(replace(runner, region=region), plan, result, again=True)
             self._keep_alpha(result.image, region)
             self._keep_masked(result.image, region)
@@ -197,12 +197,12 @@ class Call:
         return self._runner(ready.step, monitor.part(start, 1, last=True), region), ready.guides
 
     def _made_ready(self, monitor: Monitor) -> tuple[ReadyGuides, float]:
-        """With the share of the call's work that prefiltering took."""
+        """Also returns the share of the call's work that prefiltering took."""
         options, guides, compute = self._options, self._screened(monitor), Compute(self._options)
         if guides and self._mask is not None:
             guides = filled_outside(compute, guides, self._mask)
         elif guides and options.guides == "auto" and not (options.exact or self._prefiltered or self._models.custom):
-            color = Operand(self._color, stored_as("ldr", self._color.dtype))
+            color = plain(self._color)
             if color.image.size and guides_are_too_sharp(compute, color, guides[0]):
                 monitor.note(*TOO_SHARP)
                 guides = []
@@ -224,14 +224,14 @@ class Call:
     ) -> None:
         color = self._operand(self._color, runner.step.mode)
         if coverage:
-            noise = alpha.denoise_with_alpha(runner, color, coverage, guides, result, self._mask, self._straight)
+            sharing = alpha.denoise_with_alpha(runner, color, coverage, guides, result, self._mask, self._straight)
         else:
             self._keep_alpha(result.image, self.region)
-            noise = denoise_color(runner, plan_color(runner, color, guides, self._mask), result).noise
+            sharing = denoise_color(runner, plan_color(runner, color, guides, self._mask), result).sharing
         self._keep_masked(result.image, self.region)
         if not self._options.exact and self._notices is not None:
             before, after = (sample_of(image.cut(self.region.slices)) for image in (color, result))
-            describe(runner, before, after, noise)
+            describe(runner, before, after, sharing)
 
     def _keep_alpha(self, result: Array, region: Region) -> None:
         if self._color.shape[2:] == (4,):

@@ -14,7 +14,7 @@ from .repairs.strength import blended
 from .runner import NetworkRunner
 
 NEGATIVE_SHARE = 0.02
-"""Of middle grey, how far below zero a neighbourhood's mean must lie to be really negative."""
+"""A neighbourhood is really negative if its mean lies this share of middle grey below zero."""
 NEGATIVE_RADIUS = 2
 UNBOUNDED_UP_TO = 100
 """Under glare, no result is brighter than both this exposed value and every pixel beside it in the input."""
@@ -25,7 +25,7 @@ def denoise_color(runner: NetworkRunner, plan: ColorPlan, result: Operand, again
 
     With `again`, that plan includes the exposure, so that it can serve for further regions.
     """
-    if plan.flat or plan.negative or plan.noise.sharing:
+    if plan.flat or plan.negative or plan.sharing:
         _finish(runner, plan, _denoised_in_steps(runner.part(0, 1), plan), result)
         return plan
     channels = runner.compute.channels(plan.color)
@@ -53,7 +53,7 @@ def _denoised_in_steps(runner: NetworkRunner, plan: ColorPlan) -> Operand:
 
     def denoised(part: NetworkRunner, image: Operand) -> Array:
         assert plan.scale
-        return subgrids.denoised(part, image, plan.guides, plan.scale, plan.noise.sharing)
+        return subgrids.denoised(part, image, plan.guides, plan.scale, plan.sharing)
 
     channels = compute.channels(color)
     if not (plan.negative and any(compute.totals(_is_negative, [color, threshold], channels))):

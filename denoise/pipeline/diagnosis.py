@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays.checks import Array
 from ..arrays.samples import Operand, middle, sample_of
-from .repairs.correlated import Noise, assess
+from .repairs.correlated import assess
 from .runner import NetworkRunner
 
 DIMMEST_MIDDLE = 1e-5
@@ -26,7 +26,8 @@ class Diagnosis(NamedTuple):
     """The usual size of a sample, in a mode for light of any brightness."""
     out_of_range: bool = False
     """A mode for 0..1 was given a picture that would come out largely white."""
-    noise: Noise = Noise()
+    sharing: float = 0
+    """This is how much of each pixel's noise lies in each neighbour."""
 
     @property
     def dim(self) -> bool:
@@ -34,7 +35,7 @@ class Diagnosis(NamedTuple):
 
     @property
     def ordinary(self) -> bool:
-        return not (self.grey or self.flat or self.dim or self.out_of_range or self.noise.sharing)
+        return not (self.grey or self.flat or self.dim or self.out_of_range or self.sharing)
 
 
 def diagnose(runner: NetworkRunner, color: Operand, guides: Sequence[Operand]) -> Diagnosis:
@@ -47,14 +48,14 @@ def diagnose(runner: NetworkRunner, color: Operand, guides: Sequence[Operand]) -
         flat=bool((sample == sample[0, 0]).all()),
         middle=middle(sample) if runner.unbounded else 0,
         out_of_range=for_unit_range and bool(np.mean(sample > 1.05) > OUT_OF_RANGE_SHARE),
-        noise=assess(runner, [color, *guides]),
+        sharing=assess(runner, [color, *guides]),
     )
 
 
-def describe(runner: NetworkRunner, before: Array, after: Array, noise: Noise) -> None:
+def describe(runner: NetworkRunner, before: Array, after: Array, sharing: float) -> None:
     """Leave notices about the outcome, from the same sample of the input and of the result."""
     note = runner.monitor.note
-    if noise.sharing and runner.options.noise == "auto":
+    if sharing and runner.options.noise == "auto":
         note("correlated-noise", "neighbouring pixels share their noise, so it was removed on sub-grids first")
     with np.errstate(all="ignore"):
         sizes = abs(before) + abs(after)

@@ -7,16 +7,15 @@ from functools import reduce
 import numpy as np
 
 from denoise_kernels import pixels
-from denoise_kernels.backend import PeakRange
+from denoise_kernels.backend import PeakRange, Survey
 from denoise_kernels.expressions import Expr
 
 from ..arrays.checks import on_host
 from ..arrays.samples import FLOATS, Operand, fetched, middle_of, sample_of
 from ..devices.compute import Pixel
 from .diagnosis import DIMMEST_MIDDLE, Diagnosis, diagnose
-from .repairs.bad_pixels import ABSURD, GLARE, find_bad_pixels, mended
+from .repairs.bad_pixels import ABSURD, find_bad_pixels, mended
 from .repairs.charts import Charts, find_charts
-from .repairs.correlated import Noise
 from .repairs.filling import Mask
 from .runner import NetworkRunner
 
@@ -24,6 +23,8 @@ DIMMEST_PEAK = 1e-4
 """A picture with no brighter bin is dim, even if the samples that were diagnosed are all black."""
 BRIGHTEST_PEAK = ABSURD * min(pixels.LUMINANCE) / pixels.EXPOSURE_BIN**2
 """One bad sample lifts its bin above this."""
+GLARE = 1000
+"""A picture glares if one of the exposure pass's bins is this many times as bright as its middle."""
 BYTE_MAX = 255.0
 
 
@@ -31,7 +32,8 @@ BYTE_MAX = 255.0
 class ColorPlan:
     color: Operand
     guides: Sequence[Operand]
-    noise: Noise
+    sharing: float
+    """Above zero, neighbouring pixels share their noise, and it is removed on sub-grids first."""
     scale: float | None
     """`None` leaves it to the exposure pass."""
     peaks: PeakRange | None = None
@@ -54,7 +56,7 @@ def plan_color(runner: NetworkRunner, color: Operand, guides: Sequence[Operand],
     # Glare is not worth taking an image off its GPU for.
     glare = GLARE * diagnosis.middle if diagnosis.middle and on_host(color.image) else BRIGHTEST_PEAK
     peaks = PeakRange(DIMMEST_PEAK if runner.unbounded else 0, min(glare, BRIGHTEST_PEAK))
-    return ColorPlan(color, guides, diagnosis.noise, runner.options.scale, None if sure else peaks)
+    return ColorPlan(color, guides, diagnosis.sharing, runner.options.scale, None if sure else peaks)
 
 
 def plan_repairs(runner: NetworkRunner, color: Operand, guides: Sequence[Operand], mask: Mask | None) -> ColorPlan:
@@ -71,13 +73,16 @@ def plan_repairs(runner: NetworkRunner, color: Operand, guides: Sequence[Operand
     diagnosis = diagnose(runner, color, guides)
     if diagnosis.flat and not any(runner.compute.totals(_differs_from_corner, [color])):
         if not sample_of(color, 1).any():
-            runner.monitor.note("all-black", "the picture is all black, so there was nothing to denoise")
-        return ColorPlan(color, guides, Noise(), 1.0, flat=True, charts=charts)
+            runner.monitor.note("all-black", "the colour is all black, so it had no noise to remove")
+        return ColorPlan(color, guides, 0, 1.0, flat=True, charts=charts)
     if diagnosis.grey and not any(runner.compute.totals(_has_hue, [color])):
         color = color.cut(np.s_[..., :1])
-    scale = runner.options.scale or _scale(runner, color, guides, diagnosis)
-    negative, glare = (runner.unbounded and count > 0 for count in (bad.negative, bad.glaring))
-    return ColorPlan(color, guides, diagnosis.noise, scale, negative=negative, glare=glare, charts=charts)
+    if not runner.unbounded:
+        return ColorPlan(color, guides, diagnosis.sharing, runner.options.scale or _fitting(runner, color, diagnosis))
+    middle = middle_of(color) or 1.0
+    survey = _survey(runner, color, guides, middle)
+    scale, glare = runner.options.scale or survey.scale, survey.peak > GLARE * (diagnosis.middle or middle)
+    return ColorPlan(color, guides, diagnosis.sharing, scale, negative=bad.negative > 0, glare=glare, charts=charts)
 
 
 def confirmed(plan: ColorPlan, scale: float | None) -> ColorPlan:
@@ -85,13 +90,17 @@ def confirmed(plan: ColorPlan, scale: float | None) -> ColorPlan:
     return replace(plan, scale=plan.scale or scale, peaks=None)
 
 
-def _scale(runner: NetworkRunner, color: Operand, guides: Sequence[Operand], diagnosis: Diagnosis) -> float:
-    if runner.unbounded:
-        unit = middle_of(color) or 1.0
-        if DIMMEST_MIDDLE <= unit < ABSURD and (sample_of(color, 16) > 0).any():
-            return runner.survey([color, *guides]).scale
-        sizes = runner.compute.new(_relative_size, [color, unit], runner.compute.channels(color))
-        return min(runner.survey([Operand(sizes, FLOATS), *guides]).scale / unit, 1e37)
+def _survey(runner: NetworkRunner, color: Operand, guides: Sequence[Operand], middle: float) -> Survey:
+    """The exposure pass. Light that is too dim, too bright or too negative for it is measured against its middle."""
+    if DIMMEST_MIDDLE <= middle < ABSURD and (sample_of(color, 16) > 0).any():
+        return runner.survey([color, *guides])
+    sizes = runner.compute.new(_relative_size, [color, middle], runner.compute.channels(color))
+    relative = runner.survey([Operand(sizes, FLOATS), *guides])
+    return Survey(scale=min(relative.scale / middle, 1e37), peak=relative.peak * middle)
+
+
+def _fitting(runner: NetworkRunner, color: Operand, diagnosis: Diagnosis) -> float:
+    """The scale that brings the picture into the range of a mode for 0..1."""
     if not diagnosis.out_of_range:
         return 1.0
     top = max(float(np.quantile(sample_of(color, 256), 0.995)), 1.0)

@@ -10,6 +10,10 @@ from PIL import Image
 
 import denoise
 from denoise import metrics
+from denoise.arrays.samples import plain
+from denoise.devices.compute import Compute
+from denoise.options import Options
+from denoise.pipeline.repairs import defocus
 from support import SAMPLES, cycles_render, display_psnr, exr_layer, relative_error
 
 RENDERS = Path(__file__).with_name("renders")
@@ -105,6 +109,16 @@ def test_sharp_guides_under_defocus_are_no_worse_than_none(blur):
     np.testing.assert_array_equal(result, run(color)[0])
     assert display_psnr(result, soft) > display_psnr(run(color, albedo, normal, guides="noisy")[0], soft) + 1
     assert run(color, soft, normal)[1] == []
+
+
+def test_a_few_soft_rows_do_not_cost_a_large_picture_its_guides():
+    rows, columns = np.mgrid[:1024, :1024]
+    albedo = np.where(np.minimum(rows // 10 % 2, columns // 10 % 2), 0.6, 0.2).astype(np.float32)[..., None]
+    color, sampled = albedo.copy(), np.s_[:: albedo.size // defocus.SAMPLED_PIXELS]
+    soft = sum(np.roll(albedo, shift, (0, 1)) for shift in product(range(-2, 3), repeat=2)) / 25
+    color[sampled] = soft[sampled]
+    verdicts = [defocus.guides_are_too_sharp(Compute(Options()), plain(it), plain(albedo)) for it in (color, soft)]
+    assert verdicts == [False, True]
 
 
 @pytest.mark.parametrize("size", [(0, 0), (1, 1), (1, 5000), (40, 50)])

@@ -18,7 +18,6 @@ from .filling import Mask, find_sources
 ABSURD = 1e10
 """A sample is absurd beyond this, both outright and as a multiple of the picture's middle. The sun is about 1e7
 times as bright as a room."""
-GLARE = 1000
 LAMP_PIXELS = 3
 """This many overflowed pixels within 3x3 are a lamp, which saturates. Fewer are accidents, which are filled."""
 
@@ -29,18 +28,20 @@ class BadPixels(NamedTuple):
     overflowed: int
     negative: int
     """How many usable pixels have a sample below zero."""
-    glaring: int
-    """How many are brighter than `GLARE` times the picture's middle."""
     limit: float
     """The largest usable value."""
 
 
+def usable_limit(middle: float) -> float:
+    """The largest value that is not absurd, in a picture of this usual brightness."""
+    return min(ABSURD * max(middle, 1.0), FLOAT_MAX)
+
+
 def find_bad_pixels(compute: Compute, color: Operand, mask: Array | None) -> BadPixels:
     """Pixels outside the mask are not looked at."""
-    middle = middle_of(color, mask)
-    limit = min(ABSURD * max(middle, 1.0), FLOAT_MAX)
-    holes, overflowed, negative, glaring = compute.totals(_classified, [color, mask, limit, GLARE * middle], 4)
-    return BadPixels(round(holes), round(overflowed), round(negative), round(glaring), limit)
+    limit = usable_limit(middle_of(color, mask))
+    holes, overflowed, negative = map(round, compute.totals(_classified, [color, mask, limit], 3))
+    return BadPixels(holes, overflowed, negative, limit)
 
 
 def mended(compute: Compute, color: Operand, bad: BadPixels, mask: Mask | None, charts: Charts | None) -> Array:
@@ -49,7 +50,7 @@ def mended(compute: Compute, color: Operand, bad: BadPixels, mask: Mask | None, 
     if mask and not bad.holes:
         sources = mask.sources
     else:
-        holes = compute.new(_classified, [color, inside, bad.limit, 0.0], dtype=bool)[..., 0]
+        holes = compute.new(_classified, [color, inside, bad.limit], dtype=bool)[..., 0]
         if (holes := holes if inside is None else holes | ~inside).all():
             return np.zeros((*holes.shape, channels), np.float32)
         sources = find_sources(compute, holes)
@@ -58,14 +59,14 @@ def mended(compute: Compute, color: Operand, bad: BadPixels, mask: Mask | None, 
     return compute.new(_mended, arguments, channels)
 
 
-def _classified(color: Pixel, mask: Pixel | None, limit: Expr, glare: Expr) -> list[Expr]:
-    """Whether it is a hole, has overflowed, is negative, or glares."""
+def _classified(color: Pixel, mask: Pixel | None, limit: Expr) -> list[Expr]:
+    """Whether it is a hole, has overflowed, or is negative."""
     inside = 1 if mask is None else mask
     broken = reduce(Expr.at_least, ((-it).if_at_most(limit, 0, inside) for it in color.channels))
     overflowed = reduce(Expr.at_least, color.channels).if_at_most(limit, 0, inside) * (1 - broken)
     hole = broken + local(Expr.__add__, overflowed, 1).if_at_most(LAMP_PIXELS - 1, overflowed, 0)
     negative = (-reduce(Expr.at_most, color.channels)).if_at_most(0, 0, inside) * (1 - broken)
-    return [hole, overflowed, negative, reduce(Expr.at_least, color.channels).if_at_most(glare, 0, inside) * (1 - hole)]
+    return [hole, overflowed, negative]
 
 
 def _mended(

@@ -7,7 +7,6 @@ the network has to confirm that it leaves this noise in.
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -29,28 +28,24 @@ SHARED_RATIO = 0.72
 WIDE_RATIOS = 0.42, 0.56
 """A filter this wide calms noise, so such roughness here is detail. An enlarged render gives about 0.33."""
 FAINT, FIREFLIES = 0.06, 1.4
-"""Of the roughness: too little to be worth it, and mostly fireflies."""
+"""Roughness below the first is not worth the extra runs, and above the second it is mostly fireflies."""
 TEXTURE_SHARE, FAINT_ON_TEXTURE = 0.1, 0.3
 """Where the albedo has this share of the colour's roughness, faint roughness may be texture and not noise."""
 UNGUIDED_RATIO, UNGUIDED_FAINT = 0.56, 0.5
 """Without both guides, clean fur measures just like shared noise, so even a plain case only gets a notice."""
 LEFT_IN = 0.9
-"""The change that a plain pass makes, over that which it makes to the sub-grids."""
-
-
-class Noise(NamedTuple):
-    sharing: float = 0
-    """How much of each pixel's noise lies in each neighbour; zero if it is independent."""
+"""The network leaves the noise in if it changes the crop by less than this share of what it changes the sub-grids."""
 
 
 def sharing_of(ratio: float) -> float:
     return float(np.interp(ratio, (0.38, 0.48, 0.6, SHARED_RATIO), (0.2, 0.175, 0.115, 0.095)))
 
 
-def assess(runner: NetworkRunner, images: Sequence[Operand]) -> Noise:
+def assess(runner: NetworkRunner, images: Sequence[Operand]) -> float:
+    """How much of each pixel's noise lies in each neighbour, which is zero if the noise is independent."""
     wanted, side = runner.options.noise, min(images[0].image.shape[:2])
     if wanted == "independent" or side < SMALLEST_SIDE:
-        return Noise(sharing_of(0.5) if wanted == "correlated" and side >= 2 else 0)
+        return sharing_of(0.5) if wanted == "correlated" and side >= 2 else 0
     with np.errstate(all="ignore"):
         window = _noisiest_window(images)
         color, *guides = crops = [_finite(values_of(image.cut(window))) for image in images]
@@ -58,7 +53,7 @@ def assess(runner: NetworkRunner, images: Sequence[Operand]) -> Noise:
         near, far, level = abs(_differences(light, 1)), abs(_differences(light, 2)), light[2:-2, 2:-2] + 1e-30
         counted = (near > 1e-3 * level) & (far > 0)
         if np.count_nonzero(counted) < FEWEST_PIXELS:
-            return Noise(sharing_of(0.5) if wanted == "correlated" else 0)
+            return sharing_of(0.5) if wanted == "correlated" else 0
         for guide in guides:
             counted &= abs(_differences(guide, 2)).sum(axis=2) < SMOOTH_GUIDE
         enough = np.count_nonzero(counted) >= FEWEST_PIXELS
@@ -71,14 +66,14 @@ def assess(runner: NetworkRunner, images: Sequence[Operand]) -> Noise:
             texture = abs(_differences(surface, 2)) / (surface[2:-2, 2:-2] + 1e-3)
             suspect = _middle(texture[counted]) < TEXTURE_SHARE * roughness
     if wanted == "correlated" or (suspect and _left_in(runner, crops)):
-        return Noise(sharing_of(ratio))
+        return sharing_of(ratio)
     if not guided and ratio < UNGUIDED_RATIO and roughness > UNGUIDED_FAINT:
         runner.monitor.note(
             "correlated-suspected",
             "neighbouring pixels may share their noise, which without both guides cannot be told from fine detail; "
             "if noise remains, set noise to 'correlated'",
         )
-    return Noise()
+    return 0
 
 
 def _finite(values: Array) -> Array:

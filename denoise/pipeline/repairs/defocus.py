@@ -10,6 +10,7 @@ import numpy as np
 
 from denoise_kernels.expressions import Expr
 
+from ...arrays.checks import Array
 from ...arrays.samples import Operand
 from ...devices.compute import Compute, Pixel
 from ...notices import Notice
@@ -19,23 +20,38 @@ TOO_SHARP = Notice(
     "the picture is blurred where its guides are sharp, so they are not used; render them with the same defocus and "
     "motion blur, or set guides to 'noisy' to use them anyway",
 )
-SAMPLED_PIXELS = 1 << 15
+SAMPLED_PIXELS, CONFIRMING_PIXELS = 1 << 15, 1 << 19
 HALF_SPANS = 1, 3, 4
 LEAST_CERTAINTY = 5.0
 """The colour must follow the albedo's edges by this many standard errors."""
 BLURRED_SHARE = 0.45
 """A step is blurred if less than this share of it lies between adjacent pixels. That is a Gaussian of about one pixel,
-beyond which sharp guides do more harm than good. Renders with matching guides measure 0.8 and more."""
+beyond which sharp guides do more harm than good."""
 TERMS = 7
 
 
 def guides_are_too_sharp(compute: Compute, color: Operand, albedo: Operand) -> bool:
-    height, width = color.image.shape[:2]
-    rows = np.s_[:: max(1, height * width // SAMPLED_PIXELS)]
-    variance, *sums = compute.totals(_terms, [color.cut(rows), albedo.cut(rows)], TERMS)
+    """A few rows raise the suspicion. They may all cross one odd edge, so many rows and columns must confirm it."""
+
+    def measured(axis: int, pixels: int) -> Array:
+        height, width = color.image.shape[:2]
+        lines = (slice(None),) * axis + (slice(None, None, max(1, height * width // pixels)),)
+        images = [Operand(np.asarray(image[lines]).swapaxes(0, axis), stored) for image, stored in (color, albedo)]
+        return np.array(compute.totals(_terms, images, TERMS))
+
+    return _blurred(measured(0, SAMPLED_PIXELS)) and _blurred(
+        measured(0, CONFIRMING_PIXELS) + measured(1, CONFIRMING_PIXELS)
+    )
+
+
+def _blurred(totals: Array) -> bool:
+    """Whether the totals of `_terms` put the share below `BLURRED_SHARE` by more than its standard error."""
+    variance, *sums = totals.tolist()
     (albedo_narrow, albedo_wide), *measures = zip(sums[::2], sums[1::2], strict=True)
-    follows = measures[0][1] > LEAST_CERTAINTY * variance**0.5
-    return follows and all(narrow * albedo_wide < BLURRED_SHARE * wide * albedo_narrow for narrow, wide in measures)
+    error, following = variance**0.5, measures[0][1]
+    return following > LEAST_CERTAINTY * error and all(
+        narrow * albedo_wide < (BLURRED_SHARE - error / following) * wide * albedo_narrow for narrow, wide in measures
+    )
 
 
 def _terms(color: Pixel, albedo: Pixel) -> list[Expr]:
