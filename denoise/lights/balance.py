@@ -15,7 +15,7 @@ from denoise_kernels.expressions import Expr
 from denoise_kernels.programs import local
 
 from ..arrays.checks import Array
-from ..arrays.samples import Operand, SampleFormat
+from ..arrays.samples import plain
 from ..devices.compute import Compute, Pixel
 from .formulas import Structure, flattened, light, total
 from .sums import Sum, Term
@@ -64,7 +64,7 @@ def _run(
     free = [uncertainties.get(number) if any(number in it for it in sums) else None for number in numbers]
     for channel in np.s_[..., :1], np.s_[..., 1:2], np.s_[..., 2:]:
         planes = [None if image is None else image[channel] for image in images]
-        outputs = [Operand(terms[n].image[channel], SampleFormat(terms[n].image.dtype)) for n in changed]
+        outputs = [plain(terms[n].image[channel]) for n in changed]
         compute(formula, [structure, *planes, *free], outputs)
 
 

@@ -11,8 +11,9 @@ from denoise_kernels.pixels import FLOAT_MAX
 from denoise_kernels.programs import local
 
 from ..arrays.checks import Array
-from ..arrays.samples import middle
+from ..arrays.samples import middle, middle_of, plain
 from ..devices.compute import Compute, Pixel
+from ..pipeline.repairs.bad_pixels import usable_limit
 from ..progress import Monitor
 from . import names
 from .formulas import Structure, flattened, lamp_weight, light, total
@@ -39,6 +40,9 @@ class LightPlan(NamedTuple):
 def plan_light(compute: Compute, beauty: Array, images: Mapping[str, Array], monitor: Monitor) -> LightPlan:
     """The images have three channels of floats."""
     lit = [name for name, image in images.items() if names.may_be_light(name) and _is_lit(compute, image)]
+    limit = usable_limit(middle_of(plain(beauty)))
+    beauty = _without_absurd(compute, beauty, limit)
+    images = {name: _without_absurd(compute, it, limit) if name in lit else it for name, it in images.items()}
     places = sample_places(compute, [beauty, *(images[name] for name in lit)])
     lit = [name for name in lit if names.is_light(name) or not np.array_equal(images[name][places], beauty[places])]
     terms, values, sums = _terms(beauty, lit, images, places)
@@ -67,14 +71,28 @@ def _is_lit(compute: Compute, image: Array) -> bool:
     return bool(image[::32, ::32].any()) or any(compute.totals(is_lit, [image]))
 
 
+def _without_absurd(compute: Compute, image: Array, limit: float) -> Array:
+    """The image, or a copy in which samples beyond the limit are infinite, so that they count as bad pixels.
+
+    The limit is the beauty's. By its own light, a pass that is black but for one such sample would look sound.
+    """
+    if float(np.finfo(image.dtype).max) <= limit or not any(compute.totals(_is_absurd, [image, limit], 3)):
+        return image
+    return np.where(abs(image) > limit, np.copysign(np.inf, image, dtype=image.dtype.type), image)
+
+
+def _is_absurd(image: Pixel, limit: Expr) -> Expr:
+    return abs(light(image, None)).if_at_most(limit, 0, 1)
+
+
 def _terms(
     beauty: Array, lit: list[str], images: Mapping[str, Array], places: tuple[Array, Array]
 ) -> tuple[list[Term], Array, list[Sum]]:
-    """With the colour passes that names suggest, unless more adds up without them. Also their samples and sums."""
+    """The terms, their samples and their sums. Terms get the colours that names suggest, unless none fit better."""
     colors = [images.get(names.color_pass(name, images) or "") for name in lit]
     found = []
-    plain: list[Array | None] = [None] * len(lit)
-    for tried in [colors, plain] if any(it is not None for it in colors) else [plain]:
+    none: list[Array | None] = [None] * len(lit)
+    for tried in [colors, none] if any(it is not None for it in colors) else [none]:
         terms = [Term(beauty), *(Term(images[name], color) for name, color in zip(lit, tried, strict=True))]
         found.append((terms, values := sampled(terms, places), find_sums(values)))
     return max(found, key=lambda it: len(set[int]().union(*it[2])))

@@ -10,7 +10,7 @@ from denoise_kernels.expressions import Expr
 from denoise_kernels.programs import local
 
 from ..arrays.checks import Array
-from ..arrays.samples import Operand, SampleFormat
+from ..arrays.samples import plain
 from ..devices.compute import Compute, Pixel
 from .balance import LAST_RESORT, balance, follow_passes
 from .formulas import Structure, flattened, lamp_weight, light, total
@@ -41,7 +41,7 @@ def restore_sums(
     colors = {id(color): color for number in numbers if (color := terms[number].color) is not None}
     filled = {key: np.empty_like(color) for key, color in colors.items()}
     for key, color in colors.items():
-        compute(_filled, [color, gaps], [Operand(filled[key], SampleFormat(color.dtype.newbyteorder("=")))])
+        compute(_filled, [color, gaps], [plain(filled[key])])
     changed = {number for number in numbers if terms[number].color is not None}
     terms |= {number: Term(terms[number].image, filled[id(terms[number].color)]) for number in changed}
     # What is left is a haze far from any sample, which the beauty drops if it may.

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays.checks import Array, native, size_text
+from ..arrays.checks import Array, check_image, native, size_text
 from ..arrays.samples import keep_outside
 from ..denoiser import Denoiser
 from ..devices.compute import Compute
@@ -105,6 +105,8 @@ def _check(noisy: Array, passes: dict[str, Array]) -> None:
         if image.ndim < 2 or image.shape[:2] != noisy.shape[:2]:
             size = size_text(image) if image.ndim > 1 else "no image"
             raise ImageError(f"{name} is {size}, but color is {size_text(noisy)}; render them alike")
+        if _is_rgb(image):
+            check_image(name, image, image)
     if not _is_rgb(noisy):
         raise ImageError(f"color is {noisy.dtype} {noisy.shape}; light passes need linear floats with 3 or 4 channels")
 

@@ -17,7 +17,10 @@ TOLERANCE = 0.03
 NEEDED = 0.25
 """A term belongs to a sum only if leaving it out adds this share of it to the miss."""
 SAMPLES_PER_SIDE, SPARSE_SAMPLES = 48, 64
-LEAST_SHARE, STRAY_SAMPLES = 0.01, 0.01
+LEAST_SHARE = 0.01
+"""A term that is in no sum must hold this share of the light to count as a part of the beauty."""
+OUTSHINING, STRAY_SAMPLES = 2, 0.01
+"""No part of the beauty is this many times as bright as the beauty, except in this share of the samples."""
 
 Sum = dict[int, int]
 """Terms by number, with the signs under which they come to zero."""
@@ -108,9 +111,15 @@ def linked(sums: Sequence[Sum], seeds: set[int]) -> list[Sum]:
 
 
 def _relative(values: Array, light: Array) -> Array:
-    """Each sample is divided by the light there, so that no lamp outvotes the rest. Black says nothing."""
+    """Each sample is divided by the light there, so that no lamp outvotes the rest.
+
+    Black samples are left out. So are the few where a term outshines the light, as when only the beauty was clamped.
+    """
     kept = light[:, 0] > 0
-    return np.asarray(values[kept] / (light[kept] + 0.1 * middle(light))).clip(-1e3, 1e3)
+    samples = (values[kept] / (light[kept] + 0.1 * middle(light))).clip(-1e3, 1e3)
+    outshines = abs(samples) > OUTSHINING
+    rare = outshines.sum(axis=0) < STRAY_SAMPLES * len(samples)
+    return np.asarray(samples[~outshines[:, rare].any(axis=1)])
 
 
 def _fit(products: Array, basis: list[int], number: int) -> Array:

@@ -139,6 +139,33 @@ def test_a_lamp_that_is_in_no_pass_stays_in_the_beauty_alone(arnold):
     assert beauty[11:13, 11:13].mean() > 25 and clean["direct"][10:14, 10:14].max() < 1
 
 
+@pytest.mark.parametrize("value", [1e30, -1e30])
+def test_an_absurd_sample_is_a_bad_pixel_even_in_a_black_pass(arnold, value):
+    color, passes, guides, _ = arnold
+    images = {"color": color, "emission": color * 0, "direct": passes["direct"], "indirect": passes["indirect"]}
+    images = {name: image.copy() for name, image in images.items()}
+    for image in images.values():
+        image[20, 20] = value
+    beauty, clean = denoise.denoise_passes(images.pop("color"), images, *guides, notices=(notices := []))
+    assert codes(notices) == ["pixels-filled"]
+    assert not clean["emission"].any() and miss(sum(clean.values()), beauty) < 1e-4
+
+
+def test_a_firefly_that_only_the_beauty_lost_does_not_undo_the_sums(arnold):
+    color, passes, guides, _ = arnold
+    images = {name: passes[name].copy() for name in ("direct", "indirect", "RGBA_key", "fill")}
+    images["indirect"][0, 0] = 1e4
+    beauty, clean = denoise.denoise_passes(color, images, *guides, notices=(notices := []))
+    assert "passes-loose" not in codes(notices)
+    assert miss((clean["direct"] + clean["indirect"])[:, 40:], beauty[:, 40:]) < 1e-3
+
+
+@pytest.mark.skipif(np.dtype(np.longdouble).itemsize <= 8, reason="long doubles are float64 here")
+def test_a_pass_of_an_unknown_float_type_is_named(arnold):
+    with pytest.raises(denoise.ImageError, match="direct has type"):
+        denoise.denoise_passes(arnold[0], {"direct": arnold[0].astype(np.longdouble)})
+
+
 def test_bad_pixels_are_filled_in_every_pass(arnold):
     color, passes, guides, _ = arnold
     color, split = color.copy(), {name: passes[name].copy() for name in ("direct", "indirect")}
