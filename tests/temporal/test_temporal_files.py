@@ -13,6 +13,7 @@ from denoise.files.request import Request
 from denoise.files.siblings import Siblings
 from denoise.jobs import window as file_window
 from denoise.jobs.discovery import item_of
+from denoise.progress import Monitor
 from denoise.temporal import window
 from formats.makers import part, planes, write_parts
 from jobs.shots import images, statuses, tally
@@ -90,7 +91,7 @@ def test_the_window_hands_each_job_the_file_that_it_has_read(monkeypatch):
         item = item_of(path, Path("out", path.name), number, Siblings(), temporal=True)
         (inputs,) = frames.take(item, denoiser).inputs
         assert (inputs.albedo.label, inputs.color.dtype, inputs.color.size) == ("albedo", np.float32, 0)
-        results.append(frames.steadied(item, inputs.target, denoiser, [], None))
+        results.append(frames.steadied(item, inputs.target, denoiser, Monitor()))
     assert opened == paths
     np.testing.assert_array_equal(results, expected())
 
