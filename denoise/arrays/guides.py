@@ -17,9 +17,9 @@ STRAY_SHARE = 0.05
 """This share of vectors may be too long under the right reading, from ringing, JPEG or edges blended with black."""
 CLIPPED_SHARE = 0.15
 FAULTS = {"empty": "is all zero", "clipped": "has lost its negative values", "swapped": "looks like a normal"}
-SRGB_HUES = 0.25
-"""The colour's hues lie this far or further from the linear reading of an sRGB albedo, towards its true reading.
-Fog and reflections make a colour paler than its albedo, so the limit is below a half."""
+LINEAR_HUES = -0.5, 0.25
+"""The colour's hues lie in this range if its albedo is linear, where 0 is the linear reading and 1 the sRGB one.
+Fog and reflections make a colour paler than its albedo. One that is paler still has been graded, and tells nothing."""
 FITTING_CORRELATION = 0.15
 
 
@@ -127,11 +127,14 @@ def albedo_is_linear(albedo: Array, color: Operand) -> bool:
     readings = (Operand(albedo, SampleFormat(albedo.dtype, srgb=srgb)) for srgb in (False, True))
     linear, srgb, light = np.broadcast_arrays(*(thumbnail(image, 64) for image in (*readings, color)))
     unclipped = (linear > 0.03) & (linear < 0.99) & (light > 0)
+    if color.image.dtype.kind == "u":  # Clipped samples make a colour paler.
+        white = color_channels(lattice(color.image, 256)) == np.iinfo(color.image.dtype).max
+        unclipped &= thumbnail(Operand(white.astype(np.float32), SampleFormat(np.dtype(np.float32))), 64) < 0.3
     logs = (np.log(np.where(unclipped, image, np.nan)) for image in (linear, srgb, light))
     linear, srgb, light = (_steps(log - np.roll(log, 1, axis=2)) for log in logs)
     telling = abs(srgb - linear) > 0.2
     towards_srgb = (light - linear)[telling] / (srgb - linear)[telling]
-    return len(towards_srgb) >= ENOUGH_VECTORS and bool(np.median(towards_srgb) < SRGB_HUES)
+    return len(towards_srgb) >= ENOUGH_VECTORS and bool(LINEAR_HUES[0] < np.median(towards_srgb) < LINEAR_HUES[1])
 
 
 def shows_same_view(guide: Operand, color: Operand) -> bool:

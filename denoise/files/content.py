@@ -15,7 +15,9 @@ PATCHES_PER_SIDE = 32
 GRAIN = 0.001
 """A patch is grainy if most of its pixels depart from a smooth surface by this share, twice a half float's rounding."""
 NOISY_SHARE = 0.2
-"""A picture is noisy if this share of its patches that vary at all is grainy. Edges alone make a few grainy."""
+"""A picture is noisy if this share of its patches with any detail is grainy. Edges alone make a few grainy."""
+SMOOTH_WEIGHT = 0.2
+"""A patch of a smooth gradient counts this much in that share, so that a wide sky does not hide a noisy ground."""
 ROUNDING = 1e-6
 """A pass that Cycles makes by subtraction is left with values of either sign up to this, where it has no light."""
 WILD = 1e15
@@ -69,9 +71,10 @@ class Content:
         if self.blank:
             return False
         varying = np.ptp(self.patches, axis=(1, 2)).any(axis=1)
+        weights = np.where((np.abs(self.detail) > GRAIN).any(axis=1), 1, SMOOTH_WEIGHT)[varying]
         lit = np.asarray(self.patches.any(axis=3))
         alone = lit[:, 1:-1, 1:-1] & ~(lit[:, :-2, 1:-1] | lit[:, 2:, 1:-1] | lit[:, 1:-1, :-2] | lit[:, 1:-1, 2:])
-        return bool(np.count_nonzero((self.grain > GRAIN) | alone.any(axis=(1, 2))) >= NOISY_SHARE * varying.sum())
+        return bool(np.count_nonzero((self.grain > GRAIN) | alone.any(axis=(1, 2))) >= NOISY_SHARE * weights.sum())
 
     @property
     def data(self) -> str | None:
@@ -82,13 +85,15 @@ class Content:
         wild = np.abs(used[..., 0]) > WILD
         if wild.mean() > 0.1 and np.mean((used[..., 0] == np.roll(used[..., 0], 1, axis=2))[wild]) > 0.5:
             return "IDs"
-        if self.grey and (used == np.round(used)).all() and len(np.unique(used)) > 3:
+        could_be_fractions = used[np.abs(used) < 2 ** np.finfo(self.operand.image.dtype).nmant]
+        if self.grey and (used == np.round(used)).all() and len(np.unique(could_be_fractions)) > 3:
             return "whole numbers, such as IDs or sample counts"
-        # A pixel filter's negative lobes and spectral noise cancel within a patch, and a colour outside the gamut is
-        # far less negative than it is positive.
+        # Spectral noise cancels within a patch, a colour outside the gamut is far less negative than it is positive,
+        # and a pixel filter's negative lobes are too thin to fill a patch.
         means = used.mean(axis=(1, 2))
         negative = -means.min(axis=1) > np.maximum(0.7 * means.max(axis=1), ROUNDING)
-        return "signed vectors" if negative.mean() > 0.25 else None
+        filled = negative & (np.mean(used < 0, axis=(1, 2)).max(axis=1) > 0.5)
+        return "signed vectors" if negative.mean() > 0.25 and filled.mean() > 0.1 else None
 
     def as_grainy_as(self, other: "Content") -> float:
         """The share of the other's grainy patches in which this has at least half as much grain."""
@@ -169,6 +174,7 @@ def _flat(content: Content) -> bool:
 
 
 def _has_constant_channel(content: Content) -> bool:
-    """UV and motion passes fill their third channel with one value, where a surface was hit."""
-    third = content.patches[content.patches.any(axis=3)][:, 2:]
+    """UV and motion passes fill their third channel with one value. Only pixels that vary count, not a backdrop."""
+    pixels = content.patches[:, :, 1:]
+    third = pixels[(pixels != content.patches[:, :, :-1]).any(axis=3) & pixels.any(axis=3)][:, 2:]
     return bool(third.size and np.mean(third == np.median(third)) > 0.9 and not content.grey)

@@ -29,8 +29,8 @@ class Candidate(NamedTuple):
     layer: Layer
     name: str
     """The pass's name that suggested it, in plain form. It is empty if the user named the guide."""
-    loose: bool = False
-    """Whether its file's name could as well belong to another picture."""
+    looseness: int = 0
+    """It is above zero if its file's name could as well belong to another picture. A pair of guides has the same."""
 
 
 class Guide(NamedTuple):
@@ -63,11 +63,11 @@ class GuideFinder:
 
     def guides(self, color: Layer) -> tuple[Guide | None, Guide | None]:
         """The best sound albedo and normal. Under `exact`, those that the names suggest are taken as they are."""
-        albedo, normal = self._best(color, "albedo", True), None
+        albedo, normal = self._best(color, "albedo", None), None
         if albedo or self._request.normal:
             # A normal's edges may hardly show in the picture, so a loosely named one goes by its albedo.
-            normal = self._best(color, "normal", bool(albedo and albedo.origin.loose))
-        unread = None if albedo or normal else next(self._candidates(color, "normal", False), None)
+            normal = self._best(color, "normal", albedo.origin.looseness if albedo else 0)
+        unread = None if albedo or normal else next(self._candidates(color, "normal", 0), None)
         if missing := [role for role, found in (("albedo", albedo), ("normal", normal or unread)) if not found]:
             advice = next(how for word, how in names.HOW_TO_RENDER.items() if word in self._picture.software.lower())
             self._note("no-guides", f"no {' or '.join(missing)} was found for {color.label}; for more detail, {advice}")
@@ -87,7 +87,7 @@ class GuideFinder:
         named = self._request.motion
         if named == ESTIMATE:
             return None
-        for group in [[self._requested(named, color, "motion")]] if named else self._candidates(color, "motion", False):
+        for group in [[self._requested(named, color, "motion")]] if named else self._candidates(color, "motion", 0):
             if len(group) > 1:
                 raise layers.ambiguous(self._picture.path, "motion", ", ".join(map(self._label, group)))
             try:
@@ -102,9 +102,9 @@ class GuideFinder:
                     raise
         return None
 
-    def _best(self, color: Layer, role: Role, loose: bool) -> Guide | None:
+    def _best(self, color: Layer, role: Role, looseness: int | None) -> Guide | None:
         named = self._request.albedo if role == "albedo" else self._request.normal
-        for group in [[self._requested(named, color, role)]] if named else self._candidates(color, role, loose):
+        for group in [[self._requested(named, color, role)]] if named else self._candidates(color, role, looseness):
             sound: list[Guide] = []
             for candidate in group:
                 try:
@@ -113,7 +113,7 @@ class GuideFinder:
                     if named:
                         raise
                     self._note("guide-skipped", str(unfit))
-            if len(sound) > 1:
+            if len(sound) > 1 and not sound[0].origin.looseness:  # Files that may be another's fail nothing.
                 raise layers.ambiguous(self._picture.path, role, ", ".join(guide.label for guide in sound))
             if sound:
                 return sound[0]
@@ -140,8 +140,7 @@ class GuideFinder:
     def _bears_out_name(self, candidate: Candidate, role: Role, content: Content, picture: Content) -> bool:
         label = self._label(candidate)
         if candidate.name in (names.DIFF, names.DIFFUSE):
-            header = candidate.picture.software.lower()
-            is_albedo = next((it for word, it in names.DIFFUSE_IS_ALBEDO.items() if word in header), None)
+            is_albedo = names.diffuse_is_albedo(candidate.picture.software)
             if is_albedo is None and not (candidate.name == names.DIFF and is_unlit(content, picture)):
                 self._note(
                     "guide-ambiguous",
@@ -153,40 +152,46 @@ class GuideFinder:
             return True
         if not holds_pass(role, content, picture):
             doubt = "looks like a render of its own"
-        elif candidate.loose and role == "albedo" and not shows_same_view(content.operand, picture.operand):
+        elif candidate.looseness and role == "albedo" and not shows_same_view(content.operand, picture.operand):
             doubt = "does not seem to show the same view"
         else:
             return True
         self._note("guide-skipped", f"{label} {doubt}, so it is not used; if it is the {role}, give --{role} {label}")
         return False
 
-    def _candidates(self, color: Layer, role: Role, loose: bool) -> Iterator[list[Candidate]]:
-        """Yields what the names suggest, best first, with candidates of one rank together."""
+    def _candidates(self, color: Layer, role: Role, looseness: int | None) -> Iterator[list[Candidate]]:
+        """Yields what the names suggest, best first, with candidates of one rank together.
+
+        Loosely named files are left out unless they have this `looseness`, or it is `None`.
+        """
         picture = self._picture
         groups = list(layers.near(_usable_layers(picture, role), color))
         for peers in groups:
             for group in layers.ranked(peers, role):
                 yield [Candidate(picture, layer, plain(pass_name(layer))) for layer in group]
         for rank, files in groupby(self._item.guide_files.get(role, []), lambda found: found[0]):
-            if loose or rank < LOOSE:
-                found = [it for _, path in files for it in self._in_sibling(path, color, role, rank >= LOOSE)]
+            if looseness is None or rank // LOOSE in (0, looseness):
+                found = [it for _, path in files for it in self._in_sibling(path, color, role, rank // LOOSE)]
                 yield from filter(None, [found])
-        for name in (names.DIFF, names.DIFFUSE) if role == "albedo" and not _diffuse_is_light(picture) else ():
+        is_light = names.diffuse_is_albedo(picture.software) is False
+        for name in (names.DIFF, names.DIFFUSE) if role == "albedo" and not is_light else ():
             for layer in (layer for peers in groups for layer in peers if plain(pass_name(layer)) == name):
                 yield [Candidate(picture, layer, name)]
 
-    def _in_sibling(self, path: Path, color: Layer, role: Role, loose: bool) -> Iterator[Candidate]:
+    def _in_sibling(self, path: Path, color: Layer, role: Role, looseness: int) -> Iterator[Candidate]:
         try:
             picture, name = self._open(path), parse_name(path.stem).word or role
+            is_light = name in (names.DIFF, names.DIFFUSE) and names.diffuse_is_albedo(picture.software) is False
+            if is_light or has_own_guides(picture) or not (layer := _layer_for(role, picture, color)):
+                return
+            if looseness and not picture.obstacle(layer):
+                self._read(picture, layer)  # Damage may show only in the pixels.
         except FileError as error:
-            if not loose:  # a frame without its own guide would differ from its neighbours
+            if not looseness:  # A frame without its own guide would differ from its neighbours.
                 raise
             self._note("guide-skipped", str(error))
             return
-        if name in (names.DIFF, names.DIFFUSE) and _diffuse_is_light(picture):
-            return
-        if not has_own_guides(picture) and (layer := _layer_for(role, picture, color)):
-            yield Candidate(picture, layer, name, loose)
+        yield Candidate(picture, layer, name, looseness)
 
     def _requested(self, named: PathLike, color: Layer, role: Role) -> Candidate:
         own = self._picture
@@ -243,10 +248,6 @@ class GuideFinder:
 def has_own_guides(picture: Picture) -> bool:
     """Whether a file holds a beauty, an albedo and a normal, as a whole render does and one pass does not."""
     return {"color", "albedo", "normal"} <= {names.role_of(pass_name(layer)) for layer in layers.images(picture)}
-
-
-def _diffuse_is_light(picture: Picture) -> bool:
-    return any(word in picture.software.lower() and not it for word, it in names.DIFFUSE_IS_ALBEDO.items())
 
 
 def _usable_layers(picture: Picture, role: Role) -> list[Layer]:

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from . import frames
-from .siblings import GuideFiles
+from .siblings import LOOSE, GuideFiles
 
 
 class Item(NamedTuple):
@@ -21,6 +21,11 @@ class Item(NamedTuple):
     @property
     def nearby_inputs(self) -> list[Path]:
         return [self.source, *(path for candidates in self.guide_files.values() for _, path in candidates)]
+
+    @property
+    def loose_guides(self) -> list[Path]:
+        """The files whose names could as well belong to another picture."""
+        return [path for candidates in self.guide_files.values() for rank, path in candidates if rank >= LOOSE]
 
     @property
     def window(self) -> tuple["Item", ...]:

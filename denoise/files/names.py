@@ -119,6 +119,11 @@ def is_cryptomatte(name: str) -> bool:
     return "crypto" in plain(name)
 
 
+def diffuse_is_albedo(software: str) -> bool | None:
+    """What a header's text says of `DIFF` and `DIFFUSE`, if anything."""
+    return next((it for word, it in DIFFUSE_IS_ALBEDO.items() if word in software.lower()), None)
+
+
 def rank(name: str, role: Role) -> int | None:
     """Lower is better; `None` if the name does not have this role."""
     found = KNOWN.get(plain(name))

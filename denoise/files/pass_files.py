@@ -61,7 +61,7 @@ def _verdict(path: Path, role: Role, siblings: Siblings) -> tuple[bool, bool] | 
         owners = ()
     try:
         return _judged(_version(path), role, siblings.name_of(path).word, owners)
-    except OSError:
+    except Exception:  # Denoising it will report the error, as that of this file alone.
         return None
 
 
@@ -82,7 +82,7 @@ def _judged(file: Version, role: Role, word: str, owners: tuple[tuple[bool, Vers
     except FileError:
         return None
     if word in (names.DIFF, names.DIFFUSE):
-        stated = next((it for text, it in names.DIFFUSE_IS_ALBEDO.items() if text in picture.software.lower()), None)
+        stated = names.diffuse_is_albedo(picture.software)
         if stated is not None or word == names.DIFFUSE:
             return bool(stated) and holds_pass(role, content, _owner(content, role, owners)), content.blank
         owner = _owner(content, role, owners)

@@ -16,6 +16,7 @@ from PIL.WebPImagePlugin import WebPImageFile
 from ..arrays.checks import Array
 from ..errors import FileError
 from .picture import Layer, Picture, Pieces, Raster, check_data_size, check_size, damaged, only_layer, upright
+from .png_tiff_hdr import jpeg_is_cut_short
 from .source import SourceFile
 
 SETTINGS: dict[str, dict[str, Any]] = {
@@ -71,6 +72,8 @@ class PhotoPicture(Picture):
 
     def read(self, layer: Layer) -> Array:
         mode = self._image.mode
+        if self.format == "jpeg" and jpeg_is_cut_short(self._data):
+            raise damaged(self.path, "it ends before its pixels do")
         with self._checked():
             if self.format == "jpeg":
                 return np.atleast_3d(np.asarray(Image.frombytes(mode, self._size, self._data, "jpeg", mode, "")))

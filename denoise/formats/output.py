@@ -20,14 +20,17 @@ def write_errors(output: Path) -> Iterator[None]:
         ) from None
 
 
-def check_output(output: Path, overwrite: bool) -> None:
+def check_output(output: Path, overwrite: bool, make_folders: bool = True) -> None:
     """Refuse before the work what would fail after it."""
     with write_errors(output):
         if blocking := next((folder for folder in output.parents if folder.is_file()), None):
             raise FileError(f"cannot write {output}: {blocking} is a file, not a folder. Choose another output")
-        output.parent.mkdir(parents=True, exist_ok=True)
+        if make_folders:
+            output.parent.mkdir(parents=True, exist_ok=True)
         if output.exists() and not output.is_file():
             raise FileError(f"{output} is not a regular file; choose another output")
         if output.exists() and not overwrite:
             raise FileError(f"{output} exists; give --overwrite to replace it, or choose another output")
-        tempfile.TemporaryFile(dir=Path(os.path.realpath(output)).parent).close()
+        folders = Path(os.path.realpath(output)).parents
+        nearest = folders[0] if make_folders else next(filter(Path.exists, folders))
+        tempfile.TemporaryFile(dir=nearest).close()

@@ -41,6 +41,8 @@ PLAIN_COLOR_MODELS = None, "RGB", "palette", "YCbCr"
 BOUNDED_COMPRESSIONS = "none", "packbits", "lzw", "zip", "deflate", "jpeg"
 """`MAX_EXPANSION` holds for these methods of TIFF. Others can store a flat picture in almost nothing."""
 RGBE_MAX = 1e38
+CUT_SHORT = "premature end of data segment"
+"""This is libjpeg's warning."""
 
 
 class FlatPicture(Picture):
@@ -109,6 +111,19 @@ class FlatPicture(Picture):
     def _refuse(self, condition: object, cause: str, remedy: str) -> None:
         if condition:
             raise FileError(f"{self.path} {cause}, which cannot be denoised. {remedy}")
+
+
+def jpeg_is_cut_short(data: bytes) -> bool:
+    """Whether the decoder had to make up the last pixels. Pillow keeps quiet about that, and leaves them grey."""
+    with _temporary_path("jpeg") as copy:
+        copy.write_bytes(data)
+        if not (reader := oiio.ImageInput.open(str(copy))):
+            return CUT_SHORT in _first_line(oiio.geterror, copy)
+        try:
+            reader.read_scanline(reader.spec().height - 1)
+            return CUT_SHORT in _first_line(reader.geterror, copy)
+        finally:
+            reader.close()
 
 
 def encode(format: str, raster: Raster) -> Pieces:

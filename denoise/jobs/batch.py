@@ -50,7 +50,7 @@ def denoise_files(
     wanted = None if frames is None else frozenset(parse_frames(frames) if isinstance(frames, str) else frames)
     processor = FileProcessor.of(*Request.split(arguments), overwrite, resume)
     destination, temporal = Destination.of(output, sources), processor.request.temporal
-    batch = Batch(sources, destination, recursive, wanted, processor.named_guides, temporal)
+    batch = Batch(sources, destination, recursive, wanted, processor.named_guides, temporal, arguments.get("mode"))
     collector = ReportCollector(progress, on_file)
     with nullcontext(run_here) if scheduler is None or dry_run else dask.connected(scheduler) as runner:
         if watch:
@@ -90,9 +90,9 @@ def _once(batch: Batch, processor: FileProcessor, runner: Runner | None, collect
     plan, pending = plan_batch(batch), []
     for report in (*plan.absent, *plan.settled):
         collector.add(report)
-    for item in plan.items:
-        collector.monitor.check()
-        report = processor.review(item)
+    for index, item in enumerate(plan.items):
+        collector.monitor.advance(0 if runner else index / len(plan.items))
+        report = processor.review(item) if runner else processor.rehearse(item)
         if runner and report.status == "planned":
             pending.append(item)
         else:

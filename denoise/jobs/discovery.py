@@ -75,6 +75,8 @@ class Batch(NamedTuple):
     named_guides: Sequence[Path]
     """Files and patterns that the user gave as guides, whatever they are called."""
     temporal: bool = False
+    mode: str | None = None
+    """The modes "albedo" and "normal" are for guides, so those are then the pictures."""
 
 
 @dataclass
@@ -103,7 +105,7 @@ def plan_batch(batch: Batch) -> Plan:
         output = batch.destination.output(it)
         if key in guides and len(found) > 1:
             reason: str | None = "it was named as a guide"
-        elif role := passes.get(it.path):
+        elif (role := passes.get(it.path)) and role != batch.mode and not _was_a_render(it.path, siblings):
             reason = reason_for(role)
         else:
             reason = _earlier_output(it, found, output)
@@ -210,6 +212,11 @@ def _passes(batch: dict[Path, Listed], siblings: Siblings) -> dict[Path, Role]:
         return not it.named or any(_absolute(owner) in batch for _, owner in siblings.owners(it.path))
 
     return pass_roles((it.path for it in batch.values() if in_doubt(it)), siblings)
+
+
+def _was_a_render(path: Path, siblings: Siblings) -> bool:
+    """Whether it has no picture beside it and has been denoised, which took the noise that told it from a pass."""
+    return not siblings.owners(path) and records.is_output(path)
 
 
 def _earlier_output(it: Listed, batch: Collection[Path], output: Path | None) -> str | None:

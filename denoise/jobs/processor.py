@@ -13,6 +13,7 @@ from ..denoiser import Denoiser, warm_denoiser
 from ..errors import Cancelled, DeviceError, FileError, OptionError, WeightsUnavailable
 from ..files import frames
 from ..files.items import Item
+from ..files.render import Render
 from ..files.request import Request
 from ..formats.output import check_output, write_errors
 from ..formats.picture import changed, read_errors
@@ -68,6 +69,24 @@ class FileProcessor:
             return self._review(item)
         except Exception as error:
             return failed(item.source, item.output, error)
+
+    def rehearse(self, item: Item) -> FileReport:
+        """Do as `review` does, and read the files and check the output too, so that it fails where a run would."""
+        try:
+            if (report := self._review(item)).status == "planned":
+                denoiser = warm_denoiser(self.options)
+                FileJob(item, replace(self.request, temporal=False, motion=None), denoiser)  # A window would denoise.
+                if self.request.temporal:
+                    with read_errors(item.source):
+                        render = Render(item, self.request, denoiser.options)
+                        for target in render.beauties:
+                            render.motion(target)
+                check_output(item.output, self.overwrite, make_folders=False)
+        except ENDS_THE_RUN:
+            raise
+        except Exception as error:
+            return failed(item.source, item.output, error)
+        return report
 
     def run(
         self,
@@ -177,7 +196,8 @@ class FileProcessor:
 
     def _check_in_place(self, item: Item, record: Record) -> None:
         """Raise if a frame that was denoised in place is not what is asked for now, since its noisy self is gone."""
-        new = (it for it in self.inputs(item)[1:] if not any(records.unchanged(it, known) for known in record.inputs))
+        guides = (it for it in self.inputs(item)[1:] if it not in item.loose_guides)
+        new = (it for it in guides if not any(records.unchanged(it, known) for known in record.inputs))
         if cause := record.other_settings(self.settings) or next((f"without {it} as it is now" for it in new), None):
             raise FileError(
                 f"{item.source} has been denoised in place {cause}, and cannot be denoised twice. "

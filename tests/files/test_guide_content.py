@@ -146,3 +146,11 @@ def test_an_albedos_bytes_are_read_as_the_colour_shows_them_to_be(tmp_path, name
     report = denoise_file(write_exr(tmp_path / "a.exr", planes("", color)))
     assert ("albedo-linear" in codes(report)) == linear
     assert display_psnr(exr_layer(report.output), denoise(color, stored, linear_albedo=linear)) > 80
+
+
+@pytest.mark.parametrize("grade", [lambda it: it[..., [1, 1, 1]], lambda it: it * 20], ids=["grey", "overexposed"])
+def test_a_picture_that_has_lost_its_hues_does_not_make_an_albedo_linear(tmp_path, grade):
+    color, albedo, _ = cycles_render()
+    source = write_image(tmp_path / "a.png", quantized(srgb(grade(color))))
+    report = denoise_file(source, albedo=write_image(tmp_path / "b.png", quantized(srgb(albedo))))
+    assert report.layers[0].albedo and "albedo-linear" not in codes(report)

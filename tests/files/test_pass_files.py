@@ -117,7 +117,7 @@ def test_a_file_that_cannot_be_read_yet_is_not_ignored():
     normal = save("a_normal.exr", scene()[2])
     whole = normal.read_bytes()
     normal.write_bytes(whole[:-100])
-    assert planned() == {"a.exr", "a_normal.exr"}
+    assert [it.status for it in denoise_files(".", "out/", dry_run=True).files] == ["planned", "failed"]
     normal.write_bytes(whole)
     assert planned() == {"a.exr"}
 
@@ -132,3 +132,48 @@ def test_planning_opens_few_files_and_none_twice(monkeypatch):
         save(f"a.N.{frame:02}.exr", scene()[2])
     assert len(planned()) == len(planned()) == 20
     assert opened == ["a.N.00.exr", "a.N.10.exr", "a.N.19.exr"]
+
+
+@pytest.mark.parametrize("word", ["position", "velocity", "albedo", "normal"])
+@pytest.mark.parametrize("sky", [(0.3, 0.3), (0.3, 0.9)], ids=["plain", "gradient"])
+def test_a_render_that_is_mostly_sky_is_no_pass(word, sky):
+    color = cycles_render()[0]
+    image = (np.linspace(*sky, len(color))[:, None, None] * (0.4, 0.6, 1) + color * 0).astype(np.float32)
+    image[-24:, :48] = color[-24:, :48]
+    save(f"shot_{word}.exr", image)
+    assert planned() == {f"shot_{word}.exr"}
+
+
+def test_smooth_passes_without_a_picture_are_ignored():
+    color, albedo, _ = cycles_render()
+    ramp = np.linspace(1, 9, len(color), dtype=np.float32)[:, None, None] + color * 0
+    (
+        save("a_depth.exr", ramp),
+        save("b_position.exr", ramp * (1, 2, 3)),
+        save("c_UV.exr", albedo * (1, 1, 0) + (0, 0, 1)),
+    )
+    assert planned() == set()
+
+
+def test_a_render_with_the_name_of_a_pass_is_still_known_after_work_in_place():
+    noise = np.random.default_rng(0).gamma(400, 1 / 400, (64, 64, 3))
+    save("in/camera_position.exr", noise * (0.2, 0.4, 0.6))
+    runs = [denoise_files("in", "in", overwrite=True) for _ in range(2)]
+    assert [it.files[0].status for it in runs] == ["done", "skipped"]
+
+
+@pytest.mark.parametrize(("mode", "index"), [("albedo", 1), ("normal", 2)])
+def test_guides_are_the_frames_of_their_own_mode(mode, index):
+    for frame in (1, 2):
+        save(f"a.{frame}.exr", scene()[0]), save(f"a.{mode}.{frame}.exr", scene()[index])
+    assert planned(f"a.{mode}.#.exr") == set()
+    assert planned(f"a.{mode}.#.exr", mode=mode) == {f"a.{mode}.1.exr", f"a.{mode}.2.exr"}
+
+
+def test_an_error_while_a_file_is_judged_does_not_end_the_batch(monkeypatch):
+    def exhausted(*_):
+        raise MemoryError
+
+    save("a.exr", scene()[0]), save("forest_mist.exr", scene()[0])
+    monkeypatch.setattr(pass_files, "holds_pass", exhausted)
+    assert planned() == {"a.exr", "forest_mist.exr"}

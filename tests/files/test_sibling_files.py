@@ -147,3 +147,22 @@ def test_a_cropped_colour_is_lined_up_with_whole_guides(tmp_path):
     source = write_exr(tmp_path / "a.exr", planes("", color[4:, 6:]), dataWindow=window(16, 24, 39, 33), **frame)
     wanted = denoise(color[4:, 6:], albedo[4:, 6:], normal[4:, 6:])
     np.testing.assert_array_equal(exr_layer(denoise_file(source).output), wanted)
+
+
+def test_a_loosely_named_albedo_takes_no_normal_of_another_name(tmp_path):
+    color, albedo, _ = write(tmp_path, "room_64spp.exr|room_albedo.exr|normal.exr")
+    (layer,) = denoise_file(color).layers
+    assert (layer.albedo, layer.normal) == (str(albedo), None)
+
+
+def test_two_loosely_named_albedos_do_not_fail_a_picture(tmp_path):
+    color, albedo = write(tmp_path, "room.exr|alb.exr")
+    write_exr(tmp_path / "albedo.exr", planes("", scene()[1]))
+    assert denoise_file(color).layers[0].albedo == str(albedo)
+
+
+def test_a_loosely_named_file_with_corrupt_pixels_does_not_fail_a_picture(tmp_path):
+    color, albedo = write(tmp_path, "room.exr|albedo.exr")
+    albedo.write_bytes(albedo.read_bytes()[:-200] + bytes(200))
+    report = denoise_file(color)
+    assert report.layers[0].albedo is None and "guide-skipped" in codes(report)

@@ -157,3 +157,15 @@ def test_only_the_needed_layers_are_decoded_and_in_one_pass(tmp_path, monkeypatc
     unused = planes("DiffCol", scene()[1]) | planes("DiffDir", scene()[0]) | planes("Vector", scene()[2], "XYZ")
     denoise_file(write_exr(tmp_path / "a.exr", guided_planes() | unused), tmp_path / "a.pfm")
     assert [sorted(names) for names in decoded] == [sorted(guided_planes())]
+
+
+def test_sparks_on_black_are_not_vectors_for_their_filters_negative_lobes(tmp_path):
+    mitchell, color = np.array([-0.035, 0.27, 0.53, 0.27, -0.035]), np.zeros((64, 64, 3))
+    for at in (4, 20, 44):
+        color[at : at + 5, at : at + 5] = np.outer(mitchell, mitchell)[..., None]
+    assert made(denoise_file(write_exr(tmp_path / "a.exr", planes("", color)))) == [("RGB", "RGB")]
+
+
+def test_halves_too_bright_for_fractions_are_not_counts(tmp_path):
+    luminance = planes("", 2000 + 1000 * scene()[0].clip(0, 10), "Y", "float16")
+    assert made(denoise_file(write_exr(tmp_path / "a.exr", luminance))) == [("Y", "Y")]

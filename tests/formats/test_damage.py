@@ -264,3 +264,16 @@ def test_memory_that_runs_out_later_is_an_error_too(tmp_path, monkeypatch, step)
     with pytest.raises(FileError, match="needs more memory"):
         denoise_file(source)
     assert list(tmp_path.iterdir()) == [source]
+
+
+@pytest.mark.parametrize("settings", [{}, {"restart_marker_rows": 1}], ids=str)
+def test_a_jpeg_that_was_cut_short_and_then_closed_is_not_padded(tmp_path, settings):
+    source = tmp_path / "a.jpg"
+    Image.fromarray(quantized(scene()[0])).save(source, quality=97, **settings)
+    data = source.read_bytes()
+    for lost_bytes in (20, 200):
+        source.write_bytes(data[:-lost_bytes] + b"\xff\xd9")
+        with pytest.raises(FileError, match="ends before its pixels"):
+            denoise_file(source)
+    source.write_bytes(data[:-2] + bytes(64) + b"\xff\xd9")
+    assert denoise_file(source).status == "done"

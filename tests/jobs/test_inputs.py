@@ -83,7 +83,7 @@ def test_an_unreadable_subfolder_fails_alone(monkeypatch):
 )
 def test_patterns(names, pattern, output, expected):
     for name in names.split():
-        Path(f"{name}.exr").touch()
+        render(f"{name}.exr")
     assert planned(f"{pattern}.exr", f"out/{output}.png") == {f"{a}.exr": f"out/{b}.png" for a, b in expected.items()}
 
 
@@ -100,7 +100,7 @@ def test_patterns(names, pattern, output, expected):
     ],
 )
 def test_names_that_only_look_like_patterns_or_files(source, output, expected):
-    Path(source).touch()
+    render(source)
     assert planned(source, output) == {source: expected}
 
 
@@ -224,3 +224,27 @@ def test_a_dry_run_writes_nothing_and_foretells_the_real_one():
     assert tally(denoise_files("in", "new/deep", dry_run=True, overwrite=True)) == {"planned": 3}
     assert (sorted(Path().rglob("*")), contents()) == before
     assert list(statuses(denoise_files("in", "out")).values()) == ["skipped", "stale", "done"]
+
+
+@pytest.mark.parametrize(
+    ("output", "options"),
+    [
+        ("out", {}),
+        ("out", {"temporal": True}),
+        ("out", {"layer": "absent"}),
+        ("out", {"albedo": "absent.exr"}),
+        ("out", {"temporal": True, "motion": "absent.exr"}),
+        ("out/#.png", {"passes": True}),
+        ("in/shot.0001.exr/out", {}),
+    ],
+    ids=str,
+)
+def test_a_dry_run_fails_where_the_real_one_does(output, options):
+    damaged = shot()[2]
+    damaged.write_bytes(damaged.read_bytes()[:-50])
+    render("in/vectors.7.exr", 0, "normal")
+    before, dry = sorted(Path().rglob("*")), denoise_files("in", output, dry_run=True, **options)
+    assert sorted(Path().rglob("*")) == before
+    real = denoise_files("in", output, **options)
+    assert tally(dry)["failed"] >= 2
+    assert [it.reason for it in dry.files] == [it.reason for it in real.files]

@@ -202,3 +202,9 @@ def test_released_records_are_honoured(source, output, options):
     assert tally(denoise_files(source, output, overwrite=True, **options)) == {"skipped": 1}
     assert not denoise_files(source, output, scale=3, **options).ok
     assert images(".") == before
+
+
+def test_another_pictures_guide_does_not_fail_work_that_was_done_in_place(way):
+    render("a.exr"), way("a.exr", "a.exr")
+    render("albedo.exr", 50, "albedo")
+    assert way("a.exr", "a.exr") == "skipped"
