@@ -15,7 +15,7 @@ from .content import Content, holds_pass, is_unlit
 from .frames import sequence_of
 from .guides import has_own_guides
 from .names import Role
-from .siblings import Siblings
+from .siblings import LOOSE, Siblings
 
 MOST_OWNERS = 3
 """A pass is compared with at most this many of the pictures that it could belong to."""
@@ -59,6 +59,9 @@ def _verdict(path: Path, role: Role, siblings: Siblings) -> tuple[bool, bool] | 
         owners = tuple((bool(penalty), _version(owner)) for penalty, owner in siblings.owners(path)[:MOST_OWNERS])
     except OSError:
         owners = ()
+    guides = siblings.guides(path)
+    if not owners and all(it in guides and guides[it][0][0] < LOOSE for it in ("albedo", "normal")):
+        return False, False  # It has guides of its own, so it is a picture even if it is as flat as a cartoon.
     try:
         return _judged(_version(path), role, siblings.name_of(path).word, owners)
     except Exception:  # Denoising it will report the error, as that of this file alone.

@@ -53,7 +53,7 @@ def test_a_batch_through_its_life():
     sources = shot()
     sources[1].write_bytes(sources[1].read_bytes()[:500])
     status, files, text = run("--dry-run")
-    assert (status, files) == (1, ["planned"] * 3 + ["missing"]) and not Path("out").exists()
+    assert (status, files) == (1, ["planned", "failed", "planned", "missing"]) and not Path("out").exists()
     assert f"{sources[0]} -> {Path('out/shot.0001.exr')}" in text
 
     status, files, text = run()

@@ -177,3 +177,11 @@ def test_an_error_while_a_file_is_judged_does_not_end_the_batch(monkeypatch):
     save("a.exr", scene()[0]), save("forest_mist.exr", scene()[0])
     monkeypatch.setattr(pass_files, "holds_pass", exhausted)
     assert planned() == {"a.exr", "forest_mist.exr"}
+
+
+def test_a_flat_cartoon_with_guides_of_its_own_name_is_no_pass():
+    _, albedo, normal = cycles_render()
+    save("forest_mist.exr", np.round(albedo[..., 1:2] * 2) * (0.5, 0.25, 0.1))
+    assert planned() == set()
+    save("forest_mist_albedo.exr", albedo), save("forest_mist_normal.exr", normal)
+    assert planned() == {"forest_mist.exr"}
