@@ -7,6 +7,7 @@ The constants were chosen on the sample animation and the quality benchmark's tu
 
 from collections.abc import Sequence
 from functools import reduce
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -37,6 +38,9 @@ STIFFNESS, FINAL_STIFFNESS = 0.03, 0.24
 """Weak ties let the motion move to where it belongs. Strong ones then take the noise out, on the finest level."""
 TIE_REACHES, EDGE_PIXELS = (1, 4, 2, 1), 0.2
 """Each round ties pixels this far apart. Where their motions differ by more than the second, the tie gives way."""
+EVENING_REACHES, ALIKE_PIXELS = (3, 6), 0.35
+"""At the end, each motion is averaged with those this far away that differ from it by no more than about the second.
+On fine texture, the equations outweigh the ties, and leave the motion mottled with the texture's noise."""
 JITTER = 0.4
 """When the camera stands, smaller motion than this, in pixels of the reduced frame, only follows the noise."""
 BINOMIAL = 0.25, 0.5, 0.25
@@ -65,6 +69,8 @@ def estimate(compute: Compute, earlier: Frame, later: Frame) -> tuple[Field, Fie
 
     def field(source: Frame, target: Frame) -> Field:
         flow = _flow(compute, pyramids[source], pyramids[target])
+        for reach in EVENING_REACHES:  # reducing a frame averages its noise, so less counts as alike then
+            flow = _planes(compute, _evened, [flow, ALIKE_PIXELS / step, reach], flow.shape)
         distance = np.hypot(flow[..., 0], flow[..., 1])
         if np.median(distance) < JITTER / 2:
             flow[distance < JITTER] = 0
@@ -185,6 +191,14 @@ def _solved(flow: Pixel, equations: Pixel, stiffness: Expr, reach: int) -> Plane
     x, y = x + _dot(ties, [u for u, _ in others]), y + _dot(ties, [v for _, v in others])
     inverse = 1 / (xx * yy - xy * xy).at_least(total * total)  # which it is, but for rounding
     return (yy * x - xy * y) * inverse, (xx * y - xy * x) * inverse
+
+
+def _evened(flow: Pixel, alike: Expr, reach: int) -> Planes:
+    motions = [[it.at(*offset) for it in flow.channels] for offset in product((-reach, 0, reach), repeat=2)]
+    gaps = (list(map(Expr.__sub__, motion, flow.channels)) for motion in motions)
+    squares = (_dot(gap, gap) / (alike * alike) for gap in gaps)
+    weights = [1 / (1 + square * square) for square in squares]
+    return tuple(_dot(weights, values) / reduce(Expr.__add__, weights) for values in zip(*motions, strict=True))
 
 
 def _around(flow: Pixel, reach: int) -> list[list[Expr]]:

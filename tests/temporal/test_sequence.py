@@ -61,6 +61,19 @@ def test_estimated_motion_finds_a_pan_and_a_thing_that_crosses_it(repeats, guide
         assert np.median(np.abs(found - expected), axis=(0, 1)).max() < 0.4
 
 
+def test_estimated_motion_does_not_follow_the_noise_of_a_texture():
+    random, compute = np.random.default_rng(0), Compute(Options())
+    tiles = random.uniform(0.1, 0.9, (24, 28, 1)).repeat(4, 0).repeat(4, 1)
+    frames = []
+    for number in range(2):
+        # Each pixel is the mean of four samples, of which some fall on its neighbours.
+        rows, columns = np.mgrid[4:90, 4 + number : 100 + number][:, None] + random.integers(-1, 2, (2, 4, 86, 96))
+        albedo = tiles[rows, columns].mean(axis=0).repeat(3, 2).astype(np.float32)
+        frames.append(packed_frame(compute, Images(albedo, albedo), albedo, None))
+    error = flow.estimate(compute, *frames)[0].vectors.astype(np.float32) - (-1, 0)
+    assert np.sqrt(np.square(error).mean()) < 0.085
+
+
 def test_a_pass_of_zeros_counts_as_none():
     frames = yard.frames()[:3]
     zeroed = [(*frame[:3], np.zeros_like(frame[3])) for frame in frames]
