@@ -32,7 +32,7 @@ from . import alpha
 from .color import denoise_color
 from .diagnosis import describe
 from .guides import ROLES, filled_outside, prefiltered, screened
-from .plan import plan_color
+from .plan import plan_color, settled
 from .repairs.defocus import TOO_SHARP, guides_are_too_sharp
 from .repairs.filling import Mask
 from .runner import NetworkRunner
@@ -140,9 +140,9 @@ class Call:
             self._publish(self.region)
             yield self.region
             return
-        plan = plan_color(runner, color, guides, self._mask)
-        for region in [self.region] if plan.sharing or plan.negative else regions:
-            plan = denoise_color(replace(runner, region=region), plan, result, again=True)
+        plan = settled(runner, plan_color(runner, color, guides, self._mask), result)
+        for region in [self.region] if plan.several_runs else regions:
+            denoise_color(replace(runner, region=region), plan, result)
             self._keep_alpha(result.image, region)
             self._keep_masked(result.image, region)
             self._publish(region)

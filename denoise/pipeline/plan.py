@@ -7,7 +7,7 @@ from functools import reduce
 import numpy as np
 
 from denoise_kernels import pixels
-from denoise_kernels.backend import PeakRange, Survey
+from denoise_kernels.backend import SURVEY_ONLY, PeakRange, Survey
 from denoise_kernels.expressions import Expr
 
 from ..arrays.checks import on_host
@@ -17,6 +17,7 @@ from .diagnosis import DIMMEST_MIDDLE, Diagnosis, diagnose
 from .repairs.bad_pixels import ABSURD, find_bad_pixels, mended
 from .repairs.charts import Charts, find_charts
 from .repairs.filling import Mask
+from .repairs.negative import has_negative_light
 from .runner import NetworkRunner
 
 DIMMEST_PEAK = 1e-4
@@ -41,11 +42,18 @@ class ColorPlan:
     flat: bool = False
     """The picture is one colour, and needs no network."""
     negative: bool = False
-    """Some samples are below zero, so there may be regions of negative light."""
+    """There are regions of negative light."""
     glare: bool = False
     """Some pixels are far brighter than the network was trained for, and it may make them many times brighter still."""
     charts: Charts | None = None
     """Their levels were divided out of the colour."""
+
+    @property
+    def several_runs(self) -> bool:
+        return self.negative or self.sharing > 0
+
+    def refuted_by(self, survey: Survey | None) -> bool:
+        return bool(survey and self.peaks and not self.peaks.lowest <= survey.peak <= self.peaks.highest)
 
 
 def plan_color(runner: NetworkRunner, color: Operand, guides: Sequence[Operand], mask: Mask | None) -> ColorPlan:
@@ -82,12 +90,20 @@ def plan_repairs(runner: NetworkRunner, color: Operand, guides: Sequence[Operand
     middle = middle_of(color) or 1.0
     survey = _survey(runner, color, guides, middle)
     scale, glare = runner.options.scale or survey.scale, survey.peak > GLARE * (diagnosis.middle or middle)
-    return ColorPlan(color, guides, diagnosis.sharing, scale, negative=bad.negative > 0, glare=glare, charts=charts)
+    negative = bad.negative > 0 and has_negative_light(runner.compute, color, scale)
+    return ColorPlan(color, guides, diagnosis.sharing, scale, negative=negative, glare=glare, charts=charts)
 
 
-def confirmed(plan: ColorPlan, scale: float | None) -> ColorPlan:
-    """The same plan for further regions, once the exposure pass has agreed with it."""
-    return replace(plan, scale=plan.scale or scale, peaks=None)
+def settled(runner: NetworkRunner, plan: ColorPlan, result: Operand) -> ColorPlan:
+    """A plan that needs no exposure pass, so that it can serve for many regions. `result` is not written to."""
+    if plan.peaks is None and (plan.scale or not runner.unbounded):
+        return plan
+    images, flagging = [plan.color, *plan.guides], plan.peaks is not None
+    survey = runner.run(images, result, None, SURVEY_ONLY, flagging)
+    assert survey
+    if plan.refuted_by(survey):
+        return plan_repairs(runner, plan.color, plan.guides, None)
+    return replace(plan, scale=plan.scale or (survey.scale if runner.unbounded else 1.0), peaks=None)
 
 
 def _survey(runner: NetworkRunner, color: Operand, guides: Sequence[Operand], middle: float) -> Survey:

@@ -114,6 +114,16 @@ def test_tiles_add_up_to_the_whole(images, options, change):
     assert relative_error(shown, whole) < 2e-4 and count > 1
 
 
+@pytest.mark.parametrize(("rows", "depth", "one_step"), [(1, 0.001, False), (20, 1, True)])
+def test_negative_light_makes_one_step_and_ringing_does_not(images, rows, depth, one_step):
+    color = images[0].copy()
+    color[40 : 40 + rows, 41:61] = -depth
+    out = np.zeros_like(color)
+    with denoise.Denoiser(device="cpu", quality="fast") as denoiser:
+        steps = list(denoiser.tiles(color, *images[1:], out=out, budget_ms=1))
+        assert relative_error(out, denoiser(color, *images[1:])) < 2e-4 and (len(steps) == 1) == one_step
+
+
 def test_tiles_can_be_abandoned_and_need_their_own_out(images):
     out = np.zeros_like(images[0])
     with denoise.Denoiser(device="cpu", quality="fast") as denoiser:
