@@ -73,6 +73,8 @@ class Picture(ABC):
     straight_alpha: bool = False
     display: Region | None = None
     """The frame, in formats whose layers may cover more or less than it."""
+    threads: int = 1
+    """How many threads its codec may use. Whoever opened it may set this."""
 
     @abstractmethod
     def read(self, layer: Layer) -> Array:

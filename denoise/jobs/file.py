@@ -14,6 +14,7 @@ from .. import temporal
 from ..arrays.checks import Array
 from ..arrays.samples import SampleFormat, numbers_of
 from ..denoiser import Denoiser
+from ..devices.engine import thread_count
 from ..errors import FileError
 from ..files.items import Item
 from ..files.render import Inputs, Render
@@ -72,6 +73,7 @@ class FileJob:
         opened = self._window and self._window.take(self._item, self._denoiser)
         self._render = render = opened.render if opened else Render(self._item, self._request, self._denoiser.options)
         self._picture, self._notices = render.picture, render.notices
+        self._picture.threads = thread_count(self._denoiser.options.threads)
         self._format = registry.output_format(output)
         self._spec = MODES.get(self._denoiser.options.mode)
         targets = render.targets

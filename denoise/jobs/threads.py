@@ -19,8 +19,6 @@ from .report import FileReport
 
 TICK_S = 0.1
 STOP_WAIT_S = 0.15
-MOST_TEMPORAL_LANES = 2
-"""Frames take turns at blending, so one is written while the next is blended, and more would only wait."""
 WRITING_SHARE = 0.1
 """This share of an item's progress is yet to come once it is denoised."""
 
@@ -44,7 +42,8 @@ def run_here(processor: FileProcessor, items: Sequence[Item], emit: Emit, tick: 
         else [warm_denoiser(processor.options)]
     )
     lanes = max(lane_count(processor.options.get("threads")), 2 * len(denoisers))
-    lanes = min(lanes, MOST_TEMPORAL_LANES) if processor.request.temporal else lanes
+    if processor.request.temporal or processor.request.passes:  # Each file then holds many images.
+        lanes = 1 if processor.request.temporal else len(denoisers)
     window = open_window(processor.request)
     stop, waiting = threading.Event(), iter(items)
     turns: queue.SimpleQueue[Denoiser] = queue.SimpleQueue()  # A denoiser is in it once for each of its lanes.

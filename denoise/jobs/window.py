@@ -8,6 +8,7 @@ from typing import NamedTuple, cast
 
 from ..arrays.checks import Array
 from ..denoiser import Denoiser, warm_denoiser
+from ..devices.engine import thread_count
 from ..errors import FileError, ImageError
 from ..files.guides import Guide
 from ..files.items import Item, frames_in_order
@@ -137,6 +138,7 @@ class Window:
             with read_errors(item.source):
                 render, read = Render(item, self._request, denoiser.options), []
                 picture = render.picture
+                picture.threads = thread_count(denoiser.options.threads)
                 for target in render.targets:
                     inputs, motion = render.inputs(target), render.motion(target)
                     rows, columns = target.source.window

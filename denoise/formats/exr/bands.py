@@ -6,7 +6,10 @@ The OpenEXR library works on whole files, so each band goes to it as a small fil
 import io
 import struct
 import tempfile
-from collections.abc import Mapping, Sequence
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import IO, Any, NamedTuple
 
 import numpy as np
@@ -18,8 +21,10 @@ from . import container
 from .container import Attribute, Chunk, Part, Reader
 from .part import COMPRESSION_NUMBERS, LAYOUT, LOSSY, ExrPart
 
-BAND_BYTES = 4 << 20
+BAND_BYTES = 2 << 20
 """A band decodes to about this size, unless one row of chunks is larger."""
+MOST_THREADS = 4
+"""Each holds a few copies of a band, and a batch has several files under way."""
 DECREASING_ORDER = 1
 DECODER_DEFAULTS = {
     b"pixelAspectRatio": Attribute(b"float", struct.pack("<f", 1)),
@@ -39,9 +44,9 @@ class Band(NamedTuple):
 class Bands:
     """The pixels of one part, in a file that is open. Damage is raised as a `ValueError` with the cause."""
 
-    def __init__(self, part: ExrPart, chunks: Sequence[Chunk], reader: Reader) -> None:
+    def __init__(self, part: ExrPart, chunks: Sequence[Chunk], reader: Reader, threads: int) -> None:
         part.check_chunks(chunks)
-        self._part, self._reader = part, reader
+        self._part, self._reader, self._threads, self._reading = part, reader, threads, threading.Lock()
         rows, columns = part.window
         width, height = part.chunk_size
         across, down = -(-columns.size // width), -(-rows.size // height)
@@ -55,10 +60,14 @@ class Bands:
 
     def fill(self, targets: Sequence[tuple[str, Array]]) -> None:
         """Decode channels, by their full names, into planes of the part's size."""
-        for band in self._bands:
+
+        def fill_band(band: Band) -> None:
             planes = self._decoded(band)
             for name, target in targets:
                 target[band.rows] = planes[name]
+
+        with self._pool() as pool:
+            list(pool.map(fill_band, self._bands))
 
     def degrades(self) -> bool:
         """Whether the part's own compression would change its values, were they written again."""
@@ -71,16 +80,31 @@ class Bands:
     def replaced(self, changes: Mapping[str, Array], compression: str, spool: IO[bytes]) -> Part:
         """The part with these channels changed and every other value as it was. Its chunks are put in `spool`."""
         part, encoded = self._part, {}
-        for band in self._bands[:: -1 if part.line_order == DECREASING_ORDER else 1]:
+        bands = self._bands[:: -1 if part.line_order == DECREASING_ORDER else 1]
+
+        def encode(band: Band) -> bytes:
             planes = {} if changes.keys() == part.channels.keys() else self._decoded(band)
             planes |= {name: narrowed(it[band.rows], part.channels[name].dtype) for name, it in changes.items()}
-            encoded[band.tile_row] = self._spooled(encode_planes(self._header(band, compression), planes), band, spool)
+            return encode_planes(self._header(band, compression), planes)
+
+        with self._pool() as pool:
+            for band, data in zip(bands, pool.map(encode, bands), strict=True):
+                encoded[band.tile_row] = self._spooled(data, band, spool)
         chunks = [chunk for row in sorted(encoded) for chunk in encoded[row]]
         attributes = dict(part.header.attributes)
         attributes[b"compression"] = Attribute(b"compression", bytes([COMPRESSION_NUMBERS[compression]]))
         if b"chunkCount" in attributes:
             attributes[b"chunkCount"] = Attribute(b"int", struct.pack("<i", len(chunks)))
         return Part(attributes, chunks, Reader(spool).chunk)
+
+    @contextmanager
+    def _pool(self) -> Iterator[ThreadPoolExecutor]:
+        """The library lets go of the GIL. After an error or Ctrl-C, the bands that are waiting are dropped."""
+        pool = ThreadPoolExecutor(min(self._threads, MOST_THREADS), thread_name_prefix="denoise-exr")
+        try:
+            yield pool
+        finally:
+            pool.shutdown(cancel_futures=True)
 
     def _decoded(self, band: Band) -> dict[str, Array]:
         import OpenEXR
@@ -92,7 +116,8 @@ class Bands:
         window = Attribute(b"box2i", struct.pack("<4i", *top_left, *bottom_right))
         attributes |= DECODER_DEFAULTS | {b"dataWindow": window, b"displayWindow": window}
         alone = Part(attributes, band.chunks, lambda chunk: self._moved(self._reader.chunk(chunk), -band.tile_row))
-        data = b"".join(container.serialize(2 | container.LONG_NAMES | container.TILED * header.tiled, [alone]))
+        with self._reading:
+            data = b"".join(container.serialize(2 | container.LONG_NAMES | container.TILED * header.tiled, [alone]))
         try:
             parts = OpenEXR.File(io.BytesIO(data), separate_channels=True).parts
         except RuntimeError as error:

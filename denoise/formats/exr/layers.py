@@ -110,7 +110,7 @@ class ExrPicture(Picture):
         return found
 
     def _bands(self, number: int, reader: Reader) -> Bands:
-        return Bands(self._parts[number], self._chunks(reader)[number], reader)
+        return Bands(self._parts[number], self._chunks(reader)[number], reader, self.threads)
 
     def _chunks(self, reader: Reader) -> list[list[Chunk]]:
         """Every part's chunks are found at once, so that a truncated file is refused before any work is done."""
