@@ -52,6 +52,10 @@ def passes(folder):
     _time_passes("Cycles' lobes", color, layers, guides)
     for count in 24, 48, 96:
         _time_passes(f"{count} nested", *_nested(color, count), guides)
+    heading("The command on that file, of 21 parts", "Options", "s")
+    for options in (), ("--passes",):
+        seconds = min(_command(folder, folder / "frame.exr", *options)[0] for _ in range(2))
+        row(" ".join(f"`{it}`" for it in options), f"{seconds:.1f}")
 
 
 def _nested(color, count):
@@ -103,23 +107,22 @@ def temporal(folder):
 
 
 def memory(folder):
-    heading("The command's peak memory", "Input", "Size", "Light", "Options", "s a frame", "MB")
-
-    def run(name, size, kind, source, count, *options):
-        seconds, mb, _ = _command(folder, source, *options)
-        row(name, size, kind, " ".join(f"`{it}`" for it in options), f"{seconds / count:.1f}", f"{mb:.0f}")
-
-    for size, kind in ("1080p", "float16"), ("1080p", "float32"), ("4K", "float16"):
-        for groups in (0, 8) if size == "1080p" else (8,):
-            write_lit_shot(shot := folder / "shot", SIZES[size], count := 8, kind, groups)
-            if groups:
-                run("8 frames of 29 parts", size, kind, shot, count, "--temporal", "--passes")
-            else:
-                run("A file of 21 parts", size, kind, shot / "shot.0000.exr", 1)
-                run("A file of 21 parts", size, kind, shot / "shot.0000.exr", 1, "--passes")
-                for options in (), ("--passes",), ("--temporal",):
-                    run("8 frames of 21 parts", size, kind, shot, count, *options)
-            shutil.rmtree(shot)
+    heading("The command's peak memory", "Input", "Options", "MB, float16 light", "MB, float32 light")
+    cases = [  # the size, the light groups, the frames that are denoised out of eight, and the options
+        ("1080p", 0, "3", ()),
+        ("1080p", 0, "0-3", ()),
+        ("1080p", 0, "0-2", ("--passes",)),
+        ("1080p", 0, "0-7", ("--temporal",)),
+        ("1080p", 8, "2-5", ("--temporal", "--passes")),
+        ("4K", 8, "3", ("--temporal", "--passes")),
+    ]
+    for size, groups, frames, options in cases:
+        peaks = []
+        for kind in "float16", "float32":
+            if not (shot := folder / f"{size}-{groups}-{kind}").exists():
+                write_lit_shot(shot, SIZES[size], 8, kind, groups)
+            peaks.append(f"{_command(folder, shot, '--frames', frames, *options)[1]:.0f}")
+        row(f"{size}, {21 + groups} parts, frames {frames}", " ".join(f"`{it}`" for it in options), *peaks)
 
 
 def _command(folder, source, *options):
