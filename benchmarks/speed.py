@@ -235,9 +235,9 @@ def folders(folder):
             versus = (f"{base:.1f}", f"{seconds:.1f}", f"{base / seconds:.2f}") if base else ("", f"{seconds:.1f}", "")
             row(label, count, *versus, f"{seconds / (cpu / thread_count(None)):.2f}", f"{mb:.0f}")
             shutil.rmtree(clean)
-    heading("Planning", "Files", "`--dry-run` s")
-    (folder / "empty.exr").write_bytes(b"")
-    row("10,000", f"{process(*COMMAND, _sequence(folder, folder / 'empty.exr', 10_000), '--dry-run')[0]:.1f}")
+    heading("Checking 32x32 EXRs", "Files", "`--dry-run` s")
+    write_layered(folder / "tiny.exr", (32, 32), multipart=False)
+    row("1,000", f"{process(*COMMAND, _sequence(folder, folder / 'tiny.exr', 1000), '--dry-run')[0]:.1f}")
 
 
 def _sequence(folder, frame, count):

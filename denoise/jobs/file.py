@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,7 +23,7 @@ from ..formats import registry
 from ..formats.convert import keeps_profile
 from ..formats.output import write_errors
 from ..formats.picture import Layer, Pieces, aligned, memory_errors, read_errors
-from ..lights import split
+from ..lights import names, split
 from ..models.modes import MODES
 from ..notices import Notice
 from ..options import Options
@@ -37,6 +36,8 @@ if TYPE_CHECKING:
     from .window import Window
 
 OUTPUT_MARK = ".denoised"
+STEADYING_SHARE = 0.2
+"""Blending takes about this share of the work on a frame with light passes."""
 
 
 def check_request(request: Request, options: Options) -> None:
@@ -79,7 +80,7 @@ class FileJob:
         targets = render.targets
         if self._format != self._picture.format:
             self._check_conversion(targets := render.beauties)
-        if opened and not self._request.passes:
+        if opened:
             self._inputs = [inputs for inputs in opened.inputs if inputs.target in targets]
         else:
             self._inputs = [render.inputs(target) for target in targets]
@@ -100,12 +101,16 @@ class FileJob:
 
     def _denoise(self, inputs: Inputs, monitor: Monitor) -> None:
         (source, destination), (color, *guides), earlier = inputs.target, inputs.images, len(self._notices)
-        steadied = partial(self._window.steadied, self._item, inputs.target, self._denoiser) if self._window else None
+        with_passes = self._request.passes and inputs.target == self._render.first_of_group(inputs.target)
         lights: dict[Layer, Array] = {}
-        if self._request.passes and inputs.target == self._render.first_of_group(inputs.target):
-            result, lights = self._with_passes(inputs, monitor, steadied)
-        elif steadied:
-            result = steadied(monitor)
+        if self._window:
+            share = STEADYING_SHARE if with_passes else 1
+            result = self._window.steadied(self._item, inputs.target, self._denoiser, monitor.part(0, share))
+            if with_passes:  # The noisy beauty is read again, since holding it for three frames would cost more.
+                result, lights = self._with_passes(self._render.inputs(inputs.target), monitor.part(share, 1), result)
+                self._render.release()
+        elif with_passes:
+            result, lights = self._with_passes(inputs, monitor, None)
         else:
             extras: Any = {"mask": inputs.mask, "straight_alpha": self._picture.straight_alpha}
             out = _empty_like(color)
@@ -122,9 +127,11 @@ class FileJob:
                 self._notices += self._picture.side_effects(layer)
 
     def _with_passes(
-        self, inputs: Inputs, monitor: Monitor, steadied: Callable[[Monitor], Array] | None
+        self, inputs: Inputs, monitor: Monitor, steadied: Array | None
     ) -> tuple[Array, dict[Layer, Array]]:
         layers, window = self._render.passes(inputs.target), inputs.target.source.window
+        wanted = names.of_use(layers)
+        layers = {name: layer for name, layer in layers.items() if name in wanted}
         self._picture.preload(layers.values())
         images = {name: aligned(self._picture.read(it), it.window, window) for name, it in layers.items()}
         beauty = split.Beauty(*inputs.images, inputs.mask, self._picture.straight_alpha)

@@ -1,7 +1,7 @@
 """What renderers call their light passes. Names only suggest: `sums` finds what adds up."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from ..files.names import is_known, plain
 
@@ -37,3 +37,9 @@ def color_pass(name: str, others: Iterable[str]) -> str | None:
     lobe = CYCLES_LOBE.fullmatch(plain(name))
     wanted = [f"{lobe[1]}{lobe[2] or ''}{end}" for end in ("col", "color")] if lobe else [RAW.get(plain(name))]
     return next((other for other in others if plain(other) in wanted), None)
+
+
+def of_use(passes: Collection[str]) -> set[str]:
+    """The passes that may be light, and the colours that they are multiplied by. No other need be read."""
+    lit = set(filter(may_be_light, passes))
+    return lit.union(filter(None, (color_pass(name, passes) for name in lit)))

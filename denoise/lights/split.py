@@ -1,6 +1,5 @@
 """Denoises a beauty and each of its light passes, and restores their sums."""
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,15 +40,11 @@ def check_options(options: Options) -> None:
 
 
 def denoise_split(
-    denoiser: Denoiser,
-    beauty: Beauty,
-    passes: dict[str, Array],
-    monitor: Monitor,
-    steadied: Callable[[Monitor], Array] | None = None,
+    denoiser: Denoiser, beauty: Beauty, passes: dict[str, Array], monitor: Monitor, steadied: Array | None = None
 ) -> Split:
     """No image is changed, but `passes` is emptied, so that each noisy pass can be freed once it is denoised.
 
-    `steadied` makes the denoised beauty in another way, and the passes are then matched to that as it is.
+    `steadied` is a beauty that was denoised in another way, to which the passes are matched as it is.
     """
     noisy, compute = beauty.color, Compute(denoiser.options)
     _check(noisy, passes)
@@ -63,15 +58,17 @@ def denoise_split(
 
     guides = denoiser.ready_guides(noisy, beauty.albedo, beauty.normal, mask, monitor.part(0, share / 2))
     extras: Any = {"mask": mask, "straight_alpha": beauty.straight_alpha}
-    if steadied:
-        clean = steadied(monitor.part(share / 2, 2 * share))
+    if steadied is not None:
+        clean = steadied
     else:
         part, out = monitor.part(share / 2, 2 * share), np.empty_like(noisy, noisy.dtype.newbyteorder("="))
         clean = denoiser(noisy, guides, out=out, progress=part.follow, notices=monitor.notices, **extras)
     if not denoiser.options.strength:
         return Split(clean, {})
 
-    uncertainties = {} if steadied or not plan.sums else {0: uncertainty(compute, terms[0].image, clean[..., :3])}
+    uncertainties = (
+        {} if steadied is not None or not plan.sums else {0: uncertainty(compute, terms[0].image, clean[..., :3])}
+    )
     terms[0], results = Term(clean[..., :3]), {}
     for done, number in enumerate(list(terms)[1:], 2):
         (image, color), name = terms[number], plan.names.get(number, "")
