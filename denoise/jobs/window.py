@@ -88,7 +88,10 @@ class Window:
             if not (item.before or item.after):
                 monitor.note(*ALONE)
             late = monitor.part(FIRST_RUN_SHARE, 1)
-            return frames.steadied(key, side(item.before), side(item.after), _at_full_strength(denoiser), late)
+            result = frames.steadied(key, side(item.before), side(item.after), _at_full_strength(denoiser), late)
+            if self._request.passes:  # They come next, and need the room.
+                frames.trim()
+            return result
 
     @contextmanager
     def _turn(self, item: Item) -> Iterator[None]:

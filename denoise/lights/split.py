@@ -66,9 +66,8 @@ def denoise_split(
     if not denoiser.options.strength:
         return Split(clean, {})
 
-    uncertainties = (
-        {} if steadied is not None or not plan.sums else {0: uncertainty(compute, terms[0].image, clean[..., :3])}
-    )
+    beauty_is_free = steadied is None and plan.sums
+    uncertainties = {0: uncertainty(compute, terms[0].image, clean[..., :3])} if beauty_is_free else {}
     terms[0], results = Term(clean[..., :3]), {}
     for done, number in enumerate(list(terms)[1:], 2):
         (image, color), name = terms[number], plan.names.get(number, "")

@@ -12,10 +12,13 @@ from ..arrays.checks import Array
 from ..arrays.samples import middle
 from ..devices.compute import Compute, Pixel
 
-TOLERANCE = 0.03
-"""A sum may miss by this share of its total. Lossy compression takes about a hundredth."""
+TOLERANCE, LOSSY_TOLERANCE = 0.03, 0.15
+"""A sum may miss by the first share of its total. Strong lossy compression scatters it by up to the second, as often
+up as down."""
 NEEDED = 0.25
 """A term belongs to a sum only if leaving it out adds this share of it to the miss."""
+CERTAIN = 0.15
+"""It also belongs if the standard error of its weight is below this."""
 SAMPLES_PER_SIDE, SPARSE_SAMPLES = 48, 64
 LEAST_SHARE = 0.01
 """A term that is in no sum must hold this share of the light to count as a part of the beauty."""
@@ -74,9 +77,11 @@ def find_sums(values: Array) -> list[Sum]:
         miss = samples[:, number] - parts.sum(axis=1)
         # A lamp or a sky may be in no pass, so for the beauty it is enough that the sum holds in most places.
         mostly = number == 0 and len(used) > 0 and np.median(abs(miss)) < TOLERANCE * np.median(abs(samples[:, 0]))
-        if mostly or abs(miss).sum() < TOLERANCE * sizes[number]:
+        scattered = abs(miss).sum() < LOSSY_TOLERANCE * sizes[number] and abs(miss.sum()) < 0.2 * abs(miss).sum()
+        if mostly or scattered or abs(miss).sum() < TOLERANCE * sizes[number]:
             # Any sign fits a term that is fainter than the rounding of the rest. It counts only if it is missed.
             needed = abs(miss[:, None] + parts).sum(axis=0) - abs(miss).sum() > NEEDED * sizes[used]
+            needed |= miss.std() < CERTAIN * np.linalg.norm(parts, axis=0)
             found.append(
                 {number: -1}
                 | {int(at): int(sign) for at, sign in zip(used[needed], signs[signs != 0][needed], strict=True)}

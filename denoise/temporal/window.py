@@ -81,6 +81,10 @@ class Window:
         self._pending.pop(key, None)
         self._links = {pair: found for pair, found in self._links.items() if key not in pair}
 
+    def trim(self) -> None:
+        """Frees the memory that is kept only to be used again."""
+        self._spare, self._means = None, []
+
     def _side(
         self, key: Hashable, others: Iterable[Hashable], direction: int, notices: list[Notice]
     ) -> Iterator[Neighbour]:

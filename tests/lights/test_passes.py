@@ -251,12 +251,22 @@ def test_a_pass_of_ambiguous_name_is_denoised_although_a_tenth_of_the_light_is_m
     assert all(clean[name] is image for name, image in data.items())
 
 
-def test_lossy_files_add_up_at_a_lamp(tmp_path):
+def test_compression_errors_in_a_lamps_faint_channel_are_no_missing_light(arnold):
+    color, passes, guides, _ = arnold
+    color, split = color.copy(), {name: passes[name].copy() for name in ("direct", "indirect")}
+    color[8:32, 8:32] += (30, 9, 1)
+    split["direct"][8:32, 8:32] += (30, 9, 1) + np.random.default_rng(0).uniform(-0.5, 0.5, (24, 24, 3))
+    beauty, clean = denoise.denoise_passes(color, split, *guides, notices=(notices := []))
+    assert notices == [] and relative_error(clean["direct"] + clean["indirect"], beauty) < 1e-3
+
+
+@pytest.mark.parametrize("level", [45.0, 150.0])
+def test_lossy_files_add_up_at_a_lamp(level, tmp_path):
     channels = {name: it.copy() for name, it in exr_planes(SAMPLES / "still_life_single_part.exr").items()}
     for name in "Combined", "Emit":
         for channel, value in zip("RGB", (300, 20, 0.2), strict=True):
             channels[f"ViewLayer.{name}.{channel}"][11:14, 21:26] += value
-    header = {"compression": OpenEXR.DWAA_COMPRESSION, "type": OpenEXR.scanlineimage}
+    header = {"compression": OpenEXR.DWAA_COMPRESSION, "type": OpenEXR.scanlineimage, "dwaCompressionLevel": level}
     OpenEXR.File(header, channels).write(str(tmp_path / "a.exr"))
     report = denoise.denoise_file(tmp_path / "a.exr", tmp_path / "b.exr", passes=True)
     assert codes(report.notices) == ["compression-changed"]
