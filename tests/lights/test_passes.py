@@ -255,7 +255,7 @@ def test_compression_errors_in_a_lamps_faint_channel_are_no_missing_light(arnold
     color, passes, guides, _ = arnold
     color, split = color.copy(), {name: passes[name].copy() for name in ("direct", "indirect")}
     color[8:32, 8:32] += (30, 9, 1)
-    split["direct"][8:32, 8:32] += (30, 9, 1) + np.random.default_rng(0).uniform(-0.5, 0.5, (24, 24, 3))
+    split["direct"][8:32, 8:32] += np.random.default_rng(0).uniform(-0.5, 0.5, (24, 24, 3)) + np.float32([30, 9, 1])
     beauty, clean = denoise.denoise_passes(color, split, *guides, notices=(notices := []))
     assert notices == [] and relative_error(clean["direct"] + clean["indirect"], beauty) < 1e-3
 
