@@ -53,7 +53,7 @@ class ColorPlan:
         return self.negative or self.sharing > 0
 
     def refuted_by(self, survey: Survey | None) -> bool:
-        return bool(survey and self.peaks and not self.peaks.lowest <= survey.peak <= self.peaks.highest)
+        return self.peaks is not None and self.peaks.excludes(survey)
 
 
 def plan_color(runner: NetworkRunner, color: Operand, guides: Sequence[Operand], mask: Mask | None) -> ColorPlan:

@@ -89,6 +89,10 @@ class PeakRange(NamedTuple):
     def empty(self) -> bool:
         return self.lowest > self.highest
 
+    def excludes(self, survey: Survey | None) -> bool:
+        """Whether a survey was taken, and its peak lies outside this range."""
+        return survey is not None and not self.lowest <= survey.peak <= self.highest
+
 
 ANY_PEAK = PeakRange(-np.inf, np.inf)
 SURVEY_ONLY = PeakRange(np.inf, -np.inf)
@@ -118,7 +122,7 @@ class Frame(NamedTuple):
 
     def stops_at(self, survey: Survey | None) -> bool:
         """Whether the survey's peak lies outside `peaks`."""
-        return bool(survey and self.peaks and not self.peaks.lowest <= survey.peak <= self.peaks.highest)
+        return self.peaks is not None and self.peaks.excludes(survey)
 
 
 class Tile(NamedTuple):
