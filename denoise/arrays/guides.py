@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from .checks import Array, color_channels, on_host
-from .samples import Operand, SampleFormat, lattice, values_of
+from .samples import Operand, SampleFormat, lattice, plain, values_of
 
 Verdict = Literal["usable", "unsigned", "clipped", "empty", "swapped"]
 
@@ -29,7 +29,7 @@ def screen(role: str, guide: Operand) -> Operand | str:
     if verdict in FAULTS:
         return FAULTS[verdict]
     if role == "normal" and on_host(image) and (verdict == "unsigned" or image.dtype.kind == "u"):
-        image = with_neutral_background(image)
+        image = _with_neutral_background(image)
     return Operand(image, guide.stored._replace(unsigned_floats=verdict == "unsigned"))
 
 
@@ -100,21 +100,15 @@ def judge_normal(image: Array) -> Verdict:
     return "clipped" if clipped else "usable"
 
 
-def with_neutral_background(normal: Array) -> Array:
-    """A normal stored as 0..1, with mid grey where it was black, which would read as (-1, -1, -1).
-
-    Any other normal is returned as it is.
-    """
-    floats = normal.dtype.kind == "f"
+def _with_neutral_background(normal: Array) -> Array:
+    """A normal stored as 0..1, with mid grey where it was black, which would read as (-1, -1, -1)."""
     if normal.shape[2:] not in ((3,), (4,)) or _spread(normal, 4 * SAMPLES_PER_SIDE).any(axis=2).all():
-        return normal
-    if judge_normal(normal) != ("unsigned" if floats else "usable"):
         return normal
     black = (normal[..., 0] == 0) & (normal[..., 1] == 0) & (normal[..., 2] == 0)
     if not black.any():
         return normal
     neutral = normal.copy()
-    neutral[black] = 0.5 if floats else np.iinfo(normal.dtype).max // 2 + 1
+    neutral[black] = 0.5 if normal.dtype.kind == "f" else np.iinfo(normal.dtype).max // 2 + 1
     return neutral
 
 
@@ -129,7 +123,7 @@ def albedo_is_linear(albedo: Array, color: Operand) -> bool:
     unclipped = (linear > 0.03) & (linear < 0.99) & (light > 0)
     if color.image.dtype.kind == "u":  # Clipped samples make a colour paler.
         white = color_channels(lattice(color.image, 256)) == np.iinfo(color.image.dtype).max
-        unclipped &= thumbnail(Operand(white.astype(np.float32), SampleFormat(np.dtype(np.float32))), 64) < 0.3
+        unclipped &= thumbnail(plain(white.astype(np.float32)), 64) < 0.3
     logs = (np.log(np.where(unclipped, image, np.nan)) for image in (linear, srgb, light))
     linear, srgb, light = (_steps(log - np.roll(log, 1, axis=2)) for log in logs)
     telling = abs(srgb - linear) > 0.2
