@@ -69,6 +69,15 @@ def samples(world, rng):
     return np.nan_to_num(np.stack([value.numpy() for value in values]).reshape(-1, SIZE, SIZE, spp), copy=False)
 
 
+def repeatable_scene(rng):
+    """A scene that is built on several threads renders a little differently from run to run."""
+    threads = dr.thread_count()
+    dr.set_thread_count(1)
+    world = scenes.scene(rng)
+    dr.set_thread_count(threads)
+    return world
+
+
 def write(path, planes):
     channels = dict(zip(CHANNELS, planes.clip(-1, 6e4).astype(np.float16), strict=True))
     OpenEXR.File({"compression": OpenEXR.NO_COMPRESSION}, channels).write(str(path))
@@ -82,7 +91,7 @@ def render(folder, count, first=0):
         if reference.exists():
             continue
         rng = np.random.default_rng(view)
-        traced = samples(scenes.scene(rng), rng)
+        traced = samples(repeatable_scene(rng), rng)
         for spp in NOISY_SPP:
             write(folder / f"{view:05}.{spp}spp.exr", traced[..., :spp].mean(3))
         write(reference.with_suffix(".partial"), traced[..., NOISY_SPP[-1] :].mean(3))
