@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from .notices import Notice
     from .progress import ProgressCallback
 
-Quality = Literal["balanced", "high", "fast", "draft"]
+Quality = Literal["balanced", "high", "best", "fast", "draft"]
 Guides = Literal["auto", "noisy", "clean", "prefilter"]
 Mode = Literal["auto", "hdr", "ldr", "srgb", "albedo", "normal", "lightmap", "directional"]
 Device: TypeAlias = "str | wgpu.GPUDevice"

@@ -112,7 +112,7 @@ class Models:
             raise ImageError(f"mode {mode!r} takes no guides; give the one image that is to be denoised")
         guides = "clean" if prefiltered else options.guides
         if guides == "auto":
-            pays = options.quality == "high" and guide_count == 2 and self.custom is None
+            pays = options.quality in ("high", "best") and guide_count == 2 and self.custom is None
             guides = "prefilter" if pays and not options.exact else "noisy"
         roles = ("albedo", "normal")[:guide_count] if guides == "prefilter" else ()
         main = Step(mode, self.main(mode, guide_count, guides != "noisy"))

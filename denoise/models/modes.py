@@ -36,7 +36,7 @@ MODES = {
 }
 LOWEST = {True: -1e-6, False: -1e10}
 """Below this a sample is flagged: light that is negative, or in a bounded mode, which clamps, only an absurd one."""
-SIZE_SUFFIXES = {"fast": "_small", "balanced": "", "high": "_large"}
+SIZE_SUFFIXES = {"fast": "_small", "balanced": "", "high": "_large", "best": "_large"}
 
 
 def official_name(mode: str, guide_count: int, clean_guides: bool, quality: Quality) -> str:
