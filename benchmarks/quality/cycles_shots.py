@@ -89,14 +89,20 @@ def render_shot(folder, shot):
         render(scene, shots.frame_path(folder, shot.name, shots.FIXED_SEED, frame), shots.SAMPLE_COUNTS[0], 0)
 
 
-def render_passes(folder, name):
-    scene, layer = load(name), bpy.context.view_layer
+def enable_light_passes():
+    """Each lamp and the world also get a light group of their own."""
+    scene, layer = bpy.context.scene, bpy.context.view_layer
     for kind in (f"{lobe}_{part}" for lobe in LOBES for part in ("direct", "indirect", "color")):
         setattr(layer, f"use_pass_{kind}", True)
     layer.use_pass_emit = layer.use_pass_environment = True
     lights = [item for item in (*scene.objects, scene.world) if item and getattr(item, "type", "LIGHT") == "LIGHT"]
     for number, light in enumerate(lights):
         light.lightgroup = layer.lightgroups.add(name=f"light{number}").name
+
+
+def render_passes(folder, name):
+    scene = load(name)
+    enable_light_passes()
     for label, spp in [(spp, spp) for spp in shots.SAMPLE_COUNTS] + [("reference", shots.PASS_REFERENCE_SPP)]:
         render(scene, shots.passes_path(folder, name, label), spp, spp)
 
