@@ -48,7 +48,9 @@ def run(
     passes: Annotated[bool, Option("--passes", help="Denoise light passes too, so that they add up.")] = False,
     temporal: Annotated[bool, Option("--temporal", help="Steady an animation with its neighbouring frames.")] = False,
     motion: Annotated[str | None, Option(help="For --temporal: a layer, a frame pattern or 'estimate'.")] = None,
-    quality: Annotated[Quality, Option(help="Trades time for detail; draft needs no download.")] = "balanced",
+    quality: Annotated[
+        Quality | None, Option(help="Trades time for detail; draft needs no download. Default: high.")
+    ] = None,
     guides: Annotated[Guides, Option(help="Whether the guides hold noise; auto prefilters at high quality.")] = "auto",
     mode: Annotated[Mode, Option(help="What the image holds; auto is hdr for floats, srgb for integers.")] = "auto",
     exact: Annotated[bool, Option("--exact", help="Compute just what Open Image Denoise does.")] = False,
@@ -78,6 +80,8 @@ def run(
     """Denoise path-traced renders: EXR, PNG, TIFF, JPEG, WebP, HDR, PFM or PHM."""
     options = dict(locals())  # The library's keywords have the same names.
     del options["json"], options["version"]
+    if quality is None:
+        del options["quality"]
     from denoise.jobs.batch import names_one_file
 
     alone = names_one_file(inputs, output) and not (recursive or watch) and frames is None and scheduler is None

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from denoise_weights.catalogue import OFFICIAL
+
 from ..denoiser import Denoiser, warm_denoiser
 from ..errors import Cancelled, DeviceError, FileError, OptionError, WeightsUnavailable
 from ..files import frames
@@ -17,7 +19,7 @@ from ..files.render import Render
 from ..files.request import Request
 from ..formats.output import check_output, write_errors
 from ..formats.picture import changed, read_errors
-from ..options import OptionArguments, Options
+from ..options import OptionArguments, Options, Quality
 from ..progress import ProgressCallback
 from . import records
 from .file import FileJob, check_request, open_window
@@ -46,6 +48,7 @@ class FileProcessor:
     @classmethod
     def of(cls, request: Request, arguments: OptionArguments, overwrite: bool, resume: bool) -> "FileProcessor":
         """What would be wrong with the options or the weights for every file is raised here."""
+        arguments = {"quality": default_quality(Options.of(arguments)), **arguments}
         options = warm_denoiser(arguments).options
         check_request(request, options)
         return cls(request, arguments, records.settings_of(options, request), overwrite, resume)
@@ -203,6 +206,16 @@ class FileProcessor:
                 f"{item.source} has been denoised in place {cause}, and cannot be denoised twice. "
                 "Render it again, or restore the noisy file"
             )
+
+
+def default_quality(options: Options) -> Quality:
+    """A file gets "high", unless `exact` asks for particular pixels, or the named weights may lack its networks."""
+    weights = options.weights
+    if weights is None or isinstance(weights, bytes):
+        complete = weights is None
+    else:
+        complete = all(os.path.isfile(Path(weights, name)) for name in OFFICIAL)  # noqa: PTH113
+    return "high" if complete and not options.exact else "balanced"
 
 
 def _check_device(options: Options) -> None:

@@ -27,6 +27,8 @@ NEUTRAL_OPTIONS = "device", "threads", "max_memory_mb", "tile_size", "download_p
 """These change the picture by no more than rounding. A weight file counts by its content."""
 NAMED_FILES = "albedo", "normal", "mask", "motion"
 """These options may name files, which count by their content, wherever they are named from."""
+UNSTATED = {"quality": "balanced"}
+"""A record that leaves out one of these settings was made with this value."""
 UNRECORDED = "no batch wrote it as it is now"
 
 Fingerprint = dict[str, Any]
@@ -53,8 +55,11 @@ class Record(NamedTuple):
 
 
 def settings_of(options: Options, request: Request) -> dict[str, str]:
-    """The options that shape the picture. Defaults are left out, so that a new option makes nothing stale."""
-    settings = {}
+    """The options that shape the picture. Defaults are left out, so that a new option makes nothing stale.
+
+    The quality is always stated, since its default depends on the other options.
+    """
+    settings: dict[str, str] = {"quality": options.quality}
     for group in (options, request):
         for field in fields(group):
             value = getattr(group, field.name)
@@ -147,9 +152,9 @@ def _load(output: Path) -> Iterator[Record]:
     for path in dict.fromkeys(_real(_record_path(it)) for it in (_real(output), output)):
         try:
             found = json.loads(path.read_bytes())
-            record = Record(found["settings"], found["inputs"], found["output"])
+            record = Record(UNSTATED | found["settings"], found["inputs"], found["output"])
             whole = all({"bytes", "mtime_ns", "sha256"} <= known.keys() for known in (*record.inputs, record.output))
-            sound = whole and found["format"] == FORMAT and isinstance(record.settings, dict)
+            sound = whole and found["format"] == FORMAT
         except (FileNotFoundError, NotADirectoryError, ValueError, LookupError, TypeError, AttributeError):
             continue
         if sound:
