@@ -20,7 +20,7 @@ from .errors import DenoiseError, OptionError
 from .futures import DenoiseFuture
 from .models.choice import Models, Step
 from .notices import Notice
-from .options import AllArguments, CallArguments, OptionArguments, Options
+from .options import AllArguments, CallArguments, NoiseArguments, OptionArguments, Options
 from .pipeline.call import Call, Prefiltered, ReadyGuides
 from .progress import Monitor, ProgressCallback
 from .viewport import Pacer
@@ -97,9 +97,11 @@ class Denoiser:
         with self._turn():
             return call.prefiltered()
 
-    def ready_guides(self, color: Any, albedo: Any, normal: Any, mask: Any, monitor: Monitor) -> ReadyGuides:
+    def ready_guides(
+        self, color: Any, albedo: Any, normal: Any, mask: Any, monitor: Monitor, **noise: Unpack[NoiseArguments]
+    ) -> ReadyGuides:
         """For the library's own use: judge and prefilter the guides once, for several images of one render."""
-        call = self._call(color, albedo, normal, {"mask": mask})
+        call = self._call(color, albedo, normal, cast(CallArguments, {"mask": mask, **noise}))
         with self._turn():
             return call.ready_guides(monitor)
 

@@ -30,6 +30,7 @@ PathLike = str | os.PathLike[str]
 SCALE_RANGE = 1e-37, 1e37
 MIN_TILE_SIZE = 16
 MAX_THREADS = 1024
+MAX_SAMPLES = 10**9
 
 
 class OptionArguments(TypedDict, total=False):
@@ -53,7 +54,13 @@ class OptionArguments(TypedDict, total=False):
     download_progress: Callable[[str, int, int], None] | None
 
 
-class CallArguments(TypedDict, total=False):
+class NoiseArguments(TypedDict, total=False):
+    """The keywords of a call that tell how noisy its images are."""
+
+    samples: float | None
+
+
+class CallArguments(NoiseArguments, total=False):
     """The keywords of a call."""
 
     out: Any
@@ -131,6 +138,15 @@ class Options:
         value = getattr(self, name)
         if value is None and getattr(Options, name) is None:
             return
-        if isinstance(value, bool) or not isinstance(value, kind) or not low <= float(value) <= high:
-            noun = "a whole number" if kind is Integral else "a number"
-            raise OptionError(f"{name} is {value!r}; give {noun} from {low:g} to {high:g}")
+        _check_number(name, value, kind, low, high)
+
+
+def check_samples(samples: object) -> None:
+    if samples is not None:
+        _check_number("samples", samples, Real, 1, MAX_SAMPLES)
+
+
+def _check_number(name: str, value: Any, kind: type[Any], low: float, high: float) -> None:
+    if isinstance(value, bool) or not isinstance(value, kind) or not low <= float(value) <= high:
+        noun = "a whole number" if kind is Integral else "a number"
+        raise OptionError(f"{name} is {value!r}; give {noun} from {low:g} to {high:g}")

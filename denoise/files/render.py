@@ -15,13 +15,14 @@ from ..formats.picture import Layer, Picture, aligned
 from ..formats.registry import open_picture
 from ..models.modes import MODES
 from ..notices import Notice
-from ..options import Options
+from ..options import NoiseArguments, Options
 from . import layers, names
 from .content import Content
 from .frames import frame_of
 from .guides import Guide, GuideFinder
 from .items import Item
 from .request import OWN_ALPHA, Request
+from .sample_counts import stated_samples
 from .selection import Target, TargetFinder
 from .siblings import Siblings
 
@@ -42,6 +43,8 @@ class Inputs(NamedTuple):
     mask: Array | None
     linear_integers: bool
     """Whether integer colour must be made floats, since the denoiser would take it for sRGB."""
+    extras: NoiseArguments
+    """What is known of the noise, as keywords for a call on these very images."""
 
     @property
     def images(self) -> tuple[Array, Array | None, Array | None]:
@@ -113,7 +116,8 @@ class Render:
             message = "lossy compression has smeared the noise, which limits the result; save renders as PNG or EXR"
             self.notices.append(Notice("lossy-input", message))
         linear = not picture.srgb and mode == "auto"
-        return Inputs(target, color, *self._guides_of(source), self._mask(target), linear)
+        extras = NoiseArguments(samples=self._request.samples or stated_samples(picture, source))
+        return Inputs(target, color, *self._guides_of(source), self._mask(target), linear, extras)
 
     def motion(self, target: Target) -> Guide | None:
         return self._guide_finder.motion(target.source)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Any, cast
 
 from ..errors import OptionError
-from ..options import OptionArguments, PathLike
+from ..options import OptionArguments, PathLike, check_samples
 
 OWN_ALPHA = "alpha"
 ESTIMATE = "estimate"
@@ -22,6 +22,7 @@ class FileArguments(OptionArguments, total=False):
     passes: bool
     temporal: bool
     motion: PathLike | None
+    samples: float | None
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,8 @@ class Request:
     temporal: bool = False
     motion: PathLike | None = None
     """The word "estimate" asks for no pass to be used."""
+    samples: float | None = None
+    """The samples per pixel, in place of what the header says."""
 
     @classmethod
     def split(cls, arguments: FileArguments) -> tuple["Request", OptionArguments]:
@@ -55,6 +58,7 @@ class Request:
             raise OptionError(f"layer is {self.layer!r}; give a layer's name, or a list of names")
         layers = tuple(dict.fromkeys(self.layers))
         object.__setattr__(self, "layer", layers[0] if len(layers) == 1 else layers or None)
+        check_samples(self.samples)
         if self.motion and not self.temporal:
             raise OptionError("motion is used only between frames; add temporal, or drop it")
         if self.temporal and self.mask:

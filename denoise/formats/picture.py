@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from types import MappingProxyType
 
 import numpy as np
 
@@ -68,6 +69,8 @@ class Picture(ABC):
     layers: Sequence[Layer]
     software: str = ""
     """Header text that may tell which renderer wrote it."""
+    attributes: Mapping[str, str] = MappingProxyType({})
+    """The header's text and plain numbers, as text, by their names."""
     srgb: bool = False
     """Whether its numbers are display-encoded rather than linear."""
     straight_alpha: bool = False

@@ -26,7 +26,7 @@ from ..devices.compute import Compute
 from ..errors import Cancelled, ImageError, OptionError
 from ..models.choice import Models, Step
 from ..models.modes import MODES, stored_as
-from ..options import CallArguments, Options
+from ..options import CallArguments, Options, check_samples
 from ..progress import Monitor, ProgressCallback
 from . import alpha
 from .color import denoise_color
@@ -65,6 +65,8 @@ class Call:
     ) -> None:
         self._options, self._models, self._devices = options, models, devices
         self._notices = extras.get("notices")
+        self._samples = extras.get("samples")
+        check_samples(self._samples)
         self.timings: dict[str, float] | None = None
         original, albedo, normal = images
         self._ready = albedo if isinstance(albedo, ReadyGuides) else None

@@ -62,6 +62,7 @@ class ExrPicture(Picture):
         self.display = first.display
         writers = map(first.text, (b"Software", b"software", b"generatedBy", b"comments"))
         self.software = " ".join([*writers, *(name.decode(errors="replace") for name in first.header.attributes)])
+        self.attributes = {name: text for part in reversed(self._parts) for name, text in part.plain_attributes()}
         self._full_names: dict[Layer, dict[str, str]] = {}
         views = {view for part in self._parts for view in (*part.texts(b"multiView"), part.text(b"view")) if view}
         for number, part in enumerate(self._parts):

@@ -2,7 +2,7 @@
 
 import io
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,6 +29,7 @@ EXPANSIONS = {
 }
 """A chunk decodes to at most this many times its size. The other methods have no such limit."""
 RANDOM_ORDER = 2
+NUMBER_FORMATS = {b"int": "<i", b"float": "<f"}
 LAYOUT = {b"channels": b"chlist", b"compression": b"compression", b"dataWindow": b"box2i", b"lineOrder": b"lineOrder"}
 """The attributes that decoding needs, and their types."""
 
@@ -72,6 +73,14 @@ class ExrPart:
             found.append(data[at + 4 : end].decode(errors="replace"))
             at = end
         return found
+
+    def plain_attributes(self) -> Iterator[tuple[str, str]]:
+        """Yields the name of each string, integer and float, with its value as text."""
+        for name, (kind, value) in self.header.attributes.items():
+            if kind == b"string":
+                yield name.decode(errors="replace"), self.text(name)
+            elif kind in NUMBER_FORMATS and len(value) == 4:
+                yield name.decode(errors="replace"), str(*struct.unpack(NUMBER_FORMATS[kind], value))
 
     @property
     def obstacle(self) -> str | None:
