@@ -10,6 +10,8 @@ PIXEL_CHUNKS = b"IHDR", b"IDAT", b"IEND"
 TIED_TO_PIXEL_LAYOUT = b"PLTE", b"tRNS", b"sBIT", b"bKGD", b"hIST", b"iDOT"
 LINEAR_TRANSFER = b"\x08"
 GAMMA_ONE = 100_000
+COLOR_CHUNKS = b"cICP", b"iCCP", b"sRGB", b"gAMA", b"cHRM"
+SRGB_CODE_POINTS = 1, 13
 
 Chunks = list[tuple[bytes, memoryview]]
 """Each chunk's type, and all its bytes."""
@@ -58,6 +60,15 @@ def is_linear(chunks: Chunks) -> bool:
     if b"iCCP" in contents or b"sRGB" in contents:
         return False
     return int.from_bytes(contents.get(b"gAMA", b"")) == GAMMA_ONE
+
+
+def for_display(encoded: bytes, code_points: tuple[int, int] | None) -> Pieces:
+    """States the primaries and the curve of a display that is not sRGB, so that viewers show the same colours."""
+    if code_points is None or code_points == SRGB_CODE_POINTS:
+        return [encoded]
+    content = b"cICP" + bytes([*code_points, 0, 1])  # The samples are RGB, and span their full range.
+    header, *rest = (chunk for kind, chunk in parse(encoded) if kind not in COLOR_CHUNKS)
+    return [SIGNATURE, header, struct.pack(">I8sI", 4, content, zlib.crc32(content)), *rest]
 
 
 def with_metadata(encoded: bytes, original: Chunks) -> Pieces:

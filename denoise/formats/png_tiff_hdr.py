@@ -126,7 +126,7 @@ def jpeg_is_cut_short(data: bytes) -> bool:
             reader.close()
 
 
-def encode(format: str, raster: Raster) -> Pieces:
+def encode(format: str, raster: Raster) -> bytes:
     height, width, channels = raster.pixels.shape
     kind = next(name for name, dtype in OIIO_TYPES.items() if dtype == raster.pixels.dtype.name)
     spec = oiio.ImageSpec(width, height, channels, kind)
@@ -134,7 +134,7 @@ def encode(format: str, raster: Raster) -> Pieces:
     if raster.icc_profile:
         size = len(raster.icc_profile)
         spec.attribute("ICCProfile", f"uint8[{size}]", np.frombuffer(raster.icc_profile, np.uint8))
-    return [_write(format, spec, raster.pixels)]
+    return _write(format, spec, raster.pixels)
 
 
 def _write(format: str, spec: Any, pixels: Array) -> bytes:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..arrays.checks import MAX_SIDE
 from ..errors import FileError
 from . import pfm, png_chunks
+from .color import PLAIN, Viewing
 from .convert import Capacity, converted
 from .exr import container
 from .exr import layers as exr
@@ -26,11 +27,13 @@ FORMATS = {
     "pfm": Format(rb"P[Ff]\s", (".pfm",), Capacity(("float32",), False)),
     "phm": Format(rb"P[Hh]\s", (".phm",), Capacity(("float16",), False)),
     "png": Format(re.escape(png_chunks.SIGNATURE), (".png",), Capacity(("uint8", "uint16"), True)),
-    "tiff": Format(rb"II[*+]\0|MM\0[*+]", (".tif", ".tiff"), Capacity(("float32", "uint8", "uint16"), True)),
+    "tiff": Format(rb"II[*+]\0|MM\0[*+]", (".tif", ".tiff"), Capacity(("float32", "uint16", "uint8"), True)),
     "jpeg": Format(rb"\xff\xd8\xff", (".jpg", ".jpeg"), Capacity(("uint8",), False), 65_500),
     "webp": Format(rb"RIFF....WEBP", (".webp",), Capacity(("uint8",), True, grey=False), 16_383),
     "hdr": Format(rb"#\?", (".hdr",), Capacity(("float32",), False, grey=False)),
 }
+NOT_LINEAR_LIGHT = "srgb", "normal", "directional"
+"""These modes take numbers that have a curve already, or that are vectors."""
 EXTENSIONS = {extension: name for name, format in FORMATS.items() for extension in format.extensions}
 
 
@@ -69,8 +72,23 @@ def output_format(path: Path) -> str:
     return EXTENSIONS[path.suffix.lower()]
 
 
-def encode(name: str, raster: Raster, signed: bool = False) -> Pieces:
-    raster = converted(raster, FORMATS[name].capacity, signed)
+def is_conversion(picture: Picture, output: Path, viewing: Viewing, mode: str) -> bool:
+    """Whether the output is made by `encode`, rather than by the picture. A viewing that cannot apply is refused."""
+    name, options = output_format(output), "--view, --display, --ocio and --exposure"
+    if not viewing:
+        return name != picture.format
+    if not FORMATS[name].capacity.display_types:
+        raise FileError(f"{output} would hold linear light; write a display format such as PNG, or drop {options}")
+    if picture.srgb or mode in NOT_LINEAR_LIGHT:
+        cause = "is already encoded for a display" if picture.srgb else f"holds no linear light in mode {mode!r}"
+        raise FileError(f"{picture.path} {cause}; give a linear render, or drop {options}")
+    if output.exists() and output.samefile(picture.path):
+        raise FileError(f"replacing {output} would lose its linear light; choose another output")
+    return True
+
+
+def encode(name: str, raster: Raster, signed: bool = False, viewing: Viewing = PLAIN) -> Pieces:
+    raster = converted(raster, FORMATS[name].capacity, signed, viewing)
     if name == "exr":
         return exr.encode(raster)
     if name in ("pfm", "phm"):
@@ -81,4 +99,5 @@ def encode(name: str, raster: Raster, signed: bool = False) -> Pieces:
         return jpeg_webp.encode(name, raster)
     from . import png_tiff_hdr
 
-    return png_tiff_hdr.encode(name, raster)
+    data = png_tiff_hdr.encode(name, raster)
+    return png_chunks.for_display(data, viewing.code_points()) if name == "png" else [data]
