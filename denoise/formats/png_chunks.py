@@ -2,6 +2,7 @@
 
 import struct
 import zlib
+from contextlib import suppress
 
 from .picture import Pieces
 
@@ -12,6 +13,8 @@ LINEAR_TRANSFER = b"\x08"
 GAMMA_ONE = 100_000
 COLOR_CHUNKS = b"cICP", b"iCCP", b"sRGB", b"gAMA", b"cHRM"
 SRGB_CODE_POINTS = 1, 13
+MAX_TEXT_BYTES = 4096
+"""A compressed text is cut off at this size, so that a small file cannot fill the memory."""
 
 Chunks = list[tuple[bytes, memoryview]]
 """Each chunk's type, and all its bytes."""
@@ -60,6 +63,22 @@ def is_linear(chunks: Chunks) -> bool:
     if b"iCCP" in contents or b"sRGB" in contents:
         return False
     return int.from_bytes(contents.get(b"gAMA", b"")) == GAMMA_ONE
+
+
+def texts(chunks: Chunks) -> dict[str, str]:
+    """The sound text chunks, by their keywords."""
+    found = {}
+    for kind, chunk in chunks:
+        if kind in (b"tEXt", b"zTXt", b"iTXt"):
+            with suppress(ValueError, zlib.error):
+                keyword, text = bytes(chunk[8:-4]).split(b"\0", 1)
+                compressed = kind == b"zTXt" or (kind == b"iTXt" and text.startswith(b"\1"))
+                if kind == b"iTXt":
+                    _language, _translated_keyword, text = text[2:].split(b"\0", 2)
+                if compressed:
+                    text = zlib.decompressobj().decompress(text[kind == b"zTXt" :], MAX_TEXT_BYTES)
+                found[keyword.decode("latin-1")] = text.decode("utf-8" if kind == b"iTXt" else "latin-1", "replace")
+    return found
 
 
 def for_display(encoded: bytes, code_points: tuple[int, int] | None) -> Pieces:

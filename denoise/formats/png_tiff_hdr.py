@@ -54,6 +54,7 @@ class FlatPicture(Picture):
             self._chunks = png_chunks.parse(data) if format == "png" else []
         except ValueError as error:
             raise damaged(path, error) from None
+        self.attributes = png_chunks.texts(self._chunks)
         if self._chunks:
             check_size(path, *png_chunks.size(self._chunks))
             data = b"".join([png_chunks.SIGNATURE, *(chunk for _, chunk in self._chunks)])

@@ -4,7 +4,7 @@ import struct
 
 import numpy as np
 import pytest
-from PIL import Image, ImageCms
+from PIL import Image, ImageCms, PngImagePlugin
 
 from denoise import FileError, denoise, denoise_file
 from denoise.formats.registry import open_picture
@@ -111,6 +111,18 @@ def test_png_keeps_its_chunks_and_gains_none(tmp_path):
     source = add_png_chunks(tmp_path / "a.png", *chunks, png_chunk(b"prVt", b"\0\1"))
     before, after = (path.read_bytes() for path in (source, denoise_file(source).output))
     assert after[: after.index(b"IDAT") - 4] == before[: before.index(b"IDAT") - 4]
+
+
+def test_png_text_becomes_attributes(tmp_path):
+    texts = PngImagePlugin.PngInfo()
+    texts.add_text("Frame", "012")
+    texts.add_text("Author", "André", zip=True)
+    texts.add_itxt("Scene", "森", "ja", "場面")
+    texts.add_itxt("Note", "木" * 50, zip=True)
+    Image.fromarray(stored("uint8")).save(tmp_path / "a.png", pnginfo=texts)
+    add_png_chunks(tmp_path / "a.png", png_chunk(b"zTXt", b"Broken\0\0nonsense"), png_chunk(b"iTXt", b"Cut\0\0"))
+    wanted = {"Frame": "012", "Author": "André", "Scene": "森", "Note": "木" * 50}
+    assert open_picture(tmp_path / "a.png").attributes == wanted
 
 
 def test_a_png_of_gamma_one_is_linear_as_colour_and_as_albedo(tmp_path):
