@@ -14,6 +14,7 @@ from denoise.options import Alpha, Guides, Mode, Noise, Quality, Wrap
 from .apps import make_app
 from .batch_log import BatchLog
 from .output import Bar, print_json, report_data, say
+from .viewing import Display, Exposure, Ocio, View
 from .weights import with_weights
 
 app = make_app()
@@ -48,6 +49,7 @@ def run(
     passes: Annotated[bool, Option("--passes", help="Denoise light passes too, so that they add up.")] = False,
     temporal: Annotated[bool, Option("--temporal", help="Steady an animation with its neighbouring frames.")] = False,
     motion: Annotated[str | None, Option(help="For --temporal: a layer, a frame pattern or 'estimate'.")] = None,
+    samples: Annotated[int | None, Option(help="Samples per pixel, where the file does not say.")] = None,
     quality: Annotated[
         Quality | None, Option(help="Trades time for detail; draft needs no download. Default: high.")
     ] = None,
@@ -62,6 +64,10 @@ def run(
     wrap: Annotated[Wrap | None, Option(help="x for a panorama, xy for a tiling texture.")] = None,
     mask: Annotated[str | None, Option(help="For lightmap charts: a file, a frame pattern or 'alpha'.")] = None,
     linear_albedo: Annotated[bool, Option("--linear-albedo", help="An integer albedo is not sRGB.")] = False,
+    view: View = None,
+    display: Display = None,
+    ocio: Ocio = None,
+    exposure: Exposure = 0,
     device: Annotated[str, Option(help="auto, cpu, gpu[:N] or cuda[:N]; see `denoise devices`.")] = "auto",
     threads: Annotated[int | None, Option(help="Default: the cores that this process may use.")] = None,
     max_memory_mb: Annotated[float | None, Option(help="Bounds scratch memory.")] = None,
@@ -77,7 +83,7 @@ def run(
         bool, Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """Denoise path-traced renders: EXR, PNG, TIFF, JPEG, WebP, HDR, PFM or PHM."""
+    """Denoise path-traced renders: EXR, PNG, TIFF, JPEG, WebP, HDR, PFM, PHM, PPM, PGM, BMP or TGA."""
     options = dict(locals())  # The library's keywords have the same names.
     del options["json"], options["version"]
     if quality is None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Any, cast
 
 from ..errors import OptionError
+from ..formats.color import Viewing
 from ..options import OptionArguments, PathLike, check_samples
 
 OWN_ALPHA = "alpha"
@@ -23,6 +24,10 @@ class FileArguments(OptionArguments, total=False):
     temporal: bool
     motion: PathLike | None
     samples: float | None
+    view: str | None
+    display: str | None
+    ocio: PathLike | None
+    exposure: float
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,10 @@ class Request:
     """The word "estimate" asks for no pass to be used."""
     samples: float | None = None
     """The samples per pixel, in place of what the header says."""
+    view: str | None = None
+    display: str | None = None
+    ocio: PathLike | None = None
+    exposure: float = 0
 
     @classmethod
     def split(cls, arguments: FileArguments) -> tuple["Request", OptionArguments]:
@@ -53,7 +62,12 @@ class Request:
     def layers(self) -> tuple[str, ...]:
         return (self.layer,) if isinstance(self.layer, str) else tuple(self.layer or ())
 
+    @property
+    def viewing(self) -> Viewing:
+        return Viewing(self.view, self.display, self.ocio, self.exposure)
+
     def __post_init__(self) -> None:
+        vars(self).update(vars(self.viewing.resolved()))  # Records and a farm's workers get the defaults by name.
         if not isinstance(self.layer, Sequence | None) or not all(isinstance(name, str) for name in self.layers):
             raise OptionError(f"layer is {self.layer!r}; give a layer's name, or a list of names")
         layers = tuple(dict.fromkeys(self.layers))
