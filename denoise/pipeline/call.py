@@ -36,6 +36,7 @@ from .plan import plan_color, settled
 from .repairs.defocus import TOO_SHARP, guides_are_too_sharp
 from .repairs.filling import Mask
 from .runner import NetworkRunner
+from .turns import UPRIGHT, Turn, turns_for
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ class ReadyGuides(NamedTuple):
 
     guides: list[Operand]
     step: Step
+    turns: tuple[Turn, ...] = (UPRIGHT,)
 
 
 class Call:
@@ -196,7 +198,8 @@ class Call:
         """The runner of the colour's network, for the rest of the work, and the guides that it takes."""
         ready, start = (self._ready, 0.0) if self._ready else self._made_ready(monitor)
         region = None if self.region == self.whole else self.region
-        return self._runner(ready.step, monitor.part(start, 1, last=True), region), ready.guides
+        runner = self._runner(ready.step, monitor.part(start, 1, last=True), region)
+        return replace(runner, turns=ready.turns), ready.guides
 
     def _made_ready(self, monitor: Monitor) -> tuple[ReadyGuides, float]:
         """Also returns the share of the call's work that prefiltering took."""
@@ -209,11 +212,12 @@ class Call:
                 monitor.note(*TOO_SHARP)
                 guides = []
         *prefilters, main = self._models.steps(self._color.dtype, len(guides), self._prefiltered)
-        share = 1 / (len(prefilters) + 1)
+        turns = turns_for(options)
+        share = 1 / (len(prefilters) + len(turns))
         for index, step in enumerate(prefilters):
             part = monitor.part(index * share, (index + 1) * share)
             guides[index] = prefiltered(self._runner(step, part), guides[index])
-        return ReadyGuides(guides, main), 1 - share
+        return ReadyGuides(guides, main, turns=turns), len(prefilters) * share
 
     def _coverage(self, runner: NetworkRunner) -> alpha.Coverage | None:
         wanted = self._options.alpha == "denoise" and not self._options.exact and MODES[runner.step.mode].guided

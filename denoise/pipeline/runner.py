@@ -4,16 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from denoise_kernels.backend import SURVEY_ONLY, Border, Frame, PeakRange, Survey
+from denoise_kernels.expressions import Expr
 from denoise_kernels.regions import Region, Span
 
 from ..arrays.checks import color_channels, empty_beside, native
 from ..arrays.samples import FLOATS, Operand
 from ..devices.choice import DeviceChoice
-from ..devices.compute import Compute
+from ..devices.compute import Compute, Pixel
 from ..models.choice import Step
-from ..models.modes import MODES, coding
+from ..models.modes import MODES, coding, stored_as
 from ..options import Options
 from ..progress import Monitor
+from .turns import UPRIGHT, Turn
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,8 @@ class NetworkRunner:
     mirrored: bool = True
     wrapped: bool = True
     """Whether the `wrap` option applies."""
+    turns: tuple[Turn, ...] = (UPRIGHT,)
+    """The result is the mean of one run in each of these."""
 
     @property
     def unbounded(self) -> bool:
@@ -67,6 +71,8 @@ class NetworkRunner:
 
         With `peaks` and `flagging`, the exposure pass makes the bins of bad samples stand out.
         """
+        if self.turns != (UPRIGHT,):
+            return self._run_turned(images, result, scale, peaks, flagging)
         options, inputs = self.options, tuple(color_channels(native(image)) for image, _ in images)
         arithmetic = coding(
             self.step.mode,
@@ -84,3 +90,33 @@ class NetworkRunner:
             return None
         frame = Frame(inputs, color_channels(result.image), arithmetic, scale, borders, peaks, region, self.timings)
         return self.devices.run(self.step.model, frame, self.monitor.advance, self.monitor.notices)
+
+    def _run_turned(
+        self, images: Sequence[Operand], result: Operand, scale: float | None, peaks: PeakRange | None, flagging: bool
+    ) -> Survey | None:
+        """The first run's survey serves the others too."""
+        shape, count = color_channels(result.image).shape, len(self.turns)
+        region = self.region and Region(*map(Span.clipped, self.region, shape))
+        if region and min(span.size for span in region) <= 0:
+            return None
+
+        def floats() -> Operand:
+            return Operand(empty_beside(result.image, shape, FLOATS.dtype), stored_as(self.step.mode, FLOATS.dtype))
+
+        def run(number: int, target: Operand, scale: float | None, peaks: PeakRange | None) -> Survey | None:
+            turn, part = self.turns[number], self.part(number / count, (number + 1) / count)
+            runner = replace(part, turns=(UPRIGHT,), region=region and turn.region(region, shape))
+            return runner.run(list(map(turn.of, images)), turn.of(target), scale, peaks, flagging)
+
+        mean, latest = (result, result) if count == 1 else (floats(), floats())
+        survey = run(0, mean, scale, peaks)
+        if peaks and peaks.excludes(survey):
+            return survey
+        for number in range(1, count):
+            run(number, latest, scale or (survey.scale if survey and self.unbounded else None), None)
+            self.compute(_mixed, [mean, latest, 1 / (number + 1)], [mean if number + 1 < count else result], region)
+        return survey
+
+
+def _mixed(mean: Pixel, latest: Pixel, share: Expr) -> Expr:
+    return mean * (1 - share) + latest * share

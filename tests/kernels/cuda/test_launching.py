@@ -16,6 +16,7 @@ import denoise
 from denoise.devices import discovery, self_test
 from denoise.models.choice import Models
 from denoise.options import Options
+from denoise.pipeline.turns import TURNS
 from denoise_kernels.cuda import arrays, card, driver, planner, staging
 from denoise_weights import store, tza
 from support import SAMPLES, cycles_render, display_psnr
@@ -297,3 +298,10 @@ def test_a_region_and_a_profile(simulate):
         library.execute = False
     with denoise.Denoiser(device="cuda", quality="fast", exact=True) as cuda:
         assert len(cuda.profile(color)) == 16
+
+
+def test_cuda_arrays_are_turned(foreign, monkeypatch):
+    monkeypatch.setattr("denoise.pipeline.call.turns_for", lambda _: TURNS[:2])  # The large model would be slow here.
+    images = crop()
+    result = denoise.Denoiser(quality="fast")(*map(Foreign, images))
+    assert display_psnr(result.values, on_cpu(*images)) > 55
