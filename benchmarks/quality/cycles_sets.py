@@ -31,7 +31,6 @@ def sky(rng, strength):
     picture.image = bpy.data.images.load(str(SKIES[rng.integers(len(SKIES))]))
     links.new(picture.outputs[0], nodes["Background"].inputs["Color"])
     nodes["Background"].inputs["Strength"].default_value = strength
-    world.cycles.sampling_method, world.cycles.sample_map_resolution = "MANUAL", 256
 
 
 def surface(rng, library, roughness, textured):

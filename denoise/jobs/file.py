@@ -75,10 +75,11 @@ class FileJob:
         self._render = render = opened.render if opened else Render(self._item, self._request, self._denoiser.options)
         self._picture, self._notices = render.picture, render.notices
         self._picture.threads = thread_count(self._denoiser.options.threads)
-        self._format = registry.output_format(output)
+        self._format, viewing = registry.output_format(output), self._request.viewing
+        self._converts = registry.is_conversion(self._picture, output, viewing, self._denoiser.options.mode)
         self._spec = MODES.get(self._denoiser.options.mode)
         targets = render.targets
-        if self._format != self._picture.format:
+        if self._converts:
             self._check_conversion(targets := render.beauties)
         if opened:
             self._inputs = [inputs for inputs in opened.inputs if inputs.target in targets]
@@ -112,7 +113,7 @@ class FileJob:
         elif with_passes:
             result, lights = self._with_passes(inputs, monitor, None)
         else:
-            extras: Any = {"mask": inputs.mask, "straight_alpha": self._picture.straight_alpha}
+            extras: Any = {"mask": inputs.mask, "straight_alpha": self._picture.straight_alpha, **inputs.extras}
             out = _empty_like(color)
             result = self._denoiser(color, *guides, out=out, progress=monitor.follow, notices=self._notices, **extras)
         if result.dtype.kind != inputs.color.dtype.kind:
@@ -123,7 +124,7 @@ class FileJob:
         for origin, layer, image in (source, destination, result), *((it, it, image) for it, image in lights.items()):
             self._results[layer] = aligned(image, source.window, layer.window)
             self._layers.append(LayerReport(origin.label, layer.label, used[0], used[1], model))
-            if self._format == self._picture.format:
+            if not self._converts:
                 self._notices += self._picture.side_effects(layer)
 
     def _with_passes(
@@ -140,7 +141,7 @@ class FileJob:
 
     def encode(self) -> Pieces:
         with write_errors(self.output), memory_errors(self._picture.path):
-            if self._format == self._picture.format:
+            if not self._converts:
                 return self._picture.rewritten(self._results)
             ((layer, pixels),) = self._results.items()
             raster, capacity = self._picture.raster(layer, pixels), registry.FORMATS[self._format].capacity
@@ -150,7 +151,8 @@ class FileJob:
                 self._note(
                     "profile-dropped", f"{self.output.name} cannot keep the ICC profile; sRGB primaries are assumed"
                 )
-            return registry.encode(self._format, raster, self._spec is not None and self._spec.encoding.signed)
+            signed = self._spec is not None and self._spec.encoding.signed
+            return registry.encode(self._format, raster, signed, self._request.viewing)
 
     def write(self, pieces: Pieces, overwrite: bool, record: Callable[[Path], None] | None = None) -> FileReport:
         """The function `record` sees the finished file under its temporary name."""

@@ -72,6 +72,8 @@ def settings_of(options: Options, request: Request) -> dict[str, str]:
             elif isinstance(value, Real) and not isinstance(value, bool):
                 value = float(value)
             settings[field.name] = str(value)
+    if request.ocio and Path(request.ocio).is_file():
+        settings["ocio"] = fingerprint(Path(request.ocio))["sha256"]
     if isinstance(options.weights, bytes):
         settings["weights"] = hashlib.sha256(options.weights).hexdigest()
     elif options.weights and Path(options.weights).is_file():
