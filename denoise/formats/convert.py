@@ -19,6 +19,9 @@ class Capacity(NamedTuple):
     """The sample types that it can store. Any other type is converted to the first."""
     alpha: bool
     grey: bool = True
+    color: bool = True
+    profile: bool = False
+    """Whether it has room for an ICC profile."""
 
     @property
     def display_types(self) -> tuple[str, ...]:
@@ -40,6 +43,8 @@ def converted(raster: Raster, capacity: Capacity, signed: bool = False, viewing:
         color = (viewing.shown if integer else in_rec_709)(color, raster.chromaticities)
     if color.shape[2] == 1 and not capacity.grey:
         color = color.repeat(3, axis=2)
+    if color.shape[2] == 3 and not capacity.color:  # Grey with alpha, or through a view, has three channels by now.
+        color = color.mean(axis=2, keepdims=True)
     planes = [_stored(alpha, SampleFormat(dtype))] if alpha is not None and capacity.alpha else []
     result = np.concatenate([_stored(color, SampleFormat(dtype, signed)), *planes], axis=2)
     return Raster(result, integer, integer, raster.icc_profile if keeps_profile(raster, capacity) else None)
@@ -63,7 +68,7 @@ def decoded(raster: Raster, straight: bool = False, signed: bool = False) -> tup
 
 def keeps_profile(raster: Raster, capacity: Capacity) -> bool:
     """An ICC profile describes the numbers only while they keep their curve and their channels."""
-    stays_integer = raster.pixels.dtype.kind == "u" and bool(capacity.display_types)
+    stays_integer = raster.pixels.dtype.kind == "u" and capacity.profile
     grey_profile = (raster.icc_profile or b"")[16:20] == b"GRAY"
     return raster.srgb and stays_integer and grey_profile == (raster.pixels.shape[2] == 1 and capacity.grey)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..arrays.checks import MAX_SIDE
 from ..errors import FileError
-from . import pfm, png_chunks
+from . import pfm, png_chunks, pnm
 from .color import PLAIN, Viewing
 from .convert import Capacity, converted
 from .exr import container
@@ -22,15 +22,27 @@ class Format(NamedTuple):
     max_side: int = MAX_SIDE
 
 
+PNM_TAG = rb"(?:\xef\xbb\xbf)?P[%s][\s#]|\xff\xfeP\0[%s]\0"
+"""The tag may follow the byte order mark of UTF-8 or UTF-16."""
+TGA_HEADER = rb".(?:\x01[\x01\x09]|[\0\x01][\x02\x03\x0a\x0b]).{13}[\x08\x0f\x10\x18\x20][\0-\x3f]"
+"""A TGA has no signature, so it is tried last, by its types of palette and image, its depth and its flags."""
+SIGNATURE_BYTES = 18
+
 FORMATS = {
     "exr": Format(re.escape(container.MAGIC), (".exr", ".cxr", ".sxr"), Capacity(("float32", "float16"), True)),
     "pfm": Format(rb"P[Ff]\s", (".pfm",), Capacity(("float32",), False)),
     "phm": Format(rb"P[Hh]\s", (".phm",), Capacity(("float16",), False)),
-    "png": Format(re.escape(png_chunks.SIGNATURE), (".png",), Capacity(("uint8", "uint16"), True)),
-    "tiff": Format(rb"II[*+]\0|MM\0[*+]", (".tif", ".tiff"), Capacity(("float32", "uint16", "uint8"), True)),
-    "jpeg": Format(rb"\xff\xd8\xff", (".jpg", ".jpeg"), Capacity(("uint8",), False), 65_500),
-    "webp": Format(rb"RIFF....WEBP", (".webp",), Capacity(("uint8",), True, grey=False), 16_383),
+    "png": Format(re.escape(png_chunks.SIGNATURE), (".png",), Capacity(("uint8", "uint16"), True, profile=True)),
+    "tiff": Format(
+        rb"II[*+]\0|MM\0[*+]", (".tif", ".tiff"), Capacity(("float32", "uint16", "uint8"), True, profile=True)
+    ),
+    "jpeg": Format(rb"\xff\xd8\xff", (".jpg", ".jpeg"), Capacity(("uint8",), False, profile=True), 65_500),
+    "webp": Format(rb"RIFF....WEBP", (".webp",), Capacity(("uint8",), True, grey=False, profile=True), 16_383),
     "hdr": Format(rb"#\?", (".hdr",), Capacity(("float32",), False, grey=False)),
+    "ppm": Format(PNM_TAG % (b"36", b"36"), (".ppm", ".pnm"), Capacity(("uint8", "uint16"), False, grey=False)),
+    "pgm": Format(PNM_TAG % (b"25", b"25"), (".pgm",), Capacity(("uint8", "uint16"), False, color=False)),
+    "bmp": Format(rb"BM.{12}[\x0c-\x7c]\0\0\0", (".bmp",), Capacity(("uint8",), False)),
+    "tga": Format(TGA_HEADER, (".tga",), Capacity(("uint8",), True), 65_535),
 }
 NOT_LINEAR_LIGHT = "srgb", "normal", "directional"
 """These modes take numbers that have a curve already, or that are vectors."""
@@ -47,9 +59,9 @@ def open_picture(path: Path) -> Picture:
     with read_errors(path):
         check_regular(path)
         with path.open("rb") as file:
-            start = file.read(16)
+            start = file.read(SIGNATURE_BYTES)
         name = next((name for name, format in FORMATS.items() if re.match(format.signature, start, re.S)), None)
-        if name is None and len(start) < 16:
+        if name is None and len(start) < SIGNATURE_BYTES:
             raise damaged(path, f"it has only {len(start)} bytes")
         if name is None:
             raise FileError(f"{path} is in no format that can be read; save it as one of {', '.join(EXTENSIONS)}")
@@ -57,6 +69,16 @@ def open_picture(path: Path) -> Picture:
             return exr.ExrPicture(path)
         if name in ("pfm", "phm"):
             return pfm.PfmPicture(path)
+        if name in ("ppm", "pgm"):
+            return pnm.PnmPicture(path, name)
+        if name == "bmp":
+            from .bmp import BmpPicture
+
+            return BmpPicture(path)
+        if name == "tga":
+            from .tga import TgaPicture
+
+            return TgaPicture(path)
         if name in ("jpeg", "webp"):
             from .jpeg_webp import PhotoPicture
 
@@ -73,8 +95,10 @@ def output_format(path: Path) -> str:
 
 
 def is_conversion(picture: Picture, output: Path, viewing: Viewing, mode: str) -> bool:
-    """Whether the output is made by `encode`, rather than by the picture. A viewing that cannot apply is refused."""
+    """Whether the output is made by `encode`, rather than by the picture. What cannot be done is refused."""
     name, options = output_format(output), "--view, --display, --ocio and --exposure"
+    if not FORMATS[name].capacity.color and all(len(layer.colors) != 1 for layer in picture.layers):
+        raise FileError(f"{output} can hold only grey, and {picture.path} is in colour; write a PPM")
     if not viewing:
         return name != picture.format
     if not FORMATS[name].capacity.display_types:
@@ -93,6 +117,12 @@ def encode(name: str, raster: Raster, signed: bool = False, viewing: Viewing = P
         return exr.encode(raster)
     if name in ("pfm", "phm"):
         return pfm.encode(raster.pixels)
+    if name in ("ppm", "pgm"):
+        return pnm.encode(raster.pixels)
+    if name == "bmp":
+        from . import bmp
+
+        return bmp.encode(raster.pixels)
     if name in ("jpeg", "webp"):
         from . import jpeg_webp
 

@@ -26,7 +26,10 @@ AP1 = 0.713, 0.293, 0.165, 0.830, 0.128, 0.044, 0.32168, 0.33767
 AP1_TO_REC_709 = np.array([[1.70505, -0.62179, -0.08326], [-0.13026, 1.14080, -0.01055], [-0.024, -0.12897, 1.15297]])
 
 
-@pytest.mark.parametrize(("suffix", "levels"), [("png", 0.51), ("PNG", 0.51), ("webp", 0.51), ("jpg", 14)])
+@pytest.mark.parametrize(
+    ("suffix", "levels"),
+    [("png", 0.51), ("PNG", 0.51), *((it, 0.51) for it in ("webp", "ppm", "bmp", "tga")), ("jpg", 14)],
+)
 def test_exr_to_integers_is_srgb(tmp_path, suffix, levels):
     report = denoise_file(write_exr(tmp_path / "a.exr", guided_planes()), tmp_path / f"out.{suffix}")
     np.testing.assert_allclose(read_image(report.output), srgb(denoise(*scene())) * 255, atol=levels)
@@ -125,10 +128,11 @@ def test_a_profile_is_carried_over_or_said_to_be_dropped(tmp_path):
         report = denoise_file(tmp_path / "a.jpg", tmp_path / f"b.{suffix}")
         with Image.open(report.output) as result:
             assert result.info["icc_profile"] == profile and "profile-dropped" not in codes(report)
-    assert "profile-dropped" in codes(denoise_file(tmp_path / "a.jpg", tmp_path / "b.exr"))
+    for suffix in "exr", "ppm", "bmp", "tga":
+        assert "profile-dropped" in codes(denoise_file(tmp_path / "a.jpg", tmp_path / f"b.{suffix}"))
 
 
-@pytest.mark.parametrize("suffix", ["exr", "png", "tif", "jpg", "webp", "hdr"])
+@pytest.mark.parametrize("suffix", ["exr", "png", "tif", "jpg", "webp", "hdr", "ppm", "pgm", "bmp", "tga"])
 def test_grey_stays_grey(tmp_path, suffix):
     grey = scene()[0][..., :1]
     (tmp_path / "a.pfm").write_bytes(pfm_bytes(grey))

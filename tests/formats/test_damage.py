@@ -15,7 +15,7 @@ from denoise.formats.registry import encode, open_picture
 from formats.makers import part, pfm_bytes, planes, png_chunk, quantized, scene, tiles, write_image, write_parts
 
 EXRS = "single.exr", "multi.exr", "tiled.exr"
-KINDS = *EXRS, "a.pfm", "a.png", "a.tif", "a.jpg", "a.webp", "a.hdr"
+KINDS = *EXRS, "a.pfm", "a.png", "a.tif", "a.jpg", "a.webp", "a.hdr", "a.ppm", "a.bmp", "a.tga"
 
 
 def sample(folder, name, compression=OpenEXR.NO_COMPRESSION):
@@ -27,6 +27,13 @@ def sample(folder, name, compression=OpenEXR.NO_COMPRESSION):
         return write_parts(path, *(part(planes("", color, dtype="float16"), it, **header) for it in names))
     if name == "a.pfm":
         path.write_bytes(pfm_bytes(color))
+        return path
+    if name == "a.tga":  # The footer is optional, so a file is whole without it.
+        Image.fromarray(quantized(color)).save(path, rle=True)
+        path.write_bytes(path.read_bytes()[:-26])
+        return path
+    if name == "text.ppm":
+        path.write_bytes(b"P3\n# ours\n10 9\n255\n" + b"%d " * color.size % tuple(quantized(color).flat))
         return path
     return write_image(path, color if name == "a.hdr" else quantized(color), {"DateTime": ""})
 
@@ -86,7 +93,7 @@ def test_a_pfm_with_too_many_bytes_is_not_sheared(tmp_path):
         denoise_file(tmp_path / "a.pfm")
 
 
-@pytest.mark.parametrize("name", [*EXRS, "a.pfm", "a.png"])
+@pytest.mark.parametrize("name", [*EXRS, "a.pfm", "a.png", "a.ppm", "text.ppm", "a.tga"])
 def test_our_parsers_raise_only_our_errors_and_print_nothing(tmp_path, name, capfd):
     source, refused = sample(tmp_path, name), 0
     for mutant in mutants(source.read_bytes(), 500):
@@ -100,7 +107,7 @@ def test_our_parsers_raise_only_our_errors_and_print_nothing(tmp_path, name, cap
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning:PIL")
-@pytest.mark.parametrize("name", ["multi.exr", "a.tif", "a.jpg", "a.webp", "a.hdr"])
+@pytest.mark.parametrize("name", ["multi.exr", "a.tif", "a.jpg", "a.webp", "a.hdr", "a.bmp"])
 def test_decoders_failures_become_our_errors(tmp_path, name):
     """A decoder takes some damage, such as to a pixel's value, for a picture. What it refuses names the file."""
     source, refusals = sample(tmp_path, name, OpenEXR.PIZ_COMPRESSION), []
@@ -124,6 +131,10 @@ def claiming(folder, name, width, height):
         data = data[:8] + png_chunk(b"IHDR", struct.pack(">II", width, height) + data[24:29]) + data[33:]
     elif name == "a.jpg":
         data = data.replace(struct.pack(">BHH", 8, 9, 10), struct.pack(">BHH", 8, height, width))
+    elif name == "a.bmp":
+        data = data[:18] + struct.pack("<ii", width, height) + data[26:]
+    elif name == "a.tga":
+        data = data[:12] + struct.pack("<HH", width, height) + data[16:]
     elif name == "a.tif":
         for tag, size in (256, width), (257, height):
             at = data.index(struct.pack("<HHI", tag, 3, 1))
@@ -134,7 +145,7 @@ def claiming(folder, name, width, height):
     return path
 
 
-@pytest.mark.parametrize("name", [*EXRS, "a.pfm", "a.png", "a.tif"])
+@pytest.mark.parametrize("name", [*EXRS, "a.pfm", "a.png", "a.tif", "a.ppm", "a.bmp"])
 @pytest.mark.parametrize("size", [(65_537, 1), (1, 65_537)])
 def test_more_than_65536_a_side_is_refused(tmp_path, name, size):
     with pytest.raises(FileError, match=r"claims to be {}x{}, outside the limit".format(*size)):
@@ -143,6 +154,8 @@ def test_more_than_65536_a_side_is_refused(tmp_path, name, size):
 
 def tiny_but_claiming(path, side, settings):
     """A picture of 10x9 in one strip, tile or frame, whose header says that this is `side` pixels a side."""
+    if path.suffix in (".ppm", ".bmp", ".tga"):
+        return claiming(path.parent, path.name, side, side).read_bytes()
     if path.suffix == ".exr":
         compression = getattr(OpenEXR, f"{settings}_COMPRESSION")
         data = write_parts(path, part(planes("", np.ones((9, 10, 3))), compression=compression, **tiles(16, 16)))
@@ -165,7 +178,7 @@ def tiny_but_claiming(path, side, settings):
 @pytest.mark.parametrize(
     ("name", "settings"),
     [
-        *((name, {}) for name in ("a.jpg", "a.png", "a.webp")),
+        *((name, {}) for name in ("a.jpg", "a.png", "a.webp", "a.ppm", "a.bmp", "a.tga")),
         ("a.jpg", {"progressive": True}),
         *(("a.tif", {"compression": it}) for it in ("raw", "packbits", "tiff_lzw", "tiff_adobe_deflate", "jpeg")),
         *(("a.exr", it) for it in ("RLE", "ZIP", "PIZ", "PXR24", "B44A", "DWAA")),
@@ -186,6 +199,8 @@ def test_a_size_that_the_data_cannot_hold_is_refused_before_decoding(tmp_path, n
         ("a.jpg", "RGB", {"optimize": True}),
         ("a.webp", "RGB", {"quality": 0, "method": 0}),
         ("a.png", "1", {"optimize": True}),
+        ("a.bmp", "1", {}),
+        ("a.tga", "L", {"rle": True}),
         ("a.png", "P", {"optimize": True}),
         ("a.tif", "1", {"compression": "tiff_adobe_deflate", "strip_size": 1 << 30}),
         ("a.tif", "L", {"compression": "tiff_lzw", "strip_size": 1 << 30}),

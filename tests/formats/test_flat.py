@@ -178,7 +178,7 @@ def test_pfm_scale_comment_and_final_line_end(tmp_path):
         ("a.tif", "LAB", "is CIELAB"),
         ("a.tif", "I", "int samples"),
         *((name, "RGB", "several images") for name in ("a.tif", "a.png", "a.webp")),
-        ("a.bmp", "L", "no format that can be read"),
+        ("a.gif", "L", "no format that can be read"),
     ],
 )
 def test_what_cannot_be_kept_is_refused_by_name(tmp_path, name, mode, cause):
