@@ -12,6 +12,30 @@ from support import cycles_render
 
 HEIGHT, WIDTH = 37, 45
 COMPRESSIONS = [name for name in OpenEXR.Compression.__members__ if name.endswith("_COMPRESSION")]
+AP1 = 0.713, 0.293, 0.165, 0.830, 0.128, 0.044, 0.32168, 0.33767
+AP1_TO_REC_709 = np.array([[1.70505, -0.62179, -0.08326], [-0.13026, 1.14080, -0.01055], [-0.024, -0.12897, 1.15297]])
+CONFIG = """\
+ocio_profile_version: 1
+roles: {scene_linear: light, default: light}
+displays:
+  Monitor:
+    - !<View> {name: Root, colorspace: root}
+    - !<View> {name: Cube root, colorspace: cube}
+    - !<View> {name: Film, colorspace: film}
+  Projector:
+    - !<View> {name: Linear, colorspace: light}
+colorspaces:
+  - !<ColorSpace> {name: light}
+  - !<ColorSpace> {name: root, from_reference: !<ExponentTransform> {value: [0.5, 0.5, 0.5, 1]}}
+  - !<ColorSpace> {name: cube, to_reference: !<ExponentTransform> {value: [3, 3, 3, 1]}}
+  - !<ColorSpace> {name: film, from_reference: !<FileTransform> {src: lost.cube}}
+"""
+"""This OpenColorIO configuration has views that are easy to compute, and one whose table is missing."""
+
+
+def write_config(folder):
+    (folder / "config.ocio").write_text(CONFIG)
+    return folder / "config.ocio"
 
 
 @cache

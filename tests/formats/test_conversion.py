@@ -6,6 +6,8 @@ from PIL import Image, ImageCms, ImageOps
 
 from denoise import FileError, denoise, denoise_file
 from formats.makers import (
+    AP1,
+    AP1_TO_REC_709,
     codes,
     guided_planes,
     linear,
@@ -21,9 +23,6 @@ from formats.makers import (
     write_image,
 )
 from support import SAMPLES, exr_layer
-
-AP1 = 0.713, 0.293, 0.165, 0.830, 0.128, 0.044, 0.32168, 0.33767
-AP1_TO_REC_709 = np.array([[1.70505, -0.62179, -0.08326], [-0.13026, 1.14080, -0.01055], [-0.024, -0.12897, 1.15297]])
 
 
 @pytest.mark.parametrize(

@@ -120,6 +120,13 @@ def test_a_wrong_ppm_is_refused_with_its_cause(tmp_path, data, cause):
     assert "a.ppm" in str(caught.value) and len(list(tmp_path.iterdir())) == 1
 
 
+def test_colour_is_never_written_as_a_pgm(tmp_path):
+    (tmp_path / "a.pgm").write_bytes(BINARY)
+    with pytest.raises(FileError, match=r"can hold only grey.*write a PPM"):
+        denoise_file(tmp_path / "a.pgm", tmp_path / "a.pgm", overwrite=True)
+    assert (tmp_path / "a.pgm").read_bytes() == BINARY
+
+
 BITMAPS = {
     "24 bits": (lambda image: bmp(image[..., 2::-1]), 3),
     "top down": (lambda image: bmp(image[..., 2::-1], top_down=True), 3),
