@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import OpenEXR
 
-from denoise import metrics
+from denoise import denoise, metrics
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "samples"
@@ -17,6 +17,11 @@ COMMAND = sys.executable, "-m", "denoise_cli"
 
 def command(*arguments, **settings):
     return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, timeout=120, **settings)
+
+
+def denoise_at_high(*images, **options):
+    """Denoises arrays at the quality that files get by default."""
+    return denoise(*images, **{"quality": "high", **options})
 
 
 def exr_planes(path):

@@ -195,6 +195,7 @@ class FileProcessor:
             if self.refresh and record and record.settings == self.settings:
                 return planned
             reason = f"{output} is stale: {cause if record else records.UNRECORDED}. Give --overwrite to replace it"
+            reason += record.quality_advice(self.settings) if record else ""
         return planned if self.overwrite else replace(planned, status="stale", reason=reason)
 
     def _check_in_place(self, item: Item, record: Record) -> None:
@@ -204,7 +205,7 @@ class FileProcessor:
         if cause := record.other_settings(self.settings) or next((f"without {it} as it is now" for it in new), None):
             raise FileError(
                 f"{item.source} has been denoised in place {cause}, and cannot be denoised twice. "
-                "Render it again, or restore the noisy file"
+                f"Render it again, or restore the noisy file{record.quality_advice(self.settings)}"
             )
 
 

@@ -44,6 +44,12 @@ class Record(NamedTuple):
         names = sorted(name for name in {*self.settings, *settings} if self.settings.get(name) != settings.get(name))
         return f"with another {' and '.join(names)} setting" if names else None
 
+    def quality_advice(self, settings: Mapping[str, str]) -> str:
+        """A sentence on how to keep the output, if only its quality differs, as after a change of the default."""
+        quality = self.settings["quality"]
+        only = quality != settings["quality"] and self.settings == {**settings, "quality": quality}
+        return f". To keep it, and make the other frames alike, give --quality {quality}" if only else ""
+
     def staleness(self, inputs: Sequence[Path], settings: Mapping[str, str]) -> str | None:
         """Why the output is not what these inputs and settings would give, if it is not."""
         if difference := self.other_settings(settings):

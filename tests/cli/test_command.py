@@ -22,7 +22,7 @@ def test_one_file():
         "destination": "ViewLayer.Combined",
         "albedo": "ViewLayer.Denoising Albedo",
         "normal": "ViewLayer.Denoising Normal",
-        "model": "rt_hdr_alb_nrm.tza",
+        "model": "rt_hdr_calb_cnrm_large.tza",
     }
     file = {"input": str(source), "output": "clean.exr", "status": "done", "reason": None}
     assert json.loads(result.stdout) == {
@@ -93,7 +93,7 @@ def test_layer_is_repeatable_and_its_order_makes_nothing_stale():
     [
         ("", 2, "Usage"),
         ("a.exr --nonsense", 2, "No such option"),
-        ("a.exr --quality best", 2, "best"),
+        ("a.exr --quality finest", 2, "finest"),
         ("a.exr --threads 0", 2, "threads"),
         ("a.exr --frames=", 2, "frames"),
         ("a.exr --no-guides --albedo b.exr", 2, "contradicts"),

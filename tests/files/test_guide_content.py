@@ -3,10 +3,11 @@
 import numpy as np
 import pytest
 
-from denoise import denoise, denoise_file
+from denoise import denoise_file
 from denoise.arrays.guides import judge_albedo, judge_normal
 from formats.makers import codes, guided_planes, planes, quantized, scene, srgb, write_exr, write_image
 from support import SAMPLES, cycles_render, display_psnr, exr_layer
+from support import denoise_at_high as denoise
 
 REAL_NORMALS = [
     ("still_life", "ViewLayer.Denoising Normal"),
@@ -105,7 +106,9 @@ def test_exact_judges_nothing(tmp_path):
     color, albedo, normal = scene()
     source = write_exr(tmp_path / "a.exr", guided_planes() | planes("N", normal.clip(0), "XYZ"))
     report = denoise_file(source, exact=True)
-    np.testing.assert_array_equal(exr_layer(report.output), denoise(color, albedo, normal.clip(0), exact=True))
+    np.testing.assert_array_equal(
+        exr_layer(report.output), denoise(color, albedo, normal.clip(0), exact=True, quality="balanced")
+    )
     assert not report.notices
 
 

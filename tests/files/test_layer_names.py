@@ -3,11 +3,12 @@
 import numpy as np
 import pytest
 
-from denoise import FileError, OptionError, denoise, denoise_file
+from denoise import FileError, OptionError, denoise_file
 from denoise.files import names
 from denoise.files.request import Request
 from formats.makers import codes, guided_planes, part, planes, scene, write_exr, write_parts
 from support import SAMPLES, exr_layer, exr_planes
+from support import denoise_at_high as denoise
 
 VRAY, ARNOLD = {"vrayInfo/vrayversion": "3.6"}, {"arnold/version": "5.1"}
 MITSUBA, KARMA = {"generatedBy": "Mitsuba version 3"}, {"Software": "Karma 20"}

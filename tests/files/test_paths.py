@@ -6,8 +6,9 @@ import sys
 import numpy as np
 import pytest
 
-from denoise import Cancelled, FileError, denoise, denoise_file
+from denoise import Cancelled, FileError, denoise_file
 from formats.makers import guided_planes, quantized, scene, write_exr, write_image
+from support import denoise_at_high as denoise
 from support import exr_layer
 
 STEMS = ["A", "c d.0001", "é[1]", "-x", "100% #1 {a}", "x.hdr", "n" * 235]

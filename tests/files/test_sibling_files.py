@@ -5,9 +5,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from denoise import FileError, denoise, denoise_file, denoise_files
+from denoise import FileError, denoise_file, denoise_files
 from denoise.files.siblings import parse_name
 from formats.makers import codes, guided_planes, planes, quantized, scene, srgb, window, write_exr, write_image
+from support import denoise_at_high as denoise
 from support import exr_layer
 
 # The colour, its albedo and its normal, then files that must be passed over.

@@ -3,11 +3,12 @@
 import numpy as np
 import pytest
 
-from denoise import FileError, denoise, denoise_file
+from denoise import FileError, denoise_file
 from denoise.files.plain import read_displayed
 from denoise.formats.exr.bands import Bands
 from formats.makers import codes, guided_planes, planes, quantized, scene, srgb, write_exr, write_image
 from support import SAMPLES, cycles_render, exr_layer
+from support import denoise_at_high as denoise
 
 
 def made(report):

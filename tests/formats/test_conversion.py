@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageCms, ImageOps
 
-from denoise import FileError, denoise, denoise_file
+from denoise import FileError, denoise_file
 from formats.makers import (
     AP1,
     AP1_TO_REC_709,
@@ -23,6 +23,7 @@ from formats.makers import (
     write_image,
 )
 from support import SAMPLES, exr_layer
+from support import denoise_at_high as denoise
 
 
 @pytest.mark.parametrize(

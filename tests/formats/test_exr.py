@@ -8,7 +8,7 @@ import OpenEXR
 import OpenImageIO as oiio
 import pytest
 
-from denoise import FileError, denoise, denoise_file
+from denoise import FileError, denoise_file
 from denoise.formats.exr import container
 from denoise.formats.registry import open_picture
 from formats.makers import (
@@ -27,6 +27,7 @@ from formats.makers import (
     write_parts,
 )
 from support import SAMPLES, display_psnr, exr_layer, exr_planes
+from support import denoise_at_high as denoise
 
 PARTS = {"rgba": "RGB", "depth": "Z"}
 LOSSY = "B44", "DWA", "LJ2K"

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageCms, PngImagePlugin
 
-from denoise import FileError, denoise, denoise_file
+from denoise import FileError, denoise_file
 from denoise.formats.registry import open_picture
 from formats.makers import (
     add_png_chunks,
@@ -21,6 +21,7 @@ from formats.makers import (
     write_image,
 )
 from support import SAMPLES
+from support import denoise_at_high as denoise
 
 GAMMA_ONE = png_chunk(b"gAMA", struct.pack(">I", 100_000))
 

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from denoise import FileError, denoise, denoise_file, denoise_files
+from denoise import FileError, denoise_file, denoise_files
 from denoise.formats.registry import open_picture
 from formats.makers import HEIGHT, WIDTH, planes, quantized, read_image, scene, srgb, with_alpha, write_exr, write_image
+from support import denoise_at_high as denoise
 
 COLOR = quantized(srgb(scene()[0]))
 COLOR[0, :2] = (10, 32, 13), (13, 10, 35)  # These bytes look like white space and the start of a comment.

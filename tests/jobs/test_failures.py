@@ -80,7 +80,7 @@ def test_an_unwritable_output_is_refused_before_the_work(monkeypatch):
 
 def test_what_is_wrong_for_every_file_is_raised_once(monkeypatch):
     shot()
-    for options in ({"quality": "best"}, {"watch": True, "dry_run": True}, {"scheduler": ""}):
+    for options in ({"quality": "finest"}, {"watch": True, "dry_run": True}, {"scheduler": ""}):
         with pytest.raises(OptionError):
             denoise_files("in", "out", **options)
     monkeypatch.setenv("DENOISE_CACHE", "empty")

@@ -25,7 +25,7 @@ def test_each_output_is_its_own_frame_denoised_with_its_own_guides():
     assert tally(denoise_files("in", "out", recursive=True)) == {"done": 3, "ignored": 6}
     assert len(images()) == 3
     for seed in range(3):
-        expected = denoise.denoise(*(crop(seed, kind) for kind in ("color", "albedo", "normal")))
+        expected = denoise.denoise(*(crop(seed, kind) for kind in ("color", "albedo", "normal")), quality="high")
         np.testing.assert_array_equal(exr_layer(f"out/shot.{seed + 1:04d}.exr"), expected)
 
 

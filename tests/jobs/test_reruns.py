@@ -49,7 +49,7 @@ def test_the_record_that_is_written():
     denoise_files("a.exr", "out", scale=2, tile_size=512)
     assert json.loads(Path("out/.denoise/a.exr.json").read_text()) == {
         "format": 1,
-        "settings": {"scale": "2.0"},
+        "settings": {"quality": "high", "scale": "2.0"},
         "inputs": list(map(described, inputs)),
         "output": described(Path("out/a.exr")),
     }
@@ -167,3 +167,17 @@ def test_in_place_keeps_a_render_that_arrives_during_the_work(monkeypatch):
     (report,) = denoise_files("in", "in", overwrite=True).files
     assert report.status == "failed" and "changed while" in report.reason
     assert contents("in") == {"a.exr": newer}
+
+
+@pytest.mark.parametrize(
+    ("options", "quality"),
+    [({"exact": True}, "balanced"), ({"weights": "few"}, "balanced"), ({"weights": "all"}, "high")],
+)
+def test_the_default_quality_spares_exact_results_and_folders_with_few_weights(cache, options, quality):
+    render("a.exr"), render("a_albedo.exr", 0, "albedo"), render("a_normal.exr", 0, "normal")
+    shutil.copytree(cache / "weights", "all")
+    Path("few").mkdir()
+    shutil.copy(cache / "weights/rt_hdr_alb_nrm.tza", "few")
+    (report,) = denoise_files("a.exr", "out", **options).files
+    assert ("large" in report.layers[0].model) == (quality == "high")
+    assert json.loads(Path("out/.denoise/a.exr.json").read_text())["settings"]["quality"] == quality

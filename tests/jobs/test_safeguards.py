@@ -199,6 +199,10 @@ def test_released_records_are_honoured(source, output, options):
     shutil.copytree(RELEASED, ".", dirs_exist_ok=True)
     Path("linked/view/a.exr").symlink_to("../real/a.exr")
     before = images(".")
+    (unasked,) = denoise_files(source, output, **options).files
+    if "quality" not in options:  # Such a record means balanced, which is no longer the default.
+        assert unasked.status in ("stale", "failed") and "--quality balanced" in unasked.reason
+    options = {"quality": "balanced"} | options
     assert tally(denoise_files(source, output, overwrite=True, **options)) == {"skipped": 1}
     assert not denoise_files(source, output, scale=3, **options).ok
     assert images(".") == before

@@ -40,7 +40,7 @@ def expected(count=8, channels=4):
     frames = [
         (*(image[CROP] for image in frame[:3]), frame[3][CROP][..., :channels]) for frame in yard.frames()[:count]
     ]
-    return list(denoise.denoise_sequence(frames))
+    return list(denoise.denoise_sequence(frames, quality="high"))
 
 
 def written(folder="out"):
@@ -86,7 +86,7 @@ def test_the_window_hands_each_job_the_file_that_it_has_read(monkeypatch):
     shot()
     opened, open_picture, request = [], render.open_picture, Request(temporal=True)
     monkeypatch.setattr(render, "open_picture", lambda path: (opened.append(path), open_picture(path))[1])
-    frames, denoiser, results = file_window.Window(request), denoise.Denoiser(), []
+    frames, denoiser, results = file_window.Window(request), denoise.Denoiser(quality="high"), []
     for number, path in enumerate(paths := sorted(Path("in").iterdir()), 1):
         item = item_of(path, Path("out", path.name), number, Siblings(), temporal=True)
         (inputs,) = frames.take(item, denoiser).inputs
