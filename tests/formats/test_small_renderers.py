@@ -14,7 +14,6 @@ from support import denoise_at_high as denoise
 COLOR = quantized(srgb(scene()[0]))
 COLOR[0, :2] = (10, 32, 13), (13, 10, 35)  # These bytes look like white space and the start of a comment.
 SIZE = b"%d %d" % (WIDTH, HEIGHT)
-QUALITY = {"quality": "balanced"}
 
 
 def text(samples, form=b"%d %d %d\n"):
@@ -88,7 +87,7 @@ def test_a_map_keeps_its_kind_its_comments_and_its_depth(tmp_path, tag, white):
     source.write_bytes(b"%s\n# 16 spp\n%s\n%d\n%s" % (tag, SIZE, white, bytes(body)))
     given = quantized(samples / white, "uint16" if white > 255 else "uint8")
     np.testing.assert_allclose(pixels_of(source), given, atol=white == 1023)
-    output, written = denoise_file(source, **QUALITY).output, max(white, 255)
+    output, written = denoise_file(source).output, max(white, 255)
     assert output.read_bytes().startswith(b"%s\n# 16 spp\n%s\n%d\n" % (tag, SIZE, written))
     assert not as_text or max(map(len, output.read_bytes().splitlines())) <= 70
     result, wanted = (it / np.iinfo(it.dtype).max for it in (read_image(output), denoise(pixels_of(source))))
@@ -142,7 +141,7 @@ def test_a_bmp_changes_only_in_its_pixels(tmp_path, kind):
     (make, channels), image = BITMAPS[kind], with_alpha(COLOR)
     (tmp_path / "a.bmp").write_bytes(make(image))
     image[..., :channels] = denoise(image[..., :channels])
-    assert denoise_file(tmp_path / "a.bmp", **QUALITY).output.read_bytes() == make(image)
+    assert denoise_file(tmp_path / "a.bmp").output.read_bytes() == make(image)
 
 
 @pytest.mark.parametrize(("mode", "unpacked"), [("P", "RGB"), ("L", "L")])
@@ -150,7 +149,7 @@ def test_a_bmp_changes_only_in_its_pixels(tmp_path, kind):
 def test_palettes_and_grey(tmp_path, name, mode, unpacked):
     image = Image.fromarray(COLOR).convert(mode)
     image.save(tmp_path / name)
-    with Image.open(denoise_file(tmp_path / name, **QUALITY).output) as result:
+    with Image.open(denoise_file(tmp_path / name).output) as result:
         np.testing.assert_array_equal(np.asarray(result), denoise(np.asarray(image.convert(unpacked))), strict=True)
 
 
@@ -167,7 +166,7 @@ def test_palettes_and_grey(tmp_path, name, mode, unpacked):
 )
 def test_tga_equals_the_array_result(tmp_path, image, settings, channels):
     (tmp_path / "a.tga").write_bytes(tga(image, **settings))
-    with Image.open(denoise_file(tmp_path / "a.tga", **QUALITY).output) as result:
+    with Image.open(denoise_file(tmp_path / "a.tga").output) as result:
         np.testing.assert_array_equal(np.asarray(result), denoise(image[..., :channels]))
         assert ("compression" in result.info) == ("runs" in settings)
 
@@ -184,7 +183,7 @@ def test_a_folder_finds_its_guides_and_leaves_them_alone(tmp_path, suffix):
     images = {"": COLOR, "_albedo": quantized(srgb(scene()[1])), "_normal": quantized(scene()[2] / 2 + 0.5)}
     for name, image in images.items():
         write_image(tmp_path / "in" / f"room{name}.{suffix}", image)
-    assert denoise_files([tmp_path / "in"], tmp_path / "out", **QUALITY).ok
+    assert denoise_files([tmp_path / "in"], tmp_path / "out").ok
     (output,) = (tmp_path / "out").glob("room*")
     np.testing.assert_array_equal(read_image(output), denoise(*images.values()))
 
@@ -192,7 +191,7 @@ def test_a_folder_finds_its_guides_and_leaves_them_alone(tmp_path, suffix):
 @pytest.mark.parametrize(("real", "named"), [("ppm", "png"), ("png", "tga"), ("tga", "bmp"), ("bmp", "ppm")])
 def test_a_mislabelled_file_is_read_by_its_content_and_written_by_its_name(tmp_path, real, named):
     source = write_image(tmp_path / f"a.{real}", COLOR).rename(tmp_path / f"a.{named}")
-    with Image.open(denoise_file(source, **QUALITY).output) as result:
+    with Image.open(denoise_file(source).output) as result:
         assert result.format.lower() == named
         np.testing.assert_array_equal(np.asarray(result), denoise(COLOR))
 
