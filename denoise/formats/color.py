@@ -19,6 +19,7 @@ from .picture import Chromaticities
 BUILT_IN = "ocio://default"
 REC_709, WORKING_SPACE = "lin_rec709_scene", "scene_linear"
 MAX_STOPS = 32
+VIEWING_OPTIONS = "--view, --display, --ocio and --exposure"
 BRADFORD = np.array([[0.8951, 0.2664, -0.1614], [-0.7502, 1.7135, 0.0367], [0.0389, -0.0685, 1.0296]])
 """This matrix takes XYZ to the cone responses in which a white point is adapted."""
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..arrays.checks import MAX_SIDE
 from ..errors import FileError
 from . import pfm, png_chunks, pnm
-from .color import PLAIN, Viewing
+from .color import PLAIN, VIEWING_OPTIONS, Viewing
 from .convert import Capacity, converted
 from .exr import container
 from .exr import layers as exr
@@ -96,16 +96,16 @@ def output_format(path: Path) -> str:
 
 def is_conversion(picture: Picture, output: Path, viewing: Viewing, mode: str) -> bool:
     """Whether the output is made by `encode`, rather than by the picture. What cannot be done is refused."""
-    name, options = output_format(output), "--view, --display, --ocio and --exposure"
+    name = output_format(output)
     if not FORMATS[name].capacity.color and all(len(layer.colors) != 1 for layer in picture.layers):
         raise FileError(f"{output} can hold only grey, and {picture.path} is in colour; write a PPM")
     if not viewing:
         return name != picture.format
     if not FORMATS[name].capacity.display_types:
-        raise FileError(f"{output} would hold linear light; write a display format such as PNG, or drop {options}")
+        raise FileError(f"{output} would hold linear light; write a format such as PNG, or drop {VIEWING_OPTIONS}")
     if picture.srgb or mode in NOT_LINEAR_LIGHT:
         cause = "is already encoded for a display" if picture.srgb else f"holds no linear light in mode {mode!r}"
-        raise FileError(f"{picture.path} {cause}; give a linear render, or drop {options}")
+        raise FileError(f"{picture.path} {cause}; give a linear render, or drop {VIEWING_OPTIONS}")
     if output.exists() and output.samefile(picture.path):
         raise FileError(f"replacing {output} would lose its linear light; choose another output")
     return True

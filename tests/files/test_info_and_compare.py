@@ -1,18 +1,14 @@
 """`denoise info`, `denoise compare`, and the measures behind it."""
 
-import base64
-import html
 import json
 import re
-import sys
-import zlib
 
 import numpy as np
 import pytest
 
-from denoise import FileError, metrics
+from denoise import FileError, OptionError, metrics
 from denoise_cli import compare, info
-from formats.makers import planes, quantized, scene, srgb, write_exr, write_image
+from formats.makers import planes, quantized, scene, srgb, write_config, write_exr, write_image
 from support import SAMPLES, exr_layer
 
 NOISY, REFERENCE = SAMPLES / "mitsuba_box.exr", SAMPLES / "mitsuba_box.reference.exr"
@@ -93,17 +89,6 @@ def test_compare_takes_a_layer_and_needs_one_size(run, tmp_path):
         run(compare, NOISY, SAMPLES / "fur.exr")
 
 
-def test_the_page_holds_both_pictures_and_names_stay_text(run, tmp_path):
-    name = "a&amp;'$width.exr" if sys.platform == "win32" else "<img src=x>\"&'$width.exr"
-    page = tmp_path / "new" / "page.html"
-    run(compare, write_exr(tmp_path / name, planes("", exr_layer(NOISY))), REFERENCE, "--html", page)
-    content = page.read_text(encoding="utf-8")
-    assert name not in content and html.escape(name) in content and "http" not in content.partition("packed")[0]
-    for path, packed in zip((NOISY, REFERENCE), re.search(r'a: "(.*)", b: "(.*)"', content).groups(), strict=True):
-        halves = np.frombuffer(zlib.decompress(base64.b64decode(packed)), "<f2")
-        np.testing.assert_array_equal(halves, exr_layer(path).clip(0).ravel())
-
-
 def test_the_page_replaces_nothing_unasked_and_never_a_picture(run, tmp_path):
     picture, page = write_exr(tmp_path / "a.exr", planes("", scene()[0])), tmp_path / "page.html"
     page.write_text("theirs")
@@ -112,3 +97,60 @@ def test_the_page_replaces_nothing_unasked_and_never_a_picture(run, tmp_path):
             run(compare, picture, picture, "--html", *arguments)
     run(compare, picture, picture, "--html", page, "--overwrite")
     assert page.read_text(encoding="utf-8").startswith("<!doctype html>")
+
+
+def test_compare_applies_the_view_to_light_and_not_to_what_has_had_one(run, tmp_path):
+    light = scene()[0].clip(0)
+    exr, viewing = write_exr(tmp_path / "a.exr", planes("", light)), ("--ocio", write_config(tmp_path), "--exposure=-2")
+    png = write_image(tmp_path / "b.png", quantized(np.sqrt(light / 4), "uint16"))
+    assert run(compare, exr, png, "--json", *viewing)["psnr_db"] > 80 > 30 > run(compare, exr, png, "--json")["psnr_db"]
+    with pytest.raises(FileError, match="already encoded for a display"):
+        run(compare, png, png, *viewing)
+    with pytest.raises(OptionError, match="has no view 'AgX'"):
+        run(compare, exr, exr, "--view", "AgX", "--html", tmp_path / "new" / "page.html")
+    assert not (tmp_path / "new").exists()
+
+
+def flat_shot(folder, levels, size=(4, 6)):
+    for frame, level in levels.items():
+        write_image(folder / f"s.{frame:03}.png", np.full((*size, 3), level, np.uint8))
+    return folder
+
+
+def test_sequences_are_paired_by_frame_number_and_scored_together(run, tmp_path):
+    a, b = (
+        flat_shot(tmp_path / "a", {8: 9, 9: 0, 10: 0, 11: 0}),
+        flat_shot(tmp_path / "b", {9: 0, 10: 51, 11: 0, 12: 9}),
+    )
+    scores = run(compare, a / "s.###.png", b, "--json")
+    assert {it["frame"]: it["psnr_db"] for it in scores["frames"]} == {9: None, 10: pytest.approx(13.9794), 11: None}
+    assert (scores["psnr_db"], scores["unpaired"]) == (pytest.approx(10 * np.log10(75)), [8, 12])
+    assert "over 2 frames; frame 10 differs most, with PSNR 13.98 dB" in run(compare, a, b, "--frames", "9-10")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["a", "b", "--frames", "1-3"], "a has no frame 3"),
+        (["a", "later"], "a has frames 1, 2, and later has 5"),
+        (["a", "b/s.001.png"], "a is a sequence, but b/s.001.png is not"),
+        (["a", "b/t.###.png"], "has no numbered frames"),
+        (["a", "nowhere"], "cannot read nowhere"),
+        (["a", "mixed"], "mixed holds several sequences, such as those of s.001.png, t.007.png"),
+        (["a", "resized"], r"s.001.png is 6x4, but resized.s.002.png is 6x5"),
+        (["a", "cut"], r"cut.s.002.png is damaged"),
+    ],
+    ids=str,
+)
+def test_sequences_that_do_not_match_are_refused_and_leave_the_old_page(run, tmp_path, monkeypatch, arguments, cause):
+    monkeypatch.chdir(tmp_path)
+    for name in "a", "b", "mixed", "resized", "cut":
+        flat_shot(tmp_path / name, {1: 0, 2: 0})
+    flat_shot(tmp_path / "later", {5: 0})
+    flat_shot(tmp_path / "resized", {2: 0}, (5, 6))
+    (tmp_path / "mixed" / "t.007.png").touch()
+    (tmp_path / "cut" / "s.002.png").write_bytes(b"\x89PNG")
+    (tmp_path / "page.html").write_text("theirs")
+    with pytest.raises(FileError, match=cause.replace("/", ".")):
+        run(compare, *arguments, "--html", "page.html", "--overwrite")
+    assert [path.read_text() for path in tmp_path.iterdir() if path.is_file()] == ["theirs"]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from denoise import FileError, denoise_file
-from denoise.files.plain import read_displayed
+from denoise.files.plain import read_values
 from denoise.formats.exr.bands import Bands
 from formats.makers import codes, guided_planes, planes, quantized, scene, srgb, write_exr, write_image
 from support import SAMPLES, cycles_render, exr_layer
@@ -56,7 +56,7 @@ def test_a_shadow_catcher_is_denoised_with_the_beauty(tmp_path):
     output = denoise_file(source).output
     np.testing.assert_array_equal(exr_layer(output, "V.Combined"), denoise(*scene()))
     np.testing.assert_array_equal(exr_layer(output, "V.Shadow Catcher"), denoise(catcher(), *scene()[1:]))
-    np.testing.assert_allclose(read_displayed(source, None)[0], scene()[0])
+    np.testing.assert_allclose(read_values(source, None), scene()[0])
     for options, count in (
         ({"layer": "Combined"}, 1),
         ({"layer": "V"}, 2),
