@@ -29,7 +29,7 @@ from . import tables
 from .comparison import Compared, Comparison, Side
 from .packing import COARSE_BITS, FINE_BITS, packed
 
-SCRIPTS = "pictures.js", "stage.js", "timeline.js", "review.js"
+SCRIPTS = "pictures.js", "stage.js", "timeline.js", "controls.js", "review.js"
 
 
 class Page:

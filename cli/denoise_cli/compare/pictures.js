@@ -14,7 +14,9 @@ class Pictures {
     this.bitmaps = new Map();
     this.wanted = [];
     this.floats = new Map();
-    const source = URL.createObjectURL(new Blob([element("pixels").textContent, "serve();"], { type: "text/javascript" }));
+    const source = URL.createObjectURL(
+      new Blob([element("pixels").textContent, "serve();"], { type: "text/javascript" }),
+    );
     const count = Math.min(Math.max(navigator.hardwareConcurrency || 0, 2), MAX_WORKERS);
     this.workers = Array.from({ length: count }, () => {
       const worker = { thread: new Worker(source), job: null, holds: [] };
@@ -56,7 +58,9 @@ class Pictures {
       if (this.get(job) || this.workers.some((it) => it.job?.key === job.key)) continue;
       const ids = job.sides.flatMap((side) => (side.cube ? [side.image.id, side.cube.id] : [side.image.id]));
       const worker = idle.find((it) => it.holds.includes(ids[0])) ?? idle[0];
-      const texts = Object.fromEntries(ids.filter((id) => !worker.holds.includes(id)).map((id) => [id, packedText(id)]));
+      const texts = Object.fromEntries(
+        ids.filter((id) => !worker.holds.includes(id)).map((id) => [id, packedText(id)]),
+      );
       Object.assign(worker, { job, holds: ids });
       worker.thread.postMessage({ job, tables: this.tables, texts });
     }
@@ -69,7 +73,9 @@ class Pictures {
       if (this.floats.get(image.id)) continue;
       const entry = {};
       this.floats.set(image.id, entry);
-      unpack({ ...image, text: packedText(image.id) }).then((planes) => (entry.planes = planes)).then(onReady);
+      unpack({ ...image, text: packedText(image.id) })
+        .then((planes) => (entry.planes = planes))
+        .then(onReady);
     }
     const found = images.map((image) => this.floats.get(image.id).planes);
     return found.every(Boolean) ? found : null;

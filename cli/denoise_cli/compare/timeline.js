@@ -31,15 +31,23 @@ class Player {
 
 /** Each frame is a bar, which is taller the more its two pictures differ, and dim until it is ready to play. */
 function drawTimeline(psnrs, ready, current) {
-  const canvas = element("bars"), context = canvas.getContext("2d");
+  const canvas = element("bars"),
+    context = canvas.getContext("2d");
   const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((it) => Math.round(it * devicePixelRatio));
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   context.clearRect(0, 0, width, height);
-  const errors = psnrs.map((psnr) => (psnr == null ? 0 : 10 ** (-psnr / 20))), largest = Math.max(...errors) || 1;
-  const step = width / errors.length, gap = step > 5 ? devicePixelRatio : 0;
+  const errors = psnrs.map((psnr) => (psnr == null ? 0 : 10 ** (-psnr / 20))),
+    largest = Math.max(...errors) || 1;
+  const step = width / errors.length,
+    gap = step > 5 ? devicePixelRatio : 0;
   for (const [index, error] of errors.entries()) {
     const tall = height * (0.15 + (0.85 * error) / largest);
     context.fillStyle = index === current ? "#f2f2f4" : ready[index] ? "#566274" : "#2a2d33";
-    context.fillRect(Math.round(index * step), height - tall, Math.max(1, Math.round((index + 1) * step) - Math.round(index * step) - gap), tall);
+    context.fillRect(
+      Math.round(index * step),
+      height - tall,
+      Math.max(1, Math.round((index + 1) * step) - Math.round(index * step) - gap),
+      tall,
+    );
   }
 }
