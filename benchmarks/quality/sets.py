@@ -45,6 +45,7 @@ SETS = (
 NAMED = {each.name: each for each in SETS}
 SHOTS = (
     Shot(NAMED["salon"], "dolly"),
+    Shot(NAMED["den"], "orbit"),
     Shot(NAMED["showroom"], "dolly"),
     Shot(NAMED["lounge"], "pan"),
     Shot(NAMED["market"], "orbit"),
