@@ -58,6 +58,10 @@ class NoiseArguments(TypedDict, total=False):
     """The keywords of a call that tell how noisy its images are."""
 
     samples: float | None
+    max_samples: float | None
+    variance: Any
+    albedo_variance: Any
+    normal_variance: Any
 
 
 class CallArguments(NoiseArguments, total=False):
@@ -141,9 +145,9 @@ class Options:
         _check_number(name, value, kind, low, high)
 
 
-def check_samples(samples: object) -> None:
+def check_samples(samples: object, name: str = "samples") -> None:
     if samples is not None:
-        _check_number("samples", samples, Real, 1, MAX_SAMPLES)
+        _check_number(name, samples, Real, 1, MAX_SAMPLES)
 
 
 def _check_number(name: str, value: Any, kind: type[Any], low: float, high: float) -> None:

@@ -116,7 +116,8 @@ class Render:
             message = "lossy compression has smeared the noise, which limits the result; save renders as PNG or EXR"
             self.notices.append(Notice("lossy-input", message))
         linear = not picture.srgb and mode == "auto"
-        extras = NoiseArguments(samples=self._request.samples or stated_samples(picture, source))
+        given = self._request.samples
+        extras = NoiseArguments(samples=given) if given else stated_samples(picture, source)
         return Inputs(target, color, *self._guides_of(source), self._mask(target), linear, extras)
 
     def motion(self, target: Target) -> Guide | None:

@@ -3,19 +3,34 @@
 from contextlib import suppress
 
 from ..formats.picture import Layer, Picture
-from ..options import MAX_SAMPLES
+from ..options import MAX_SAMPLES, NoiseArguments
 from .layers import view_layer
 
 
-def stated_samples(picture: Picture, layer: Layer) -> int | None:
-    """Returns `None` if the header does not say. Adaptive sampling gives some pixels fewer than it says."""
-    header = picture.attributes
-    cycles = [name for name in header if name.startswith("cycles.") and name.endswith(".samples")]
-    # A file of one layer does not name that layer in its channels.
-    own = [name for name in cycles if name == f"cycles.{view_layer(layer)}.samples" or not view_layer(layer)]
-    stated = [(name, 1) for name in (*own, "samplesPerPixel")] + [("arnold/AA_samples", 2)]
-    counts = []
-    for name, power in stated:
-        with suppress(KeyError, ValueError):
-            counts += [int(header[name]) ** power] * (int(header[name]) > 0)
-    return min((count for count in counts if count <= MAX_SAMPLES), default=None)
+def stated_samples(picture: Picture, layer: Layer) -> NoiseArguments:
+    """Returns the count as a call's keyword, or nothing if the header does not say.
+
+    Cycles states only its limit, however early adaptive sampling or a time limit stopped it.
+    """
+    if limits := [count for name in cycles_attributes(picture, layer) if (count := _count(picture, name))]:
+        return {"max_samples": min(limits)}
+    # Arnold's number is one side of a square of samples.
+    count = _count(picture, "samplesPerPixel") or _count(picture, "arnold/AA_samples", power=2)
+    return {"samples": count} if count else {}
+
+
+def cycles_attributes(picture: Picture, layer: Layer) -> list[str]:
+    """A file of one view layer may leave that layer's name out of its channels."""
+    names = [name for name in picture.attributes if name.startswith("cycles.") and name.endswith(".samples")]
+    return [name for name in names if not view_layer(layer) or name == f"cycles.{view_layer(layer)}.samples"]
+
+
+def count_in(arguments: NoiseArguments) -> float | None:
+    return arguments.get("samples") or arguments.get("max_samples")
+
+
+def _count(picture: Picture, name: str, power: int = 1) -> int | None:
+    with suppress(KeyError, ValueError):
+        if (number := int(picture.attributes[name])) > 0 and number**power <= MAX_SAMPLES:
+            return int(number**power)
+    return None

@@ -15,6 +15,7 @@ from ..arrays.checks import Array, on_host
 from ..arrays.samples import FLOATS, Operand, fetched, lattice, plain
 from ..devices.compute import Compute, Pixel
 from .color import denoise_color
+from .evidence import Evidence
 from .plan import plan_color
 from .repairs import subgrids
 from .repairs.filling import Mask, filled, find_sources
@@ -76,6 +77,7 @@ def denoise_with_alpha(
     first, source, target, shown = runner.part(0, 0.5), color, result, mask
     if straight:
         first, color, guides = linear_runner.part(0, 0.5), fetched(color), list(map(fetched, guides))
+        first = replace(first, evidence=first.evidence._replace(variances=Evidence().variances))
         source = Operand(compute.new(_premultiplied, [color, coverage.alpha, curve], 3), FLOATS)
         target = Operand(np.empty_like(source.image), FLOATS)
         if not coverage.soft.any():  # A hard cut-out is a mask, and black around it would darken its rim.

@@ -26,16 +26,18 @@ from ..devices.compute import Compute
 from ..errors import Cancelled, ImageError, OptionError
 from ..models.choice import Models, Step
 from ..models.modes import MODES, stored_as
-from ..options import CallArguments, Options, check_samples
+from ..options import CallArguments, Options
 from ..progress import Monitor, ProgressCallback
 from . import alpha
 from .color import denoise_color
 from .diagnosis import describe
+from .evidence import Evidence
 from .guides import ROLES, filled_outside, prefiltered, screened
 from .plan import plan_color, settled
 from .repairs.defocus import TOO_SHARP, guides_are_too_sharp
 from .repairs.filling import Mask
 from .runner import NetworkRunner
+from .trust import trust_in_guides, with_detail
 from .turns import UPRIGHT, Turn, turns_for
 
 
@@ -52,6 +54,8 @@ class ReadyGuides(NamedTuple):
     guides: list[Operand]
     step: Step
     turns: tuple[Turn, ...] = (UPRIGHT,)
+    evidence: Evidence = Evidence()
+    """It has no variances, since those belong to one image."""
 
 
 class Call:
@@ -67,8 +71,6 @@ class Call:
     ) -> None:
         self._options, self._models, self._devices = options, models, devices
         self._notices = extras.get("notices")
-        self._samples = extras.get("samples")
-        check_samples(self._samples)
         self.timings: dict[str, float] | None = None
         original, albedo, normal = images
         self._ready = albedo if isinstance(albedo, ReadyGuides) else None
@@ -82,6 +84,7 @@ class Call:
         self._guides = [
             None if it is None else self._checked(n, it, color) for n, it in (("albedo", albedo), ("normal", normal))
         ]
+        self._evidence = Evidence.of(extras, color, options.device)
         mask, out, straight = extras.get("mask"), extras.get("out"), extras.get("straight_alpha")
         if options.exact and normal is not None and albedo is None:
             raise ImageError("no model takes a normal without an albedo; give both, or neither")
@@ -199,7 +202,9 @@ class Call:
         ready, start = (self._ready, 0.0) if self._ready else self._made_ready(monitor)
         region = None if self.region == self.whole else self.region
         runner = self._runner(ready.step, monitor.part(start, 1, last=True), region)
-        return replace(runner, turns=ready.turns), ready.guides
+        told = self._evidence if self._evidence.samples else ready.evidence
+        evidence = told._replace(variances=self._evidence.variances, guides=ready.evidence.guides)
+        return replace(runner, turns=ready.turns, evidence=evidence), ready.guides
 
     def _made_ready(self, monitor: Monitor) -> tuple[ReadyGuides, float]:
         """Also returns the share of the call's work that prefiltering took."""
@@ -212,12 +217,19 @@ class Call:
                 monitor.note(*TOO_SHARP)
                 guides = []
         *prefilters, main = self._models.steps(self._color.dtype, len(guides), self._prefiltered)
-        turns = turns_for(options)
+        turns, evidence = turns_for(options), self._evidence._replace(guides=tuple(guides))
+        judged = bool(prefilters) and options.guides == "auto"
+        trust = trust_in_guides(compute, evidence) if judged else 0.0
+        prefilters = prefilters if trust < 1 else []
         share = 1 / (len(prefilters) + len(turns))
         for index, step in enumerate(prefilters):
             part = monitor.part(index * share, (index + 1) * share)
             guides[index] = prefiltered(self._runner(step, part), guides[index])
-        return ReadyGuides(guides, main, turns=turns), len(prefilters) * share
+            if judged:
+                guides[index] = with_detail(compute, evidence, index, guides[index], trust)
+        return ReadyGuides(guides, main, turns, evidence._replace(variances=Evidence().variances)), len(
+            prefilters
+        ) * share
 
     def _coverage(self, runner: NetworkRunner) -> alpha.Coverage | None:
         wanted = self._options.alpha == "denoise" and not self._options.exact and MODES[runner.step.mode].guided

@@ -16,6 +16,7 @@ from ..devices.compute import Pixel
 from .diagnosis import DIMMEST_MIDDLE, Diagnosis, diagnose
 from .repairs.bad_pixels import ABSURD, find_bad_pixels, mended
 from .repairs.charts import Charts, find_charts
+from .repairs.detail import Detail, plan_detail
 from .repairs.filling import Mask
 from .repairs.negative import has_negative_light
 from .runner import NetworkRunner
@@ -47,6 +48,8 @@ class ColorPlan:
     """Some pixels are far brighter than the network was trained for, and it may make them many times brighter still."""
     charts: Charts | None = None
     """Their levels were divided out of the colour."""
+    detail: Detail | None = None
+    """Parts of the picture may have converged."""
 
     @property
     def several_runs(self) -> bool:
@@ -64,7 +67,8 @@ def plan_color(runner: NetworkRunner, color: Operand, guides: Sequence[Operand],
     # Glare is not worth taking an image off its GPU for.
     glare = GLARE * diagnosis.middle if diagnosis.middle and on_host(color.image) else BRIGHTEST_PEAK
     peaks = PeakRange(DIMMEST_PEAK if runner.unbounded else 0, min(glare, BRIGHTEST_PEAK))
-    return ColorPlan(color, guides, diagnosis.sharing, runner.options.scale, None if sure else peaks)
+    detail = plan_detail(runner, color, diagnosis.middle)
+    return ColorPlan(color, guides, diagnosis.sharing, runner.options.scale, None if sure else peaks, detail=detail)
 
 
 def plan_repairs(runner: NetworkRunner, color: Operand, guides: Sequence[Operand], mask: Mask | None) -> ColorPlan:
@@ -85,13 +89,17 @@ def plan_repairs(runner: NetworkRunner, color: Operand, guides: Sequence[Operand
         return ColorPlan(color, guides, 0, 1.0, flat=True, charts=charts)
     if diagnosis.grey and not any(runner.compute.totals(_has_hue, [color])):
         color = color.cut(np.s_[..., :1])
+    middle = (runner.unbounded and middle_of(color)) or 1.0
+    detail = plan_detail(runner, color, diagnosis.middle or middle, diagnosis.sharing > 0, measured=charts is None)
     if not runner.unbounded:
-        return ColorPlan(color, guides, diagnosis.sharing, runner.options.scale or _fitting(runner, color, diagnosis))
-    middle = middle_of(color) or 1.0
+        scale = runner.options.scale or _fitting(runner, color, diagnosis)
+        return ColorPlan(color, guides, diagnosis.sharing, scale, detail=detail)
     survey = _survey(runner, color, guides, middle)
     scale, glare = runner.options.scale or survey.scale, survey.peak > GLARE * (diagnosis.middle or middle)
     negative = bad.negative > 0 and has_negative_light(runner.compute, color, scale)
-    return ColorPlan(color, guides, diagnosis.sharing, scale, negative=negative, glare=glare, charts=charts)
+    return ColorPlan(
+        color, guides, diagnosis.sharing, scale, negative=negative, glare=glare, charts=charts, detail=detail
+    )
 
 
 def settled(runner: NetworkRunner, plan: ColorPlan, result: Operand) -> ColorPlan:

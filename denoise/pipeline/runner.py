@@ -15,6 +15,7 @@ from ..models.choice import Step
 from ..models.modes import MODES, coding, stored_as
 from ..options import Options
 from ..progress import Monitor
+from .evidence import Evidence
 from .turns import UPRIGHT, Turn
 
 
@@ -32,6 +33,7 @@ class NetworkRunner:
     """Whether the `wrap` option applies."""
     turns: tuple[Turn, ...] = (UPRIGHT,)
     """The result is the mean of one run in each of these."""
+    evidence: Evidence = Evidence()  # noqa: RUF009
 
     @property
     def unbounded(self) -> bool:

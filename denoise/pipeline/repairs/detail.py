@@ -1,0 +1,213 @@
+"""Undoes the part of a network's change that noise cannot account for, so that converged detail survives.
+
+A network removes noise, and adds an error of its own. Where the noise is the smaller of the two, the input is the
+better picture. Each pixel therefore goes back towards its input by the largest of three shares:
+
+- The change around it is no larger than the error that the network makes on detail as strong as the result's.
+- The change is larger than the noise can be. Noise is measured if there is a variance. Otherwise it is bounded by
+  the roughness of the light, which is the colour divided by the albedo, and by what the sample count allows.
+- Its surroundings have no noise, and no surface is there that could have sent a firefly.
+
+Differences are divided by the sum of the two values, so they lie within -1..1 at any exposure.
+"""
+
+from collections.abc import Sequence
+from functools import reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from denoise_kernels.expressions import Expr
+from denoise_kernels.pixels import MIDDLE_GREY
+from denoise_kernels.programs import local
+
+from ...arrays.checks import Array, color_channels, on_host
+from ...arrays.samples import Operand
+from ...devices.compute import Compute, Pixel
+from ...models.modes import MODES
+from ..evidence import ramp, ramped
+from ..runner import NetworkRunner
+
+RADIUS = 3
+REACH = RADIUS + 1
+"""The network's result is read this far around a pixel."""
+SAMPLED_ROWS = 24
+TINY = 1e-18
+
+# Tuned on the "tune" scenes of benchmarks/quality/converged.py.
+DARK = 0.1
+"""Differences count for less in pixels that are darker than this share of the picture's middle."""
+STRONGEST_DETAIL = 0.2
+"""No edge counts for more, or the noise beside a lamp would stay."""
+NETWORK_ERROR = 3e-4
+"""A network's squared error is about this multiple of the detail's size."""
+SMALL_NETWORK_SAMPLES, SMALL_NETWORK_ERROR = 1500, 0.5
+"""The networks below the large one also err by up to this share of the squared detail, which outweighs the noise
+of a render as its count nears this many samples."""
+BUMPS, BUMP_ERROR = 0.01, 0.01
+"""Where the normal is this rough, they also smooth its shading by up to this much."""
+ROUGHNESS_MARGIN = 10
+"""The noise's variance is at most this multiple of the light's squared roughness."""
+FLAT = 1e-3
+"""Roughness below this is rounding or a gradient, and not noise."""
+FLAT_SHARES, FLAT_WITHOUT_NORMAL = (0.05, 0.2), (0.6, 0.75)
+"""Surroundings have no noise if this share of them is flat. It takes more where no normal shows that they are empty."""
+QUIET, QUIET_SHARES = 3e-3, (0.005, 0.02)
+"""A picture of unknown noise is only looked at closely if this share of it is this smooth."""
+NOISY, NOISY_SHARES, QUIET_LIGHT_SAMPLES = 0.012, (0.2, 0.1), 1000
+"""A picture counts as having this many samples if the light on at most this share of its surfaces is this rough."""
+
+
+class Detail(NamedTuple):
+    """The arguments of `kept_share` for one picture."""
+
+    weight: float
+    dark: float
+    error_share: float
+    bump_error: float | None
+    variance: Operand | None
+    albedo: Operand | None
+    albedo_noise: float
+    """This bounds the variance of the noise that the colour has in common with the albedo."""
+    normal: Operand | None
+    faintest_normal: float
+
+
+def plan_detail(
+    runner: NetworkRunner, color: Operand, middle: float, correlated: bool = False, measured: bool = True
+) -> Detail | None:
+    """Returns `None` if nothing would be kept, which a few rows show for most noisy pictures.
+
+    The roughness of `correlated` noise is no bound on it. Unless `measured`, the call's variance is not this colour's.
+    """
+    options, evidence = runner.options, runner.evidence
+    variance = evidence.variances[0] if measured else None
+    told = 1.0 if variance else evidence.sampled(64, 256)
+    if options.exact or not MODES[runner.step.mode].guided or not on_host(color.image):
+        return None
+    if min(color.image.shape[:2]) <= 2 * REACH:  # No pixel has surroundings.
+        return None
+    if options.quality in ("fast", "draft") and not told:  # Those are chosen for their speed.
+        return None
+    albedo, normal = (*evidence.guides, None, None)[:2]
+    middle = MIDDLE_GREY / float(options.scale) if options.scale else middle
+    dark = max(DARK * middle, 1e-30) if runner.unbounded else DARK / 4
+    rounded = normal is not None and (normal.stored.dtype.kind == "u" or normal.stored.unsigned_floats)
+    faintest = 0.02 if rounded else 1e-4
+    quiet, noisy = _shares(runner.compute, [color, albedo, normal], dark, faintest)
+    if not (weight := max(told, ramp(quiet, *QUIET_SHARES))):
+        return None
+    samples = evidence.samples or QUIET_LIGHT_SAMPLES * ramp(noisy, *NOISY_SHARES) ** 2
+    small = options.quality not in ("high", "best")
+    error_share = min(((evidence.samples or 0) / SMALL_NETWORK_SAMPLES) ** 2, SMALL_NETWORK_ERROR) * small
+    bounding = None if correlated or not samples else albedo
+    bump_error = BUMP_ERROR**2 * (told if evidence.samples else 1.0) if small else None
+    return Detail(weight, dark, error_share, bump_error, variance, bounding, 1 / max(samples, 1.0), normal, faintest)
+
+
+def wrapped_share(compute: Compute, given: Operand, clean: Operand, detail: Detail, wrap: str) -> Array:
+    """`kept_share` as an image, for a picture whose edges join."""
+    rows, columns = (REACH * (axis in wrap) for axis in "yx")
+    margins = (rows, rows), (columns, columns), (0, 0)
+    arguments = [
+        Operand(np.pad(color_channels(it.image), margins, "wrap"), it.stored) if isinstance(it, Operand) else it
+        for it in (given, clean, *detail)
+    ]
+    height, width = given.image.shape[:2]
+    return compute.new(kept_share, arguments)[rows : rows + height, columns : columns + width]
+
+
+def kept_share(given: Pixel, clean: Pixel, *arguments: Any) -> Expr:
+    """Part of a formula: how far the pixel goes back to `given`. The arguments are the fields of a `Detail`."""
+    weight, dark, error_share, bump_error, variance, albedo, albedo_noise, normal, faintest_normal = arguments
+    before, after = _brightness(given), _brightness(clean)
+    size = before + after + dark * 2
+    moved = mean([abs(a - b) for a, b in zip(given.channels, clean.channels, strict=True)]) / size
+    change = around(moved * moved) + TINY
+    rough = _roughness(after + dark)
+    detail = around((rough * rough).at_most(STRONGEST_DETAIL**2))
+    error = detail.sqrt() * NETWORK_ERROR + detail * error_share + TINY
+    if normal is not None and bump_error is not None:
+        slope = mean(normal.channels).nan_to_zero().clipped(-1, 1)
+        bumps = slope - _beside(slope)
+        error += (around(bumps * bumps) / BUMPS**2).at_most(1) * bump_error
+    shares = [1 - change / error]
+    # Black may be a place that the light has not reached yet, so it never shows that there is no noise.
+    if variance is not None:
+        noise = around(before.if_at_most(0, moved * moved, (variance_of(variance) / size / size).at_most(1e3)))
+        shares.append(1 - noise / change)
+    if albedo is not None:
+        rough = before.if_at_most(0, 1, _roughness(_light(before, albedo, dark)))
+        shares.append(ramped((around(rough * rough) * ROUGHNESS_MARGIN + albedo_noise) / change, 1, 0.5))
+    shares.append(_in_empty_sky(before, dark, normal, faintest_normal))
+    share: Expr = reduce(Expr.at_least, shares).clipped(0, 1) * weight
+    return share
+
+
+def _in_empty_sky(brightness: Expr, dark: Expr, normal: Pixel | None, faintest_normal: Expr) -> Expr:
+    flat = ramped(abs(_roughness(brightness + dark)), 2 * FLAT, FLAT)
+    if normal is None:
+        return ramped(around(brightness.if_at_most(0, 0, flat), REACH), *FLAT_WITHOUT_NORMAL)
+    # Beside fur or a defocused edge, plain sky is only a pixel whose samples all missed. A star is never that.
+    hit = _hit(normal, faintest_normal)
+    near_surface = local(Expr.at_least, hit, 1).at_least(local(Expr.at_least, hit, REACH) * flat)
+    return ramped(around(flat * (1 - hit), REACH), *FLAT_SHARES) * (1 - near_surface)
+
+
+def mean(values: Sequence[Expr]) -> Expr:
+    return reduce(Expr.__add__, (value / len(values) for value in values))
+
+
+def around(value: Expr, radius: int = RADIUS) -> Expr:
+    """The mean over the square around the pixel."""
+    return local(Expr.__add__, value, radius) / (2 * radius + 1) ** 2
+
+
+def variance_of(image: Pixel) -> Expr:
+    """One that is negative or not a number is unknown, and so counts as huge."""
+    value = mean(image.channels)
+    return (-value).if_at_most(0, value.at_most(1e30), 1e30)
+
+
+def _brightness(color: Pixel) -> Expr:
+    return mean([abs(channel) for channel in color.channels]).at_most(1e37)
+
+
+def _light(brightness: Expr, albedo: Pixel, dark: Expr) -> Expr:
+    return brightness.at_most(1e35) / mean(albedo.channels).nan_to_zero().clipped(0.01, 1) + dark
+
+
+def _hit(normal: Pixel, faintest: Expr) -> Expr:
+    return reduce(Expr.__add__, map(abs, normal.channels)).if_at_most(faintest, 0, 1)
+
+
+def _roughness(value: Expr) -> Expr:
+    return (value - _beside(value)) / (value + _beside(value))
+
+
+def _beside(value: Expr) -> Expr:
+    return (value.at(0, 1) + value.at(0, -1) + value.at(1, 0) + value.at(-1, 0)) / 4
+
+
+def _shares(compute: Compute, images: Sequence[Operand | None], dark: float, faintest: float) -> tuple[float, float]:
+    """The share of a few rows that is quiet, and the share of the surfaces in them whose light is noisy."""
+    assert images[0]
+    step = max(1, images[0].image.shape[0] // SAMPLED_ROWS)
+    rows = [image and image.cut(slice(step // 2, None, step)) for image in images]
+    pixels, quiet, surfaces, noisy = compute.totals(_counts, [*rows, dark, faintest], 4)
+    return quiet / pixels, noisy / surfaces if surfaces else 1.0
+
+
+def _counts(color: Pixel, albedo: Pixel | None, normal: Pixel | None, dark: Expr, faintest: Expr) -> list[Expr]:
+    def along_row(value: Expr) -> Expr:
+        beside = (value.at(0, 1) + value.at(0, -1)) / 2
+        return abs(value - beside) / (value + beside)
+
+    brightness = _brightness(color).nan_to_zero()
+    rough = along_row(brightness + dark)
+    light = rough if albedo is None else along_row(_light(brightness, albedo, dark))
+    least, one = rough.at_most(light), brightness.if_at_most(0, 1, 1)
+    # Noise is often smooth at one pixel by chance, but seldom at three.
+    quiet = least.at_least(least.at(0, -1)).at_least(least.at(0, 1)).if_at_most(QUIET, 1, 0)
+    hit = one if normal is None else _hit(normal, faintest)
+    return [one, quiet, hit, brightness.if_at_most(0, hit, light.if_at_most(NOISY, 0, hit))]
