@@ -1,22 +1,18 @@
 """Runs a plan for the colour."""
 
 from denoise_kernels.expressions import Expr
-from denoise_kernels.programs import ROW, local
+from denoise_kernels.programs import ROW
 
 from ..arrays.checks import Array, empty_beside, on_host
 from ..arrays.samples import FLOATS, Operand
 from ..devices.compute import Pixel
 from .plan import ColorPlan, plan_repairs
 from .repairs import subgrids
-from .repairs.bad_pixels import LAMP_PIXELS
 from .repairs.detail import REACH, kept_share, wrapped_share
+from .repairs.glare import CEILING, mixed, under_glare
 from .repairs.negative import subtract_negative_light
 from .repairs.strength import blended
 from .runner import NetworkRunner
-
-UNBOUNDED_UP_TO = 100
-"""Under glare, no result is brighter than both this exposed value and every pixel beside it in the input.
-A cluster of brighter pixels is a lamp, which the network would dim, and so is kept as it is."""
 
 
 def denoise_color(runner: NetworkRunner, plan: ColorPlan, result: Operand) -> ColorPlan:
@@ -30,7 +26,7 @@ def denoise_color(runner: NetworkRunner, plan: ColorPlan, result: Operand) -> Co
     direct = alike and runner.options.strength == 1 and not (plan.charts or plan.glare or plan.detail)
     shape = *result.image.shape[:2], channels
     target = result if direct else Operand(empty_beside(plan.color.image, shape, FLOATS.dtype), FLOATS)
-    survey = (runner if direct else earlier).run([plan.color, *plan.guides], target, plan.scale, plan.peaks)
+    survey = (runner if direct else earlier).run([plan.source, *plan.guides], target, plan.scale, plan.peaks)
     if plan.refuted_by(survey):
         return denoise_color(runner, plan_repairs(runner, plan.color, plan.guides, None), result)
     if not direct:
@@ -42,7 +38,7 @@ def _denoised_in_steps(runner: NetworkRunner, plan: ColorPlan) -> Operand:
     """For the plans that take no run of the network, or several."""
     if plan.flat:
         return plan.color
-    compute, color, scale = runner.compute, plan.color, plan.scale
+    compute, color, scale = runner.compute, plan.source, plan.scale
     assert scale
 
     def denoised(part: NetworkRunner, image: Operand) -> Array:
@@ -60,8 +56,15 @@ def _denoised_in_steps(runner: NetworkRunner, plan: ColorPlan) -> Operand:
 
 def _finish(runner: NetworkRunner, plan: ColorPlan, clean: Operand, result: Operand) -> None:
     strength = None if runner.options.strength == 1 else float(runner.options.strength)
-    ceiling = UNBOUNDED_UP_TO / plan.scale if plan.glare and plan.scale else None
-    arguments: list[object] = [clean, plan.color, ceiling, not plan.sharing, strength, *(plan.charts or (None, None))]
+    ceiling = CEILING / plan.scale if plan.glare and plan.scale else None
+    arguments: list[object] = [
+        clean,
+        plan.color,
+        ceiling,
+        plan.dimmed is not None,
+        strength,
+        *(plan.charts or (None, None)),
+    ]
     if plan.detail and runner.options.wrap:
         arguments.append(wrapped_share(runner.compute, plan.color, clean, plan.detail, runner.options.wrap))
     else:
@@ -73,7 +76,7 @@ def _finished(
     result: Pixel,
     given: Pixel,
     ceiling: Expr | None,
-    independent: bool,
+    lamps: bool,
     strength: Expr | None,
     numbers: Pixel | None,
     levels: Pixel | None,
@@ -81,18 +84,8 @@ def _finished(
     *detail: object,
 ) -> Expr:
     """The share of the input that is `kept` comes as an image, or follows from the fields of a `Detail`."""
-    clean: Expr = result
-    if ceiling is not None:
-        clean = clean.at_most(local(Expr.at_least, given, 1).at_least(ceiling))
-    if ceiling is not None and independent:  # A splatted firefly covers as many pixels as a lamp.
-        bright = (given / ceiling - 1).clipped(0, 1)
-        clean = _mixed(clean, given, bright * (local(Expr.__add__, bright, 1) - (LAMP_PIXELS - 1)).clipped(0, 1))
+    clean = result if ceiling is None else under_glare(result, given, ceiling, lamps)
     if (kept := kept_share(given, result, *detail) if detail else kept) is not None:
-        clean = _mixed(clean, given, kept)
+        clean = mixed(clean, given, kept)
     value = clean if strength is None else blended(given, clean, strength)
     return value if numbers is None or levels is None else value * levels.sampled(numbers, ROW)
-
-
-def _mixed(clean: Expr, given: Expr, share: Expr) -> Expr:
-    """Either end is reached exactly, however far apart the two are."""
-    return clean * (1 - share) + given * share

@@ -18,6 +18,7 @@ from .repairs.bad_pixels import ABSURD, find_bad_pixels, mended
 from .repairs.charts import Charts, find_charts
 from .repairs.detail import Detail, plan_detail
 from .repairs.filling import Mask
+from .repairs.glare import with_dimmed_lamps
 from .repairs.negative import has_negative_light
 from .runner import NetworkRunner
 
@@ -46,10 +47,17 @@ class ColorPlan:
     """There are regions of negative light."""
     glare: bool = False
     """Some pixels are far brighter than the network was trained for, and it may make them many times brighter still."""
+    dimmed: Operand | None = None
+    """Under glare, this is the colour with its lamps dimmed."""
     charts: Charts | None = None
     """Their levels were divided out of the colour."""
     detail: Detail | None = None
     """Parts of the picture may have converged."""
+
+    @property
+    def source(self) -> Operand:
+        """What the network reads."""
+        return self.dimmed or self.color
 
     @property
     def several_runs(self) -> bool:
@@ -97,9 +105,10 @@ def plan_repairs(runner: NetworkRunner, color: Operand, guides: Sequence[Operand
     survey = _survey(runner, color, guides, middle)
     scale, glare = runner.options.scale or survey.scale, survey.peak > GLARE * (diagnosis.middle or middle)
     negative = bad.negative > 0 and has_negative_light(runner.compute, color, scale)
-    return ColorPlan(
-        color, guides, diagnosis.sharing, scale, negative=negative, glare=glare, charts=charts, detail=detail
-    )
+    # A splatted firefly covers as many pixels as a lamp.
+    dimmed = with_dimmed_lamps(runner.compute, color, scale) if glare and not diagnosis.sharing else None
+    plan = ColorPlan(color, guides, diagnosis.sharing, scale, charts=charts, detail=detail)
+    return replace(plan, negative=negative, glare=glare, dimmed=dimmed)
 
 
 def settled(runner: NetworkRunner, plan: ColorPlan, result: Operand) -> ColorPlan:

@@ -139,7 +139,8 @@ def mirrored(image, margin):
 
 
 @pytest.mark.parametrize("options", [{}, {"quality": "fast"}, {"quality": "high", "guides": "clean"}])
-def test_default_is_oidn_with_mirrored_borders(oidn, options):
+def test_default_is_oidn_with_mirrored_borders(oidn, options, monkeypatch):
+    monkeypatch.setattr("denoise.pipeline.plan.plan_detail", lambda *_: None)  # The sample has a sky without noise.
     height, width, _ = sample()[0].shape
     padded = [mirrored(image, 16) for image in sample()]
     with Denoiser(device="cpu", scale=2, noise="independent", **options) as denoiser:

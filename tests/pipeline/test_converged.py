@@ -91,12 +91,13 @@ def test_fireflies_on_a_surface_without_other_noise_go(level, told):
 
 @pytest.mark.parametrize(("side", "in_sky"), [(1, True), (3, True), (3, False), (5, False)])
 @pytest.mark.parametrize("level", [1e5, 1e7])
-def test_a_small_sun_keeps_its_light(side, in_sky, level):
+def test_a_small_sun_keeps_its_light_and_does_not_glow(side, in_sky, level):
     color, albedo, normal = landscape(0.4)
     top = 12 if in_sky else 44
     color[top : top + side, 30 : 30 + side] = level
     result, near = denoise.denoise(color, albedo, normal), np.s_[top - 4 : top + 9, 26:39]
     assert result[near].sum() == pytest.approx(color[near].sum(), rel=0.02)
+    assert np.count_nonzero(result[near] > 2 * color[near].clip(0.4)) == 0
 
 
 def test_faint_bumps_survive():

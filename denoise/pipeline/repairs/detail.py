@@ -30,7 +30,7 @@ from ..runner import NetworkRunner
 
 RADIUS = 3
 REACH = RADIUS + 1
-"""The network's result is read this far around a pixel."""
+"""The network's result is read this far around a pixel, and the input one pixel further."""
 SAMPLED_ROWS = 24
 TINY = 1e-18
 
@@ -107,7 +107,7 @@ def plan_detail(
 
 def wrapped_share(compute: Compute, given: Operand, clean: Operand, detail: Detail, wrap: str) -> Array:
     """`kept_share` as an image, for a picture whose edges join."""
-    rows, columns = (REACH * (axis in wrap) for axis in "yx")
+    rows, columns = ((REACH + 1) * (axis in wrap) for axis in "yx")
     margins = (rows, rows), (columns, columns), (0, 0)
     arguments = [
         Operand(np.pad(color_channels(it.image), margins, "wrap"), it.stored) if isinstance(it, Operand) else it
@@ -139,18 +139,18 @@ def kept_share(given: Pixel, clean: Pixel, *arguments: Any) -> Expr:
     if albedo is not None:
         rough = before.if_at_most(0, 1, _roughness(_light(before, albedo, dark)))
         shares.append(ramped((around(rough * rough) * ROUGHNESS_MARGIN + albedo_noise) / change, 1, 0.5))
-    shares.append(_in_empty_sky(before, dark, normal, faintest_normal))
+    shares.append(_in_empty_sky(before, after, dark, normal, faintest_normal))
     share: Expr = reduce(Expr.at_least, shares).clipped(0, 1) * weight
     return share
 
 
-def _in_empty_sky(brightness: Expr, dark: Expr, normal: Pixel | None, faintest_normal: Expr) -> Expr:
+def _in_empty_sky(brightness: Expr, denoised: Expr, dark: Expr, normal: Pixel | None, faintest_normal: Expr) -> Expr:
     flat = ramped(abs(_roughness(brightness + dark)), 2 * FLAT, FLAT)
     if normal is None:
         return ramped(around(brightness.if_at_most(0, 0, flat), REACH), *FLAT_WITHOUT_NORMAL)
-    # Beside fur or a defocused edge, plain sky is only a pixel whose samples all missed. A star is never that.
-    hit = _hit(normal, faintest_normal)
-    near_surface = local(Expr.at_least, hit, 1).at_least(local(Expr.at_least, hit, REACH) * flat)
+    # Beside fur or a defocused edge, a pixel of sky may be one whose samples all missed. Only a star is kept there.
+    hit, no_star = _hit(normal, faintest_normal), brightness.if_at_most(denoised, 1, flat)
+    near_surface = local(Expr.at_least, hit, 1).at_least(local(Expr.at_least, hit, REACH) * no_star)
     return ramped(around(flat * (1 - hit), REACH), *FLAT_SHARES) * (1 - near_surface)
 
 
