@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
@@ -85,7 +86,9 @@ class Comparison:
         self._labels = self._labels or labels
         for label, (first, second) in zip(self._labels, chosen, strict=True):
             sides = self._read(a, first), self._read(b, second)
-            yield Compared(label, sides, Scores.of(*(side.shown(self.viewing) for side in sides)))
+            with ThreadPoolExecutor(len(sides)) as pool:  # A view such as ACES 2.0 takes seconds.
+                scores = Scores.of(*pool.map(lambda side: side.shown(self.viewing), sides))
+            yield Compared(label, sides, scores)
 
     def _opened(self, path: Path) -> tuple[Picture, list[Layer]]:
         """Returns the file, and the layers that the user may mean. A file of one image means that, under any name."""
