@@ -38,6 +38,11 @@ class Oidn:
         with Filter(self, *images, **options) as prepared:
             return prepared()
 
+    def as_in_blender(self, color, albedo, normal):
+        """What ticking Denoise computes: the large model, after prefiltering both guides."""
+        guides = self(albedo, mode="albedo", quality="high"), self(normal, mode="normal", quality="high")
+        return self(color, *guides, quality="high", guides="clean")
+
 
 class Filter:
     """A committed filter over fixed images. Calling it runs it."""

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from .jobs.batch import denoise_files
     from .jobs.report import BatchReport, FileReport, LayerReport
     from .jobs.single import denoise_file
-    from .lights.api import denoise_passes
+    from .lights.api import denoise_beauty, denoise_passes
     from .notices import Notice
     from .pipeline.call import Prefiltered
     from .progress import Progress
@@ -49,6 +49,7 @@ __all__ = [
     "WeightsError",
     "WeightsUnavailable",
     "denoise",
+    "denoise_beauty",
     "denoise_file",
     "denoise_files",
     "denoise_passes",
@@ -60,6 +61,7 @@ _MODULES = {
     "denoise": "denoiser",
     "denoise_file": "jobs.single",
     "denoise_files": "jobs.batch",
+    "denoise_beauty": "lights.api",
     "denoise_passes": "lights.api",
     "denoise_sequence": "temporal.api",
     "Stream": "temporal.api",

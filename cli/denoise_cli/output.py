@@ -49,7 +49,8 @@ def describe(report: "FileReport") -> list[str]:
     for layer in report.layers:
         subject = layer.source if layer.source == layer.destination else f"{layer.source} -> {layer.destination}"
         guides = [f"{role} {name}" for role, name in (("albedo", layer.albedo), ("normal", layer.normal)) if name]
-        lines.append(f"  {subject}: {', '.join(guides) or 'no guides'} ({layer.model})")
+        parts = ", light passes" if layer.parts else ""
+        lines.append(f"  {subject}: {', '.join(guides) or 'no guides'}{parts} ({layer.model})")
     return lines + [f"  note: {notice.message}" for notice in report.notices]
 
 

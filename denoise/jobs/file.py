@@ -24,11 +24,13 @@ from ..formats.convert import keeps_profile
 from ..formats.output import write_errors
 from ..formats.picture import Layer, Pieces, aligned, memory_errors, read_errors
 from ..lights import names, split
+from ..lights.parts import denoise_in_parts
 from ..models.modes import MODES
 from ..notices import Notice
 from ..options import Options
 from ..pipeline.repairs.defocus import TOO_SHARP
 from ..progress import Monitor, ProgressCallback
+from .passes import Passes
 from .records import same_file
 from .report import FileReport, LayerReport
 
@@ -85,6 +87,7 @@ class FileJob:
             self._inputs = [inputs for inputs in opened.inputs if inputs.target in targets]
         else:
             self._inputs = [render.inputs(target) for target in targets]
+        self._parts = opened.parts if opened else {}
         render.release()
         files = render.guide_files
         if guide := next((path for path in files if same_file(path, output) and not same_file(path, source)), None):
@@ -102,16 +105,20 @@ class FileJob:
 
     def _denoise(self, inputs: Inputs, monitor: Monitor) -> None:
         (source, destination), (color, *guides), earlier = inputs.target, inputs.images, len(self._notices)
+        passes, lights, parts = Passes(self._render, inputs), dict[Layer, Array](), tuple[str, ...]()
         with_passes = self._request.passes and inputs.target == self._render.first_of_group(inputs.target)
-        lights: dict[Layer, Array] = {}
         if self._window:
             share = STEADYING_SHARE if with_passes else 1
             result = self._window.steadied(self._item, inputs.target, self._denoiser, monitor.part(0, share))
+            parts = self._parts[inputs.target]
             if with_passes:  # The noisy beauty is read again, since holding it for three frames would cost more.
-                result, lights = self._with_passes(self._render.inputs(inputs.target), monitor.part(share, 1), result)
+                passes = Passes(self._render, self._render.inputs(inputs.target))
+                result, lights = self._with_passes(passes, monitor.part(share, 1), result)
                 self._render.release()
         elif with_passes:
-            result, lights = self._with_passes(inputs, monitor, None)
+            result, lights = self._with_passes(passes, monitor, None)
+        elif parts := (found := passes.lights(self._denoiser.options)).names:
+            result = denoise_in_parts(self._denoiser, passes.beauty, found, monitor)
         else:
             extras: Any = {"mask": inputs.mask, "straight_alpha": self._picture.straight_alpha, **inputs.extras}
             out = _empty_like(color)
@@ -123,21 +130,16 @@ class FileJob:
         model = self._denoiser.steps(color.dtype, sum(map(bool, used)))[-1].model.name
         for origin, layer, image in (source, destination, result), *((it, it, image) for it, image in lights.items()):
             self._results[layer] = aligned(image, source.window, layer.window)
-            self._layers.append(LayerReport(origin.label, layer.label, used[0], used[1], model))
+            self._layers.append(LayerReport(origin.label, layer.label, used[0], used[1], model, parts))
             if not self._converts:
                 self._notices += self._picture.side_effects(layer)
 
     def _with_passes(
-        self, inputs: Inputs, monitor: Monitor, steadied: Array | None
+        self, passes: Passes, monitor: Monitor, steadied: Array | None
     ) -> tuple[Array, dict[Layer, Array]]:
-        layers, window = self._render.passes(inputs.target), inputs.target.source.window
-        wanted = names.of_use(layers)
-        layers = {name: layer for name, layer in layers.items() if name in wanted}
-        self._picture.preload(layers.values())
-        images = {name: aligned(self._picture.read(it), it.window, window) for name, it in layers.items()}
-        beauty = split.Beauty(*inputs.images, inputs.mask, self._picture.straight_alpha)
-        result, lights = split.denoise_split(self._denoiser, beauty, images, monitor, steadied)
-        return result, {layers[name]: image for name, image in lights.items()}
+        images = passes.read(names.of_use(passes.layers))
+        result, lights = split.denoise_split(self._denoiser, passes.beauty, images, monitor, steadied)
+        return result, {passes.layers[name]: image for name, image in lights.items()}
 
     def encode(self) -> Pieces:
         with write_errors(self.output), memory_errors(self._picture.path):

@@ -17,6 +17,8 @@ class LayerReport:
     albedo: str | None
     normal: str | None
     model: str
+    parts: tuple[str, ...] = ()
+    """These are the light passes that the beauty was taken apart by. Under `passes`, each has a report instead."""
 
 
 @dataclass(frozen=True)

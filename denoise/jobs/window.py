@@ -23,6 +23,7 @@ from ..temporal import RADIUS
 from ..temporal import window as temporal
 from ..temporal.frame import Images
 from . import records
+from .passes import Passes
 
 CAPACITY = 2 * RADIUS + 1
 FIRST_RUN_SHARE = 0.5
@@ -35,6 +36,8 @@ class Opened(NamedTuple):
     render: Render
     inputs: list[Inputs]
     """These are for each target. Their images have no rows, and only tell the types and the guides that were used."""
+    parts: dict[Target, tuple[str, ...]]
+    """These are the names of the passes that each target is taken apart by."""
 
 
 class Window:
@@ -139,14 +142,16 @@ class Window:
         labels = self._labels[item.source] = []
         try:
             with read_errors(item.source):
-                render, read = Render(item, self._request, denoiser.options), []
+                render, read, parts = Render(item, self._request, denoiser.options), [], {}
                 picture = render.picture
                 picture.threads = thread_count(denoiser.options.threads)
                 for target in render.targets:
                     inputs, motion = render.inputs(target), render.motion(target)
                     rows, columns = target.source.window
                     place = picture.straight_alpha, (columns.start, rows.start), picture.display
-                    images = Images(*inputs.images, motion and motion.operand.image, *place)
+                    lights = Passes(render, inputs).lights(denoiser.options)
+                    images = Images(*inputs.images, motion and motion.operand.image, *place, lights, inputs.extras)
+                    parts[target] = lights.names
                     labels.append(target.destination.label)
                     key = item.source, labels[-1]
                     self._window(denoiser).add(key, images, _at_full_strength(denoiser), monitor)
@@ -155,7 +160,7 @@ class Window:
         except BaseException:
             self._drop(item.source)
             raise
-        self._opened[item.source] = Opened(render, read)
+        self._opened[item.source] = Opened(render, read, parts)
 
 
 def _at_full_strength(denoiser: Denoiser) -> Denoiser:
@@ -167,4 +172,5 @@ def _without_pixels(inputs: Inputs) -> Inputs:
     def emptied(guide: Guide | None) -> Guide | None:
         return guide and guide._replace(operand=guide.operand._replace(image=guide.operand.image[:0].copy()))
 
-    return inputs._replace(color=inputs.color[:0].copy(), albedo=emptied(inputs.albedo), normal=emptied(inputs.normal))
+    albedo, normal = map(emptied, (inputs.albedo, inputs.normal))
+    return inputs._replace(color=inputs.color[:0].copy(), albedo=albedo, normal=normal, extras={})

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Collection, Iterable
 
-from ..files.names import is_known, plain
+from ..files.names import DIFFUSE, is_known, plain
 
-LOBES = "diffuse|diff|glossy|gloss|transmission|trans|specular|coat|sheen|sss|subsurface|volume|glossyreflection"
+SURFACE_LOBES = "diffuse|diff|glossy|gloss|transmission|trans|specular|coat|sheen|sss|subsurface|glossyreflection"
+LOBES = f"{SURFACE_LOBES}|volume"
 LIGHT = re.compile(
     rf"({LOBES})(dir|ind|direct|indirect|lighting)|(combined|direct|indirect)({LOBES}|emission)?"
     r"|emit|emission|env|environment|background|selfillum|visiblelights"
@@ -22,6 +23,11 @@ RAW = {
     "refractionsraw": "refractionsfilter",
 }  # fmt: skip
 """Redshift's passes with the colour divided out, and that colour."""
+DIRECT = re.compile(rf"({SURFACE_LOBES})(dir|direct|lighting)|direct({SURFACE_LOBES})|lighting|cessentialdirect")
+"""Each of these is one lobe's direct light. That of a volume is as noisy as indirect light, and stays with it."""
+DIFFUSE_DIRECT = re.compile(r"(diffuse|diff)(dir|direct|lightingraw)")
+DIFFUSE_INDIRECT = re.compile(r"(diffuse|diff)(ind|indirect)|giraw")
+"""These two match only the passes that may come with a colour of their own."""
 
 
 def is_light(name: str) -> bool:
@@ -30,6 +36,37 @@ def is_light(name: str) -> bool:
 
 def may_be_light(name: str) -> bool:
     return not (is_known(name) or NOT_LIGHT.fullmatch(plain(name)))
+
+
+def adds_to_the_beauty(name: str) -> bool:
+    """Whether its name is that of a term in a renderer's sum. A plain "diffuse" is light in some renderers."""
+    return is_light(name) or plain(name) in RAW or plain(name) == DIFFUSE
+
+
+def is_group(name: str) -> bool:
+    return bool(GROUP.fullmatch(name)) and not LIGHT.fullmatch(plain(name))
+
+
+def is_direct(name: str) -> bool:
+    return (
+        plain(name) == "direct" or is_diffuse_direct(name) or bool(DIRECT.fullmatch(plain(name).removeprefix("vray")))
+    )
+
+
+def is_diffuse_direct(name: str) -> bool:
+    return bool(DIFFUSE_DIRECT.fullmatch(plain(name)))
+
+
+def is_diffuse_indirect(name: str) -> bool:
+    return bool(DIFFUSE_INDIRECT.fullmatch(plain(name)))
+
+
+def direct_light(passes: Iterable[str]) -> list[str]:
+    """The passes that hold the direct light once: its total if that is there, or else one pass for each lobe."""
+    direct = {plain(name): name for name in passes if is_direct(name)}
+    if "direct" in direct:
+        return [direct["direct"]]
+    return [name for key, name in direct.items() if f"{key}raw" not in direct]
 
 
 def color_pass(name: str, others: Iterable[str]) -> str | None:

@@ -17,7 +17,7 @@ from ..pipeline.repairs.bad_pixels import usable_limit
 from ..progress import Monitor
 from . import names
 from .formulas import Structure, flattened, lamp_weight, light, total
-from .sums import Sum, Term, find_sums, is_lit, linked, parts_of_the_beauty, sample_places, sampled
+from .sums import Sum, Term, is_lit, linked, parts_of_the_beauty, sample_places, sampled, terms_and_sums
 
 EVENLY_MISSED_SHARE = 0.005
 MISSED_SHARE = 0.1
@@ -45,7 +45,7 @@ def plan_light(compute: Compute, beauty: Array, images: Mapping[str, Array], mon
     images = {name: _without_absurd(compute, it, limit) if name in lit else it for name, it in images.items()}
     places = sample_places(compute, [beauty, *(images[name] for name in lit)])
     lit = [name for name in lit if names.is_light(name) or not np.array_equal(images[name][places], beauty[places])]
-    terms, values, sums = _terms(beauty, lit, images, places)
+    terms, values, sums = terms_and_sums(beauty, lit, images, places)
     known = {number for number, name in enumerate(lit, 1) if names.is_light(name)}
     beside = sampled(terms, (places[0], abs(places[1] - 1).clip(0, beauty.shape[1] - 1)))
     known |= parts_of_the_beauty(values, beside, known)
@@ -83,19 +83,6 @@ def _without_absurd(compute: Compute, image: Array, limit: float) -> Array:
 
 def _is_absurd(image: Pixel, limit: Expr) -> Expr:
     return abs(light(image, None)).if_at_most(limit, 0, 1)
-
-
-def _terms(
-    beauty: Array, lit: list[str], images: Mapping[str, Array], places: tuple[Array, Array]
-) -> tuple[list[Term], Array, list[Sum]]:
-    """The terms, their samples and their sums. Terms get the colours that names suggest, unless none fit better."""
-    colors = [images.get(names.color_pass(name, images) or "") for name in lit]
-    found = []
-    none: list[Array | None] = [None] * len(lit)
-    for tried in [colors, none] if any(it is not None for it in colors) else [none]:
-        terms = [Term(beauty), *(Term(images[name], color) for name, color in zip(lit, tried, strict=True))]
-        found.append((terms, values := sampled(terms, places), find_sums(values)))
-    return max(found, key=lambda it: len(set[int]().union(*it[2])))
 
 
 def _complete(compute: Compute, plan: LightPlan, it: Sum, number: int, monitor: Monitor) -> None:

@@ -13,19 +13,14 @@ from ..options import Options
 from ..progress import Monitor
 from . import names
 from .balance import uncertainty
+from .found import Lights, find_lights, is_rgb, wanted
+from .parts import Beauty, denoise_in_parts, takes_lights
 from .plan import plan_light
 from .restore import restore_sums
 from .sums import Term
 
-
-class Beauty(NamedTuple):
-    """Its noisy images, on the host."""
-
-    color: Array
-    albedo: Array | None = None
-    normal: Array | None = None
-    mask: Array | None = None
-    straight_alpha: bool | None = None
+FIRST_RUNS_WITH_LIGHTS = 4
+"""The guides and a beauty in parts take about as long as this many passes."""
 
 
 class Split(NamedTuple):
@@ -47,29 +42,32 @@ def denoise_split(
     `steadied` is a beauty that was denoised in another way, to which the passes are matched as it is.
     """
     noisy, compute = beauty.color, Compute(denoiser.options)
-    _check(noisy, passes)
+    check_passes(noisy, passes)
     mask = None if beauty.mask is None else np.asarray(beauty.mask > 0)
-    sources = {name: native(image) for name, image in passes.items() if _is_rgb(image) and image.size}
+    sources = {name: native(image) for name, image in passes.items() if is_rgb(image) and image.size}
     passes.clear()
     plan = plan_light(compute, noisy[..., :3], {name: image[..., :3] for name, image in sources.items()}, monitor)
+    lights = Lights()
+    if steadied is None and takes_lights(denoiser.options):
+        lights = find_lights(noisy, wanted(sources, with_groups=False), sources.__getitem__, [])
     colors = {number: names.color_pass(name, sources) for number, name in plan.names.items()}
     sources = {name: image for name, image in sources.items() if name in (*plan.names.values(), *colors.values())}
-    terms, share = plan.terms, 1 / (len(plan.terms) + 1)
+    terms, first = plan.terms, FIRST_RUNS_WITH_LIGHTS if lights.names else 2
+    share = 1 / (len(terms) + first - 1)
 
-    guides = denoiser.ready_guides(noisy, beauty.albedo, beauty.normal, mask, monitor.part(0, share / 2))
+    guides = beauty.ready_guides(denoiser, monitor.part(0, share))
     extras: Any = {"mask": mask, "straight_alpha": beauty.straight_alpha}
-    if steadied is not None:
-        clean = steadied
-    else:
-        part, out = monitor.part(share / 2, 2 * share), np.empty_like(noisy, noisy.dtype.newbyteorder("="))
-        clean = denoiser(noisy, guides, out=out, progress=part.follow, notices=monitor.notices, **extras)
+    clean = steadied
+    if clean is None:
+        clean = denoise_in_parts(denoiser, beauty, lights, monitor.part(share, first * share), guides)
+    del lights
     if not denoiser.options.strength:
         return Split(clean, {})
 
     beauty_is_free = steadied is None and plan.sums
     uncertainties = {0: uncertainty(compute, terms[0].image, clean[..., :3])} if beauty_is_free else {}
     terms[0], results = Term(clean[..., :3]), {}
-    for done, number in enumerate(list(terms)[1:], 2):
+    for done, number in enumerate(list(terms)[1:], first):
         (image, color), name = terms[number], plan.names.get(number, "")
         result = np.array(sources.get(name, image), order="K")
         if result.shape[2] == noisy.shape[2] == 4 and np.array_equal(result[..., 3], noisy[..., 3]):
@@ -96,16 +94,12 @@ def denoise_split(
     return Split(clean, results)
 
 
-def _check(noisy: Array, passes: dict[str, Array]) -> None:
+def check_passes(noisy: Array, passes: dict[str, Array]) -> None:
     for name, image in passes.items():
         if image.ndim < 2 or image.shape[:2] != noisy.shape[:2]:
             size = size_text(image) if image.ndim > 1 else "no image"
             raise ImageError(f"{name} is {size}, but color is {size_text(noisy)}; render them alike")
-        if _is_rgb(image):
+        if is_rgb(image):
             check_image(name, image, image)
-    if not _is_rgb(noisy):
+    if not is_rgb(noisy):
         raise ImageError(f"color is {noisy.dtype} {noisy.shape}; light passes need linear floats with 3 or 4 channels")
-
-
-def _is_rgb(image: Array) -> bool:
-    return image.dtype.kind == "f" and image.shape[2:] in ((3,), (4,))

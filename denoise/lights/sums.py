@@ -1,6 +1,6 @@
 """Finds, from a sample of the noisy pixels, which passes add up to the beauty or to each other."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from denoise_kernels.expressions import Expr
 from ..arrays.checks import Array
 from ..arrays.samples import middle
 from ..devices.compute import Compute, Pixel
+from . import names
 
 TOLERANCE, LOSSY_TOLERANCE = 0.03, 0.15
 """A sum may miss by the first share of its total. Strong lossy compression scatters it by up to the second, as often
@@ -58,6 +59,19 @@ def sampled(terms: Sequence[Term], places: tuple[Array, Array]) -> Array:
     with np.errstate(all="ignore"):
         columns = [image[places].astype(float) * (1 if color is None else color[places]) for image, color in terms]
     return np.asarray(np.nan_to_num(np.stack(columns, 2).reshape(-1, len(terms)), posinf=0, neginf=0))
+
+
+def terms_and_sums(
+    beauty: Array, lit: list[str], images: Mapping[str, Array], places: tuple[Array, Array]
+) -> tuple[list[Term], Array, list[Sum]]:
+    """The terms, their samples and their sums. Terms get the colours that names suggest, unless none fit better."""
+    colors = [images.get(names.color_pass(name, images) or "") for name in lit]
+    found = []
+    none: list[Array | None] = [None] * len(lit)
+    for tried in [colors, none] if any(it is not None for it in colors) else [none]:
+        terms = [Term(beauty), *(Term(images[name], color) for name, color in zip(lit, tried, strict=True))]
+        found.append((terms, values := sampled(terms, places), find_sums(values)))
+    return max(found, key=lambda it: len(set[int]().union(*it[2])))
 
 
 def find_sums(values: Array) -> list[Sum]:

@@ -56,6 +56,9 @@ class ReadyGuides(NamedTuple):
     turns: tuple[Turn, ...] = (UPRIGHT,)
     evidence: Evidence = Evidence()
     """It has no variances, since those belong to one image."""
+    prefilter_runs: int = 0
+    scale: float | None = None
+    """This exposure replaces a measured one, so that the parts of a picture share that of the whole."""
 
 
 class Call:
@@ -204,7 +207,8 @@ class Call:
         runner = self._runner(ready.step, monitor.part(start, 1, last=True), region)
         told = self._evidence if self._evidence.samples else ready.evidence
         evidence = told._replace(variances=self._evidence.variances, guides=ready.evidence.guides)
-        return replace(runner, turns=ready.turns, evidence=evidence), ready.guides
+        options = replace(self._options, scale=self._options.scale or ready.scale) if ready.scale else self._options
+        return replace(runner, options=options, turns=ready.turns, evidence=evidence), ready.guides
 
     def _made_ready(self, monitor: Monitor) -> tuple[ReadyGuides, float]:
         """Also returns the share of the call's work that prefiltering took."""
@@ -227,9 +231,8 @@ class Call:
             guides[index] = prefiltered(self._runner(step, part), guides[index])
             if judged:
                 guides[index] = with_detail(compute, evidence, index, guides[index], trust)
-        return ReadyGuides(guides, main, turns, evidence._replace(variances=Evidence().variances)), len(
-            prefilters
-        ) * share
+        shared = evidence._replace(variances=Evidence().variances)
+        return ReadyGuides(guides, main, turns, shared, len(prefilters)), len(prefilters) * share
 
     def _coverage(self, runner: NetworkRunner) -> alpha.Coverage | None:
         wanted = self._options.alpha == "denoise" and not self._options.exact and MODES[runner.step.mode].guided

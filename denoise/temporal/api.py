@@ -1,7 +1,7 @@
 """`denoise_sequence` and `Stream`."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Self, Unpack
 
 import numpy as np
@@ -13,35 +13,39 @@ from ..arrays.checks import check_out
 from ..denoiser import Denoiser, warm_denoiser
 from ..devices.engine import device_errors
 from ..errors import ImageError
+from ..lights.api import lights_among
+from ..lights.split import check_options
 from ..notices import Notice
-from ..options import OptionArguments, Options
+from ..options import NoiseArguments, OptionArguments, Options
 from ..progress import Monitor
 from . import RADIUS
 from .frame import Images
 from .window import Window
 
-ROLES = Images._fields[:4]
+ROLES = *Images._fields[:4], "passes"
 
 
 def denoise_sequence(
     frames: Iterable[Any],
     *,
     straight_alpha: bool | None = None,
+    samples: float | None = None,
     notices: list[Notice] | None = None,
     **options: Unpack[OptionArguments],
 ) -> Iterator[Any]:
     """Yield each frame's result, blended with up to three frames on each side. It reads three frames ahead.
 
-    A frame is a colour image, or a tuple of colour, albedo, normal and motion, of which the last three may be `None`
-    or left off. Motion is the renderer's pass as it is: floats, (height, width, 2 to 4). Images are copied when they
-    are taken. A frame's notices are added to `notices` just before it is yielded.
+    A frame is a colour image, or a tuple of colour, albedo, normal, motion and passes, of which all but the first may
+    be `None` or left off. Motion is the renderer's pass as it is: floats, (height, width, 2 to 4). Passes are as for
+    `denoise_beauty`. Images are copied when they are taken. A frame's notices are added to `notices` just before it
+    is yielded.
     """
     # The sequence is made now, so that bad options fail here and not at the first frame.
     sequence = _Sequence(Options.of(options), warm_denoiser(options | {"strength": 1}), RADIUS)
 
     def results() -> Iterator[Any]:
         for frame in frames:
-            sequence.add(frame if isinstance(frame, tuple) else (frame,), straight_alpha, None)
+            sequence.add(frame if isinstance(frame, tuple) else (frame,), straight_alpha, samples, None)
             if len(sequence.outputs) > RADIUS:
                 yield sequence.finish(notices)
         while sequence.outputs:
@@ -64,12 +68,14 @@ class Stream:
         normal: Any = None,
         motion: Any = None,
         *,
+        passes: Mapping[str, Any] | None = None,
+        samples: float | None = None,
         out: Any = None,
         straight_alpha: bool | None = None,
         notices: list[Notice] | None = None,
     ) -> Any:
         """Return this frame's result, as a `Denoiser` does. The images are copied, and motion is as in a sequence."""
-        self._sequence.add((color, albedo, normal, motion), straight_alpha, out)
+        self._sequence.add((color, albedo, normal, motion, passes), straight_alpha, samples, out)
         return self._sequence.finish(notices)
 
     def reset(self) -> None:
@@ -100,16 +106,20 @@ class _Sequence:
         self.outputs = deque[interop.Output | None]()
         """Where each unfinished frame's result goes. With `None`, the window's own array is returned."""
 
-    def add(self, images: Sequence[Any], straight_alpha: bool | None, out: Any) -> None:
+    def add(self, images: Sequence[Any], straight_alpha: bool | None, samples: float | None, out: Any) -> None:
         if not 0 < len(images) <= len(ROLES) or images[0] is None:
             raise ImageError(f"a frame has no colour or too many images; give a tuple of {', '.join(ROLES)}")
         device, number = self._options.device, self._count
         with device_errors():
-            named = zip(ROLES, images, strict=False)
+            named = zip(ROLES[:4], images, strict=False)
             arrays: list[Any] = [None if it is None else interop.as_array(role, it, device) for role, it in named]
             host_arrays: list[Any] = [None if array is None else np.asarray(array) for array in arrays]
-            frame = Images(*host_arrays)._replace(straight_alpha=straight_alpha)
-            self._window.add(number, frame, self.denoiser, Monitor())
+            frame = Images(*host_arrays)._replace(straight_alpha=straight_alpha, noise=NoiseArguments(samples=samples))
+            notices = list[Notice]()
+            if len(images) == len(ROLES) and images[-1] is not None:
+                check_options(self._options)
+                frame = frame._replace(lights=lights_among(self._options, frame.color, images[-1], notices))
+            self._window.add(number, frame, self.denoiser, Monitor(), notices)
             color = arrays[0]
             output: interop.Output | None
             if out is not None:

@@ -10,6 +10,7 @@ from denoise_weights.store import cache_folder
 from ..arrays.checks import Array
 from ..devices.compute import Compute
 from ..devices.engine import memory_bytes, thread_count
+from ..lights.found import Lights
 from ..options import Options
 from . import weights
 from .frame import Frame
@@ -22,12 +23,15 @@ FEWEST_ROWS = 2 * weights.WIDE_STEP
 """In a band with fewer rows of blocks, nearly all of the work and memory would go to its margins."""
 
 
-def means(options: Options, frame: Frame, neighbours: Sequence[Neighbour], images: list[Array]) -> list[Array]:
+def means(
+    options: Options, frame: Frame, others: Sequence[tuple[Neighbour, Frame]], images: list[Array]
+) -> tuple[list[Array], Lights]:
     """The means of the denoised colour, the noisy colour, the albedo and the normal, each with four channels.
 
-    They are views of `images`, which is filled with new arrays unless those of an earlier frame fit.
+    They are views of `images`, which is filled with new arrays unless those of an earlier frame fit. If every frame
+    has its direct light, that is merged with the same weights, so that it is a part of the noisy mean.
     """
-    threads, packed = thread_count(options.threads), frame.packed
+    threads, packed, neighbours = thread_count(options.threads), frame.packed, [it for it, _ in others]
     warps, distances = Warps(threads, cache_folder() / "kernels"), [it.distance for it in neighbours]
     # Several neighbours are weighed at once, and they share the threads.
     compute = Compute(replace(options, threads=max(1, threads // max(1, len(neighbours)))))
@@ -45,10 +49,18 @@ def means(options: Options, frame: Frame, neighbours: Sequence[Neighbour], image
 
     block_bytes = FRAME_BYTES + NEIGHBOUR_BYTES * len(neighbours) + GATING_BYTES * min(threads, len(neighbours))
     budget_bytes = min(memory_bytes(options) or SCRATCH_BYTES, SCRATCH_BYTES)
+    layers = [(packed, neighbours, images)]
+    lit = [it._replace(packed=other.direct) for it, other in others if other.direct]
+    if direct := frame.direct if len(lit) == len(others) else None:
+        layers.append((direct, lit, warps.empty_means(packed)))
     for rows in _bands(packed.blocks[0], budget_bytes // (block_bytes * packed.blocks[1])):
         band = Span(rows.start - weights.REACH, rows.stop + weights.REACH).clipped(packed.blocks[0])
-        warps.blend(packed, neighbours, gates(band) if neighbours else [], band, rows, 1 / frame.exposure, images)
-    return [image[: packed.height, : packed.width] for image in images]
+        found = gates(band) if neighbours else []
+        for own, sources, results in layers:
+            warps.blend(own, sources, found, band, rows, 1 / frame.exposure, results)
+        del found
+    merged = [[image[: packed.height, : packed.width] for image in results] for *_, results in layers]
+    return merged[0], direct.lights(merged[1]) if direct else Lights()
 
 
 def _bands(rows: int, affordable: int) -> list[Span]:

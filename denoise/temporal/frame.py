@@ -5,20 +5,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from denoise_kernels import pixels, reference
+from denoise_kernels import pixels
 from denoise_kernels.cpu.warp_tables import GREY
 from denoise_kernels.cpu.warps import Packed
-from denoise_kernels.expressions import SAMPLE, Expr
+from denoise_kernels.expressions import Expr
 
-from ..arrays.checks import Array, check_image, color_channels, size_text
-from ..arrays.samples import SampleFormat, lattice, plain, values_of
+from ..arrays.checks import Array, check_image, size_text
+from ..arrays.metering import measured_scale
+from ..arrays.samples import SampleFormat, lattice, plain
 from ..devices.compute import Compute, Pixel
 from ..errors import ImageError
+from ..lights.found import Lights
+from ..options import NoiseArguments
+from .direct import DirectLight
 
 LARGEST = pixels.HALF_MAX / 2
 """No packed value is larger."""
-METERED_SHARE, HEADROOM = 0.99, 16
-"""No sample is metered as more than this many times that quantile, so that a small lamp hardly moves the exposure."""
 
 
 class Images(NamedTuple):
@@ -33,6 +35,8 @@ class Images(NamedTuple):
     """This is the column and row of the first pixel, in files that store only a part of their picture."""
     display: object = None
     """This is that whole picture, if it is stated."""
+    lights: Lights = Lights()
+    noise: NoiseArguments = NoiseArguments()
 
     def check(self) -> None:
         """The denoiser checks the guides."""
@@ -61,6 +65,7 @@ class Frame:
     guided: bool
     kind: object
     """Only frames of one kind are blended: they agree in the picture's size, and in the types of their images."""
+    direct: DirectLight | None
 
     @property
     def size(self) -> Array:
@@ -72,27 +77,16 @@ def packed_frame(
     compute: Compute, images: Images, denoised: Array, scale: float | None, spare: Packed | None = None
 ) -> Frame:
     """`scale` is the option, which replaces the measured exposure. A `spare` of the right size is overwritten."""
-    color, albedo, normal, motion, _, origin, display = images
+    color, albedo, normal, motion, _, origin, display, lights, _ = images
     guides = [None if guide is None else plain(guide) for guide in (albedo, normal)]
-    exposure = min((scale or _measured_scale(denoised, color)) * GREY / pixels.MIDDLE_GREY, 1e37)
+    exposure = min((scale or measured_scale(denoised, color)) * GREY / pixels.MIDDLE_GREY, 1e37)
     packed = spare if spare and (spare.height, spare.width) == color.shape[:2] else Packed(*color.shape[:2])
     compute(_pack, [denoised, color, *guides, SampleFormat(denoised.dtype), float(exposure)], list(packed.layers))
     packed.pad()
     kind = display or color.shape[:2], color.shape[2:], [None if it is None else it.dtype.kind for it in images[:3]]
     vectors = () if motion is None else _vectors(compute, motion)
-    return Frame(packed, exposure, vectors, np.array(origin, np.float32), albedo is not None, kind)
-
-
-def _measured_scale(denoised: Array, noisy: Array) -> float:
-    """The network's own metering, of a lattice of pixels. No small share of them decides it, however bright or dim."""
-    sample, given = (np.abs(values_of(plain(lattice(image, 64)))) for image in (denoised, noisy))
-    sample = np.nan_to_num(sample).astype(np.float64)
-    lit = sample[(given > 0) & (sample > 0)]  # the network leaves a faint haze on a black background
-    if not lit.size:
-        return 1.0
-    unit, highest = np.quantile(lit, [0.5, METERED_SHARE])
-    relative = np.minimum(sample, min(highest * HEADROOM, unit * 1e30)) / unit
-    return float(reference.exposure(color_channels(relative), pixels.metered(SAMPLE)) / unit)
+    direct = DirectLight(compute, lights, float(exposure), LARGEST) if lights.direct else None
+    return Frame(packed, exposure, vectors, np.array(origin, np.float32), albedo is not None, kind, direct)
 
 
 def _pack(

@@ -12,13 +12,17 @@ from ..arrays.checks import Array
 from ..arrays.samples import SampleFormat, plain
 from ..denoiser import Denoiser
 from ..devices.compute import Compute, Pixel
-from ..options import Options
+from ..lights.found import Lights
+from ..lights.parts import Beauty, denoise_in_parts
+from ..options import NoiseArguments, Options
 from ..pipeline.repairs.strength import blended as blended_by_strength
 from ..progress import Monitor
 from .frame import Images
 
 SECOND_RUN_SHARE = 0.45
 """The blend is the steadier of the two, and the second run finds detail that no single frame showed."""
+SHARE_IN_PARTS = 0.7
+"""A second run in parts is the mean of several runs, so it is steadier, and counts for more."""
 CHANGED, UNCHANGED, SETTLED = range(3)
 """Denoising alone changes a pixel's alpha, or does not. If the unchanged alpha is empty or solid, it is settled."""
 
@@ -38,6 +42,8 @@ class Pending:
     alpha: Array | None
     exact_alpha: Array | bool
     """Where this is true, the given alpha is kept."""
+    counts: NoiseArguments
+    """The sample counts hold for the merged frames too, unlike a measured variance."""
 
     @classmethod
     def of(cls, options: Options, images: Images, alone: Array) -> "Pending":
@@ -49,10 +55,21 @@ class Pending:
             exact = bool(states.min() > CHANGED) or states[..., 0] == SETTLED
         dtypes = [None if image is None else image.dtype.newbyteorder("=") for image in images[:3]]
         kept = color.copy() if options.strength != 1 else None
-        return cls(color.shape, dtypes, images.straight_alpha, alone, kept, alpha, exact)
+        counts = NoiseArguments(samples=images.noise.get("samples"), max_samples=images.noise.get("max_samples"))
+        return cls(color.shape, dtypes, images.straight_alpha, alone, kept, alpha, exact, counts)
 
 
-def mixed(denoiser: Denoiser, pending: Pending, means: Sequence[Array], monitor: Monitor) -> Array:
+def denoised(denoiser: Denoiser, beauty: Beauty, lights: Lights, monitor: Monitor, out: Array | None = None) -> Array:
+    """A plain call fills `out`, if that is given."""
+    if lights.names:
+        return denoise_in_parts(denoiser, beauty, lights, monitor)
+    extras: Any = {"straight_alpha": beauty.straight_alpha, "progress": monitor.follow, **beauty.noise}
+    out = np.empty(beauty.color.shape, beauty.color.dtype.newbyteorder("=")) if out is None else out
+    denoiser(*beauty[:3], out=out, notices=monitor.notices, **extras)
+    return out
+
+
+def mixed(denoiser: Denoiser, pending: Pending, means: Sequence[Array], lights: Lights, monitor: Monitor) -> Array:
     """The result at full strength."""
     compute, channels = Compute(denoiser.options), (*pending.shape, 1)[2]
     blended = means[0][..., :channels]
@@ -67,8 +84,10 @@ def mixed(denoiser: Denoiser, pending: Pending, means: Sequence[Array], monitor:
     images = list(map(as_given, colors_and_guides, pending.dtypes))
     result = np.empty(pending.shape, pending.dtypes[0])
     out = result.reshape(images[0].shape) if result.dtype == images[0].dtype else None
-    second = denoiser(*images, out=out, straight_alpha=pending.straight_alpha, progress=monitor.follow)
-    compute(_mix, [blended, second, SampleFormat(second.dtype), SampleFormat(result.dtype)], [result])
+    beauty = Beauty(*images)._replace(straight_alpha=pending.straight_alpha, noise=pending.counts)
+    second = denoised(denoiser, beauty, lights, Monitor(monitor.follow), out)
+    share = SHARE_IN_PARTS if lights.names else SECOND_RUN_SHARE
+    compute(_mix, [blended, second, share, SampleFormat(second.dtype), SampleFormat(result.dtype)], [result])
     return result
 
 
@@ -93,9 +112,9 @@ def _as_16_bits(value: Pixel) -> Expr:
     return SampleFormat(np.dtype(np.uint16)).encoded(value)
 
 
-def _mix(blended: Pixel, second: Pixel, second_format: SampleFormat, stored: SampleFormat) -> list[Expr]:
+def _mix(blended: Pixel, second: Pixel, share: Expr, second_format: SampleFormat, stored: SampleFormat) -> list[Expr]:
     pairs = zip(blended.channels, map(second_format.value, second.channels), strict=True)
-    values = [a * (1 - SECOND_RUN_SHARE) + b * SECOND_RUN_SHARE for a, b in pairs]
+    values = [a * (1 - share) + b * share for a, b in pairs]
     return [stored.encoded(value) for value in (*values[:3], *(alpha.clipped(0, 1) for alpha in values[3:]))]
 
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 
-import numpy as np
-
 from denoise_kernels.cpu.warps import Neighbour, Packed
 
 from ..arrays.checks import Array
 from ..denoiser import Denoiser
 from ..devices.compute import Compute
+from ..lights.parts import Beauty
 from ..notices import Notice
 from ..options import Options
 from ..progress import Monitor
@@ -33,12 +32,13 @@ class Window:
         self._spare: Packed | None = None
         self._means: list[Array] = []
 
-    def add(self, key: Hashable, images: Images, denoiser: Denoiser, monitor: Monitor) -> None:
-        """Denoises the frame alone, and keeps none of its images."""
+    def add(
+        self, key: Hashable, images: Images, denoiser: Denoiser, monitor: Monitor, notices: Iterable[Notice] = ()
+    ) -> None:
+        """Denoises the frame alone, and keeps none of its images. The `notices` are given with its result."""
         images.check()
-        color, notices = images.color, list[Notice]()
-        alone = np.empty(color.shape, color.dtype.newbyteorder("="))
-        denoiser(*images[:3], out=alone, straight_alpha=images.straight_alpha, progress=monitor.follow, notices=notices)
+        beauty, notices = Beauty(*images[:3], None, images.straight_alpha, images.noise), list(notices)
+        alone = result.denoised(denoiser, beauty, images.lights, Monitor(monitor.follow, notices))
         spare, self._spare = self._spare, None
         self._frames[key] = packed_frame(Compute(self._options), images, alone, self._options.scale, spare)
         self._pending[key] = result.Pending.of(self._options, images, alone), notices
@@ -68,8 +68,8 @@ class Window:
         neighbours = [*self._side(key, before, -1, notices), *self._side(key, after, 1, notices)]
         pending, _ = self._pending.pop(key)
         if neighbours or pending.alone is None:
-            means = blend.means(self._options, self._frames[key], neighbours, self._means)
-            image = result.mixed(denoiser, pending, means, monitor)
+            means, lights = blend.means(self._options, self._frames[key], neighbours, self._means)
+            image = result.mixed(denoiser, pending, means, lights, monitor)
         else:
             image = pending.alone
         return result.finished(self._options, pending, image)
@@ -87,7 +87,7 @@ class Window:
 
     def _side(
         self, key: Hashable, others: Iterable[Hashable], direction: int, notices: list[Notice]
-    ) -> Iterator[Neighbour]:
+    ) -> Iterator[tuple[Neighbour, Frame]]:
         """The neighbours up to the first break. Only the frame's own two links give notices."""
         nearer = key
         for distance, other in enumerate(others, 1):
@@ -98,5 +98,5 @@ class Window:
                 return
             frame, (there, back) = self._frames[other], (found.onward, found.back)[::direction]
             factor = self._frames[key].exposure / frame.exposure
-            yield Neighbour(frame.packed, factor, direction * distance, there, back)
+            yield Neighbour(frame.packed, factor, direction * distance, there, back), frame
             nearer = other

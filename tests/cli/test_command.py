@@ -23,6 +23,7 @@ def test_one_file():
         "albedo": "ViewLayer.Denoising Albedo",
         "normal": "ViewLayer.Denoising Normal",
         "model": "rt_hdr_calb_cnrm_large.tza",
+        "parts": [f"{lobe} Direct" for lobe in ("Diffuse", "Glossy")],
     }
     file = {"input": str(source), "output": "clean.exr", "status": "done", "reason": None}
     assert json.loads(result.stdout) == {

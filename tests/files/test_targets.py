@@ -152,12 +152,13 @@ def test_pbrt_is_known_by_its_attributes(tmp_path):
     assert '"gbuffer" film' in dict(denoise_file(source).notices)["no-guides"]
 
 
-def test_only_the_needed_layers_are_decoded_and_in_one_pass(tmp_path, monkeypatch):
+def test_only_the_needed_layers_are_decoded_in_one_pass_and_the_light_in_another(tmp_path, monkeypatch):
     decoded, fill = [], Bands.fill
     monkeypatch.setattr(Bands, "fill", lambda self, pairs: (decoded.append([n for n, _ in pairs]), fill(self, pairs)))
     unused = planes("DiffCol", scene()[1]) | planes("DiffDir", scene()[0]) | planes("Vector", scene()[2], "XYZ")
     denoise_file(write_exr(tmp_path / "a.exr", guided_planes() | unused), tmp_path / "a.pfm")
-    assert [sorted(names) for names in decoded] == [sorted(guided_planes())]
+    light = [f"{name}.{channel}" for name in ("DiffCol", "DiffDir") for channel in "BGR"]
+    assert [sorted(names) for names in decoded] == [sorted(guided_planes()), light]
 
 
 def test_sparks_on_black_are_not_vectors_for_their_filters_negative_lobes(tmp_path):

@@ -248,7 +248,8 @@ def test_bad_input_is_named():
         denoise.denoise_sequence([], exact=True)
     for frame, cause in (
         ((color, None, None, color[1:]), "motion is"),
-        ((color,) * 5, "too many"),
+        ((color,) * 5, "dictionary of images"),
+        ((color,) * 6, "too many"),
         (color[:0], "pixels"),
     ):
         with pytest.raises(denoise.ImageError, match=cause):

@@ -31,11 +31,12 @@ class Packed:
         margin = BEFORE + AFTER
         assert height and width and (height + margin) * (width + margin) < 2**31, (height, width)
         self.height, self.width, self.blocks = height, width, (-(-height // 2), -(-width // 2))
-        self.padded: Array = np.empty((len(LAYERS), height + margin, width + margin, 4), np.float16)
+        self.padded: Array = np.zeros((len(LAYERS), height + margin, width + margin, 4), np.float16)
         self.layers = self.padded[:, BEFORE:-AFTER, BEFORE:-AFTER]
 
-    def pad(self) -> None:
-        for lines in self.padded, self.padded.swapaxes(1, 2):
+    def pad(self, layers: slice = np.s_[:]) -> None:
+        """A layer that is neither filled nor padded holds zeros, which take no memory."""
+        for lines in self.padded[layers], self.padded[layers].swapaxes(1, 2):
             lines[:, :BEFORE], lines[:, -AFTER:] = lines[:, [BEFORE]], lines[:, [-AFTER - 1]]
 
 

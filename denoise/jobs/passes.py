@@ -1,0 +1,49 @@
+"""Reads a beauty's light passes from its file."""
+
+from collections.abc import Collection
+
+from ..arrays.checks import Array
+from ..errors import FileError
+from ..files.render import Inputs, Render
+from ..formats.picture import Layer, aligned, read_errors
+from ..lights import found
+from ..lights.parts import Beauty, takes_lights
+from ..notices import Notice
+from ..options import Options
+
+
+class Passes:
+    """The passes that lie beside one target. None is read before it is asked for."""
+
+    def __init__(self, render: Render, inputs: Inputs) -> None:
+        self._render, self._inputs = render, inputs
+        self.layers: dict[str, Layer] = {}
+        if inputs.target == render.first_of_group(inputs.target):
+            self.layers = render.passes(inputs.target)
+
+    @property
+    def beauty(self) -> Beauty:
+        inputs = self._inputs
+        return Beauty(*inputs.images, inputs.mask, self._render.picture.straight_alpha, inputs.extras)
+
+    def read(self, names: Collection[str]) -> dict[str, Array]:
+        self._render.picture.preload(self.layers[name] for name in names)
+        return {name: self._read(name) for name in self.layers if name in names}
+
+    def lights(self, options: Options) -> found.Lights:
+        """The parts that give a better beauty at this quality. Passes that cannot be read give none, and a notice."""
+        picture, notices = self._render.picture, self._render.notices
+        names = found.wanted(self.layers, options.quality == "best")
+        if not names or not takes_lights(options):
+            return found.Lights()
+        try:
+            with read_errors(picture.path):
+                picture.preload(self.layers[name] for name in names)
+                return found.find_lights(self._inputs.color, names, self._read, notices)
+        except FileError as error:
+            notices.append(Notice("passes-unused", f"the beauty is denoised without its light passes: {error}"))
+            return found.Lights()
+
+    def _read(self, name: str) -> Array:
+        layer = self.layers[name]
+        return aligned(self._render.picture.read(layer), layer.window, self._inputs.target.source.window)
