@@ -8,7 +8,9 @@ from unittest import mock
 import numpy as np
 
 import denoise
+import peer
 from denoise import metrics
+from denoise.devices.engine import thread_count
 from denoise.pipeline.runner import NetworkRunner
 from inputs import SIZES, cycles_layers, panning, render, write_layered, write_lit_shot, write_panning
 from measure import COMMAND, heading, process, race, row, run_sections
@@ -42,6 +44,29 @@ def repairs(_):
             runs = [partial(call, image, *guides, out=np.empty_like(image)) for call, image in ((plain, color), pair)]
             base, seconds = race(runs, 7)
             row(name, f"{base * 1e3:.0f}", f"{seconds * 1e3:.0f}", f"{seconds / base:.2f}")
+
+
+def qualities(folder):
+    heading("Beside OIDN at Blender's setting", "Call", "OIDN ms", "Ours ms", "Speed-up")
+    write_lit_shot(folder / "lit", SIZE, 2, "float32", groups=3)
+    grouped = cycles_layers(folder / "lit" / "shot.0000.exr")
+    color, guides = grouped.pop("Combined"), (grouped["Denoising Albedo"], grouped["Denoising Normal"])
+    lobes, oidn = {name: it for name, it in grouped.items() if "Combined" not in name}, peer.Oidn(thread_count(None))
+    with (
+        peer.Filter(oidn, guides[0], mode="albedo", quality="high") as albedo,
+        peer.Filter(oidn, guides[1], mode="normal", quality="high") as normal,
+        peer.Filter(oidn, color, albedo(), normal(), quality="high", guides="clean") as main,
+    ):
+        calls, notices = {}, []
+        for quality in "high", "best":
+            options = {"quality": quality, "device": "cpu", "notices": notices}
+            calls[f"`{quality}`, beauty"] = partial(denoise.denoise, color, *guides, **options)
+            calls[f"`{quality}`, light passes"] = partial(denoise.denoise_beauty, color, lobes, *guides, **options)
+        calls["`best`, light passes and groups"] = partial(denoise.denoise_beauty, color, grouped, *guides, **options)
+        theirs, *ours = race([lambda: (albedo(), normal(), main()), *calls.values()])
+    assert not notices, notices  # The passes were used, and nothing was repaired.
+    for name, seconds in zip(calls, ours, strict=True):
+        row(name, f"{theirs * 1e3:.0f}", f"{seconds * 1e3:.0f}", f"{theirs / seconds:.2f}")
 
 
 def passes(folder):
@@ -111,8 +136,11 @@ def memory(folder):
     cases = [  # the size, the light groups, the frames that are denoised out of eight, and the options
         ("1080p", 0, "3", ()),
         ("1080p", 0, "0-3", ()),
+        ("1080p", 0, "0-3", ("--quality", "high")),
+        ("1080p", 8, "0-1", ("--quality", "best")),
         ("1080p", 0, "0-2", ("--passes",)),
         ("1080p", 0, "0-7", ("--temporal",)),
+        ("1080p", 0, "2-4", ("--temporal", "--quality", "high")),
         ("1080p", 8, "2-5", ("--temporal", "--passes")),
         ("4K", 8, "3", ("--temporal", "--passes")),
     ]
@@ -132,4 +160,4 @@ def _command(folder, source, *options):
 
 
 if __name__ == "__main__":
-    run_sections((repairs, passes, temporal, memory), __doc__)
+    run_sections((repairs, qualities, passes, temporal, memory), __doc__)

@@ -6,7 +6,7 @@ import time
 import weakref
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import lru_cache, partial
 from typing import Any, Self, Unpack, cast
 
@@ -104,6 +104,10 @@ class Denoiser:
         call = self._call(color, albedo, normal, cast(CallArguments, {"mask": mask, **noise}))
         with self._turn():
             return call.ready_guides(monitor)
+
+    def reserved(self) -> AbstractContextManager[object]:
+        """For the library's own use: within it, other threads wait, so that several calls make one turn."""
+        return self._lock
 
     def profile(self, color: Any, albedo: Any = None, normal: Any = None) -> dict[str, float]:
         """Denoise twice, and return the seconds that each layer took the second time, in their order."""

@@ -78,7 +78,8 @@ def steadied(paths, motion, folder):
     folder.mkdir()
     for path in paths:
         shutil.copy(path, folder)
-    report = denoise.denoise_files(folder, folder / "clean", temporal=True, motion=motion, device="cpu")
+    options = {"quality": "balanced", "device": "cpu"}  # The peer runs its base model here too.
+    report = denoise.denoise_files(folder, folder / "clean", temporal=True, motion=motion, **options)
     return [inputs.cycles_images(file.output)[0] for file in report.files]
 
 

@@ -2,6 +2,8 @@
 
 Rendering needs Mitsuba, with a recent LLVM (19 works, 15 aborts; DRJIT_LIBLLVM_PATH names the library), and
 bpy in an environment of its own, because it needs numpy 1: `pip install bpy==5.0.1 OpenEXR` under Python 3.11.
+The furnished sets need the .sh3f files of Debian's sweethome3d-furniture. Their models are by many artists, under CC0
+and CC-BY licences, and FOLDER/sets/NAME/credits.txt names those in each set.
 """
 
 import argparse
@@ -10,8 +12,10 @@ import sys
 from pathlib import Path
 
 import cases
+import sets
 import shots
 
+FURNITURE = Path("/usr/share/sweethome3d/furniture")
 HERE = Path(__file__).resolve().parent
 sys.path.append(str(HERE.parent))  # for the modules that all benchmarks share
 
@@ -22,6 +26,8 @@ def parse_arguments():
     parser.add_argument("--split", choices=("tune", "report", "all"), default="all", help="which scenes (default: all)")
     parser.add_argument("--cases", action="store_true", help="also print a row for each case")
     parser.add_argument("--bpy-python", default=sys.executable, metavar="PATH", help="a Python that can import bpy")
+    parser.add_argument("--furniture", type=Path, default=FURNITURE, metavar="FOLDER", help="where the .sh3f files are")
+    parser.add_argument("--blender", action="store_true", help="only the comparison with Blender's setting")
     parser.add_argument("--no-render", action="store_true", help="score only the cases that are already rendered")
     return parser.parse_args()
 
@@ -40,6 +46,13 @@ def render_missing_shots(folder, split, bpy_python):
         render(name, "Cycles", [bpy_python, HERE / "cycles_shots.py", folder, name])
 
 
+def render_missing_sets(folder, split, bpy_python, furniture):
+    jobs = {it.name: sets.stills(folder, it) for it in sets.SETS if split in ("all", it.split)}
+    jobs |= {it.name: sets.frames(folder, it) for it in sets.SHOTS if split in ("all", it.set.split)}
+    for name in (name for name, renders in jobs.items() if not all(path.exists() for path, *_ in renders)):
+        render(name, "Cycles", [bpy_python, HERE / "cycles_sets.py", folder, furniture.resolve(), name])
+
+
 def render(name, renderer, command):
     print(f"Rendering what {name} lacks with {renderer}", file=sys.stderr)
     if subprocess.run(command, stdout=subprocess.DEVNULL).returncode:
@@ -50,6 +63,11 @@ def main():
     arguments = parse_arguments()
     folder = arguments.folder.resolve()
     folder.mkdir(parents=True, exist_ok=True)
+    if not arguments.no_render:
+        render_missing_sets(folder, arguments.split, arguments.bpy_python, arguments.furniture)
+    report_against_blender(folder, arguments.split, arguments.cases)
+    if arguments.blender:
+        return
     scenes = [scene for scene in cases.SCENES if arguments.split in ("all", scene.split)]
     if not arguments.no_render:
         render_missing(folder, scenes, arguments.bpy_python)
@@ -58,6 +76,26 @@ def main():
     if not rendered:
         sys.exit(f"{folder} holds no finished renders of these scenes.")
     report(folder, rendered, arguments.split, arguments.cases)
+
+
+def report_against_blender(folder, split, every_case):
+    import blender
+    import sheet
+
+    import inputs
+    import peer
+
+    oidn = peer.Oidn()
+    with inputs.workspace() as scratch:
+        if stills := blender.score_stills(folder, split, oidn, scratch):
+            blender.print_stills(stills, split, every_case)
+        if moving := blender.score_shots(folder, split, oidn, scratch):
+            blender.print_shots(moving)
+    if stills or moving:
+        sheet.write(folder / f"blender.{split}.png", blender.sheet_rows(stills, moving))
+        print(f"Wrote {folder}/blender.{split}.png", file=sys.stderr)
+    else:
+        print(f"{folder} holds no finished renders of the furnished sets.", file=sys.stderr)
 
 
 def report(folder, rendered, split, every_case):

@@ -117,8 +117,8 @@ class FileJob:
                 self._render.release()
         elif with_passes:
             result, lights = self._with_passes(passes, monitor, None)
-        elif parts := (found := passes.lights(self._denoiser.options)).names:
-            result = denoise_in_parts(self._denoiser, passes.beauty, found, monitor)
+        elif passes.wanted(self._denoiser.options):
+            result, parts = self._in_parts(passes, monitor)
         else:
             extras: Any = {"mask": inputs.mask, "straight_alpha": self._picture.straight_alpha, **inputs.extras}
             out = _empty_like(color)
@@ -130,9 +130,18 @@ class FileJob:
         model = self._denoiser.steps(color.dtype, sum(map(bool, used)))[-1].model.name
         for origin, layer, image in (source, destination, result), *((it, it, image) for it, image in lights.items()):
             self._results[layer] = aligned(image, source.window, layer.window)
-            self._layers.append(LayerReport(origin.label, layer.label, used[0], used[1], model, parts))
+            self._layers.append(
+                LayerReport(origin.label, layer.label, used[0], used[1], model, parts * (layer == destination))
+            )
             if not self._converts:
                 self._notices += self._picture.side_effects(layer)
+
+    def _in_parts(self, passes: Passes, monitor: Monitor) -> tuple[Array, tuple[str, ...]]:
+        """The files of a batch take turns here, so that only one holds its passes."""
+        with self._denoiser.reserved():
+            monitor.check()
+            lights = passes.lights(self._denoiser.options)
+            return denoise_in_parts(self._denoiser, passes.beauty, lights, monitor), lights.names
 
     def _with_passes(
         self, passes: Passes, monitor: Monitor, steadied: Array | None

@@ -30,12 +30,15 @@ class Passes:
         self._render.picture.preload(self.layers[name] for name in names)
         return {name: self._read(name) for name in self.layers if name in names}
 
+    def wanted(self, options: Options) -> list[str]:
+        """The passes whose names promise a better beauty at this quality."""
+        usable = takes_lights(options) and found.is_rgb(self._inputs.color)
+        return found.wanted(self.layers, options.quality == "best") if usable else []
+
     def lights(self, options: Options) -> found.Lights:
-        """The parts that give a better beauty at this quality. Passes that cannot be read give none, and a notice."""
+        """The parts that those hold. Passes that cannot be read give none, and a notice."""
         picture, notices = self._render.picture, self._render.notices
-        names = found.wanted(self.layers, options.quality == "best")
-        if not names or not takes_lights(options):
-            return found.Lights()
+        names = self.wanted(options)
         try:
             with read_errors(picture.path):
                 picture.preload(self.layers[name] for name in names)

@@ -48,7 +48,7 @@ def wanted(passes: Collection[str], with_groups: bool) -> list[str]:
 
 def find_lights(beauty: Array, passes: Collection[str], read: Callable[[str], Array], notices: list[Notice]) -> Lights:
     """`read` gives each of the `wanted` passes as an image of the beauty's size. Only those of use are kept."""
-    if not is_rgb(beauty):
+    if not (passes and is_rgb(beauty)):
         return Lights()
     height, width, _ = beauty.shape
     rows, columns = (np.arange(0, size, max(1, size // SAMPLES_PER_SIDE)) for size in (height, width - 1))

@@ -1,11 +1,15 @@
 """A better beauty from its light passes."""
 
+import shutil
+
 import numpy as np
 import pytest
 
 import denoise
 from denoise.devices.choice import DeviceChoice
 from denoise.files.render import Render
+from denoise.jobs import file
+from denoise.jobs.passes import Passes
 from formats.makers import part, planes, write_parts
 from lights.test_passes import codes, overlapping_splits
 from support import SAMPLES, denoise_at_high, display_psnr, exr_layer, exr_planes, relative_error
@@ -267,3 +271,12 @@ def test_tiny_pictures(scene, size):
     crop = np.s_[: size[0], : size[1]]
     result = denoise.denoise_beauty(color[crop], {name: it[crop] for name, it in passes.items()})
     assert result.shape == (*size, 3) and np.isfinite(result).all()
+
+
+def test_the_files_of_a_batch_hold_their_passes_one_at_a_time(tmp_path, monkeypatch):
+    events, lights, parts = [], Passes.lights, file.denoise_in_parts
+    monkeypatch.setattr(Passes, "lights", lambda *it: (events.append("read"), lights(*it))[1])
+    monkeypatch.setattr(file, "denoise_in_parts", lambda *it: (parts(*it), events.append("done"))[0])
+    for name in "a.exr", "b.exr":
+        shutil.copy(SAMPLES / "still_life_single_part.exr", tmp_path / name)
+    assert denoise.denoise_files(tmp_path, tmp_path / "out").ok and events == ["read", "done"] * 2
