@@ -7,6 +7,7 @@ import weakref
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any, Self, Unpack, cast
 
@@ -14,6 +15,7 @@ import numpy as np
 
 from denoise_kernels.regions import Region
 
+from .arrays.samples import Operand
 from .devices.choice import DeviceChoice
 from .devices.engine import device_errors
 from .errors import DenoiseError, OptionError
@@ -38,6 +40,9 @@ class Denoiser:
     def __init__(self, **options: Unpack[OptionArguments]) -> None:
         self.options = Options.of(options)
         self._models = Models(self.options)
+        # For a lobe's colour, the base prefilter is as good as the large one, in less than half the time.
+        folder = None if self._models.custom else self.options.weights
+        self._base_models = Models(replace(self.options, quality="balanced", weights=folder))
         self._devices = DeviceChoice(self.options)
         self._pacer, self._closed = Pacer(), False
         self._forget_threads()
@@ -105,6 +110,12 @@ class Denoiser:
         with self._turn():
             return call.ready_guides(monitor)
 
+    def ready_color(self, image: Any, mask: Any, prefilter: bool, monitor: Monitor) -> Operand:
+        """For the library's own use: a lobe's colour, to stand in for the albedo of `ready_guides`."""
+        call = self._call(image, None, None, {"mask": mask})
+        with self._turn():
+            return call.ready_color(self._base_models.step("albedo") if prefilter else None, monitor)
+
     def reserved(self) -> AbstractContextManager[object]:
         """For the library's own use: within it, other threads wait, so that several calls make one turn."""
         return self._lock
@@ -137,6 +148,7 @@ class Denoiser:
         with self._lock:
             self._devices.close()
             self._models.forget()
+            self._base_models.forget()
 
     def __enter__(self) -> Self:
         return self

@@ -6,7 +6,7 @@ other. The last part of each partition is whatever the others leave of the beaut
 
 import math
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import cycle, islice
 from typing import Any, Literal, NamedTuple
 
@@ -17,10 +17,9 @@ from denoise_kernels.regions import Region
 
 from ..arrays.checks import Array, checked_mask
 from ..arrays.metering import measured_scale
-from ..arrays.samples import Operand, keep_outside, middle_of, plain
+from ..arrays.samples import keep_outside, middle_of, plain
 from ..denoiser import Denoiser
 from ..devices.compute import Compute, Pixel
-from ..models.modes import stored_as
 from ..options import SCALE_RANGE, NoiseArguments, Options
 from ..pipeline.call import ReadyGuides
 from ..pipeline.repairs.bad_pixels import usable_limit
@@ -30,7 +29,8 @@ from .formulas import light, total
 from .found import Light, Lights
 
 MOST_RUNS, MOST_RUNS_AT_BEST = 5, 10
-"""These count the prefilters too. Blender's setting takes Open Image Denoise as long as about eleven of our runs."""
+"""These count the guides' prefilters too, but not the diffuse colour's, which takes less than half a run. Blender's
+setting takes Open Image Denoise as long as about eleven of our runs."""
 MOST_GROUPS = 3
 WEIGHT_POWER = 2 / 3
 """A partition's weight is this power of the number of its parts, as fitted on the benchmark's tuning sets."""
@@ -94,6 +94,7 @@ def denoise_in_parts(
 
     if mask is None:  # Under a mask, each chart is brought to a level of its own.
         guides = guides._replace(scale=float(np.clip(measured_scale(noisy, noisy), *SCALE_RANGE)))
+    guides_of = _guides_by_color(denoiser, guides, lights, mask, monitor.part(1 / runs, 1 / runs))
     limit = usable_limit(middle_of(plain(noisy), mask))
     weights = [len(parts) ** WEIGHT_POWER for parts in partitions]
     mean, rest, image, result = np.empty((4, *noisy.shape[:2], 3), np.float32)
@@ -105,7 +106,7 @@ def denoise_in_parts(
                 terms = [it for term in part.light for it in term]
                 compute(_taken, [left, limit, *terms], [image, rest])
                 left = plain(rest)
-            own = _with_color(denoiser.options, guides, beauty, lights, part)._replace(turns=(turn,))
+            own = guides_of(part)._replace(turns=(turn,))
             denoiser(image if part.light else rest, own, out=result, progress=next(shares).follow, **extras)
             compute(_added, [mean, result, weight / (1 + sum(weights))], [mean], region)
     compute(Expr.__mul__, [mean, 1.0], [plain(clean)], region)
@@ -135,21 +136,25 @@ def _partitions(lights: Lights, guides: ReadyGuides, best: bool) -> Iterator[lis
             yield parts
 
 
-def _with_color(options: Options, guides: ReadyGuides, beauty: Beauty, lights: Lights, part: Part) -> ReadyGuides:
-    """The guides, with the part's own colour in place of the albedo if that is known."""
-    if part.color == "albedo" or lights.diffuse_color is None or beauty.albedo is None or not guides.guides:
-        return guides
-    given = Operand(beauty.albedo, stored_as("albedo", beauty.albedo.dtype, options.linear_albedo))
-    arguments = [guides.guides[0], given, lights.diffuse_color, beauty.mask, part.color == "diffuse"]
-    color = Compute(options).new(_lobe_color, arguments, 3, np.float16)
-    return guides._replace(guides=[plain(color), *guides.guides[1:]])
+def _guides_by_color(
+    denoiser: Denoiser, guides: ReadyGuides, lights: Lights, mask: Array | None, monitor: Monitor
+) -> Callable[[Part], ReadyGuides]:
+    """The function gives the guides with a part's own colour in place of the albedo, if that is known."""
+    if lights.diffuse_color is None or not guides.guides:
+        return lambda _: guides
+    diffuse = denoiser.ready_color(lights.diffuse_color, mask, guides.prefilter_runs > 0, monitor)
+
+    def of(part: Part) -> ReadyGuides:
+        albedo, *normal = guides.guides
+        if part.color == "other":
+            albedo = plain(Compute(denoiser.options).new(_other_color, [albedo, diffuse], 3, np.float16))
+        return guides._replace(guides=[diffuse if part.color == "diffuse" else albedo, *normal])
+
+    return of
 
 
-def _lobe_color(clean: Pixel, given: Pixel, diffuse_color: Pixel, mask: Pixel | None, diffuse: bool) -> Expr:
-    """The diffuse colour has nearly the albedo's noise, so it loses what the prefilter took from the albedo."""
-    albedo, noisy, own = (it.nan_to_zero().clipped(0, 1) for it in (clean, given, diffuse_color))
-    color = (albedo + (own - noisy if mask is None else (own - noisy) * mask)).clipped(0, 1)
-    return color if diffuse else (albedo - color).at_least(0)
+def _other_color(albedo: Pixel, diffuse: Pixel) -> Expr:
+    return (albedo.at_most(1) - diffuse).nan_to_zero().clipped(0, 1)
 
 
 def _taken(left: Pixel, limit: Expr, *terms: Any) -> tuple[Expr, Expr]:

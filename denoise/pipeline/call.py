@@ -167,6 +167,13 @@ class Call:
     def ready_guides(self, monitor: Monitor) -> ReadyGuides:
         return self._made_ready(monitor)[0]
 
+    def ready_color(self, prefilter: Step | None, monitor: Monitor) -> Operand:
+        """The call's image, made ready as an albedo."""
+        color = self._operand(self._color, "albedo")
+        if self._mask is not None:
+            (color,) = filled_outside(Compute(self._options), [color], self._mask)
+        return prefiltered(self._runner(prefilter, monitor), color) if prefilter else color
+
     @property
     def _idle(self) -> bool:
         return (

@@ -72,7 +72,8 @@ def test_a_cycles_file_beats_blenders_setting_by_default_and_keeps_its_passes(tm
     for options, most_runs in ({}, 5), ({"quality": "best"}, 10):
         runs.clear()
         report = denoise.denoise_file(STILL_LIFE, tmp_path / "o.exr", overwrite=True, **options)
-        assert "Diffuse Direct" in report.layers[0].parts and not report.notices and len(runs) <= most_runs
+        assert "Diffuse Direct" in report.layers[0].parts and not report.notices
+        assert sum("large" in name for name in runs) <= most_runs and runs.count("rt_alb.tza") == 1
         gains.append(display_psnr(beauty_of(report.output), reference) - theirs)
     assert min(gains) > 0.35
     before, after = exr_planes(STILL_LIFE), exr_planes(report.output)
@@ -125,6 +126,18 @@ def test_best_takes_apart_the_lobes_whose_colours_differ(scene):
         for it in ("high", "best")
     )
     assert best > high + 0.5
+
+
+def test_the_noise_of_fog_in_the_colour_passes_stays_out_of_the_beauty():
+    rng, shape = np.random.default_rng(0), (40, 56, 1)
+    hits = rng.binomial(4, 0.6, shape).astype(np.float32) / 4  # The other samples scatter in the fog.
+    direct, indirect, fog = (rng.gamma(2, 0.15, shape).repeat(3, 2).astype(np.float32) for _ in range(3))
+    paint, normal = np.float32([0.7, 0.5, 0.3]) * hits, np.float32([0, 0, 1]) * hits
+    passes = {"DiffDir": direct, "DiffInd": indirect, "DiffCol": paint, "VolumeDir": fog * (1 - hits)}
+    color, guides = (direct + indirect) * paint + passes["VolumeDir"], (paint + 0.9 * (1 - hits), normal)
+    clean = np.broadcast_to(np.float32([0.7, 0.5, 0.3]) * 0.36 + 0.12, color.shape)
+    results = denoise.denoise_beauty(color, passes, *guides), denoise_at_high(color, *guides)
+    assert display_psnr(results[0], clean) > display_psnr(results[1], clean)
 
 
 def test_overlapping_passes_count_once_and_best_stays_within_its_runs(runs):
