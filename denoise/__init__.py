@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from denoise_kernels.regions import Region
 
     from .arrays.interop import BufferImage
-    from .denoiser import Denoiser, denoise
+    from .averaging.arrays import Average, average
+    from .denoiser import Denoiser, denoise, denoise_average
     from .jobs.batch import denoise_files
     from .jobs.report import BatchReport, FileReport, LayerReport
     from .jobs.single import denoise_file
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 
 __version__ = "0.3.0"
 __all__ = [
+    "Average",
     "BatchReport",
     "BufferImage",
     "Cancelled",
@@ -48,7 +50,9 @@ __all__ = [
     "Stream",
     "WeightsError",
     "WeightsUnavailable",
+    "average",
     "denoise",
+    "denoise_average",
     "denoise_beauty",
     "denoise_file",
     "denoise_files",
@@ -59,6 +63,9 @@ __all__ = [
 _MODULES = {
     "Denoiser": "denoiser",
     "denoise": "denoiser",
+    "denoise_average": "denoiser",
+    "average": "averaging.arrays",
+    "Average": "averaging.arrays",
     "denoise_file": "jobs.single",
     "denoise_files": "jobs.batch",
     "denoise_beauty": "lights.api",

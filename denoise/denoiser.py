@@ -4,7 +4,7 @@ import os
 import threading
 import time
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
@@ -16,13 +16,14 @@ import numpy as np
 from denoise_kernels.regions import Region
 
 from .arrays.samples import Operand
+from .averaging.arrays import averaged
 from .devices.choice import DeviceChoice
 from .devices.engine import device_errors
 from .errors import DenoiseError, OptionError
 from .futures import DenoiseFuture
 from .models.choice import Models, Step
 from .notices import Notice
-from .options import AllArguments, CallArguments, NoiseArguments, OptionArguments, Options
+from .options import AllArguments, AverageArguments, CallArguments, NoiseArguments, OptionArguments, Options
 from .pipeline.call import Call, Prefiltered, ReadyGuides
 from .progress import Monitor, ProgressCallback
 from .viewport import Pacer
@@ -214,6 +215,22 @@ def denoise(color: Any, albedo: Any = None, normal: Any = None, **arguments: Unp
     options: dict[str, Any] = dict(arguments)
     extras = {name: options.pop(name) for name in CallArguments.__optional_keys__ & options.keys()}
     return warm_denoiser(cast(OptionArguments, options))(color, albedo, normal, **extras)
+
+
+def denoise_average(
+    renders: Iterable[Any], samples: float | Sequence[float] | None = None, **arguments: Unpack[AverageArguments]
+) -> Any:
+    """Denoise the mean of renders of one frame with different seeds, with their differences as the measure of noise.
+
+    Each render is a colour image, or a tuple of the colour, albedo and normal. `samples` is the count of each, or a
+    list of counts. The keywords are those of `denoise`, and the result is a numpy array unless `out` is given.
+    """
+    rest: dict[str, Any] = dict(arguments)
+    options = {name: value for name, value in rest.items() if name not in CallArguments.__optional_keys__}
+    mean = averaged(Options.of(cast(OptionArguments, options)), renders, samples, rest.get("straight_alpha"))
+    if mean.passes:
+        raise OptionError("denoise_average takes no passes; give what `average` returns to `denoise_beauty`")
+    return denoise(mean.color, mean.albedo, mean.normal, **{**mean.noise, **rest})
 
 
 def warm_denoiser(arguments: OptionArguments) -> Denoiser:

@@ -3,10 +3,10 @@
 import os
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, get_args
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, cast, get_args
 
 from .errors import OptionError
 
@@ -64,8 +64,8 @@ class NoiseArguments(TypedDict, total=False):
     normal_variance: Any
 
 
-class CallArguments(NoiseArguments, total=False):
-    """The keywords of a call."""
+class ResultArguments(TypedDict, total=False):
+    """The other keywords of a call."""
 
     out: Any
     region: "tuple[slice, slice] | Region | None"
@@ -73,6 +73,14 @@ class CallArguments(NoiseArguments, total=False):
     straight_alpha: bool | None
     progress: "ProgressCallback | None"
     notices: "list[Notice] | None"
+
+
+class CallArguments(NoiseArguments, ResultArguments, total=False):
+    """The keywords of a call."""
+
+
+class AverageArguments(OptionArguments, ResultArguments, total=False):
+    """The keywords of `denoise_average`."""
 
 
 class AllArguments(OptionArguments, CallArguments, total=False):
@@ -148,6 +156,16 @@ class Options:
 def check_samples(samples: object, name: str = "samples") -> None:
     if samples is not None:
         _check_number(name, samples, Real, 1, MAX_SAMPLES)
+
+
+def counts_of(samples: float | Iterable[float] | None) -> float | list[float] | None:
+    """Checks one count for all the renders that are averaged, or one for each."""
+    if not isinstance(samples, Iterable) or isinstance(samples, str | bytes):
+        check_samples(samples)
+        return cast(float | None, samples)
+    for count in (counts := list(samples)):
+        _check_number("samples", count, Real, 1, MAX_SAMPLES)
+    return list(map(float, counts))
 
 
 def _check_number(name: str, value: Any, kind: type[Any], low: float, high: float) -> None:

@@ -49,7 +49,11 @@ def run(
     passes: Annotated[bool, Option("--passes", help="Denoise light passes too, so that they add up.")] = False,
     temporal: Annotated[bool, Option("--temporal", help="Steady an animation with its neighbouring frames.")] = False,
     motion: Annotated[str | None, Option(help="For --temporal: a layer, a frame pattern or 'estimate'.")] = None,
-    samples: Annotated[int | None, Option(help="Samples per pixel, where the file does not say.")] = None,
+    average: Annotated[bool, Option("--average", help="The inputs are the same frames with different seeds.")] = False,
+    samples: Annotated[
+        list[int] | None,
+        Option(help="Samples per pixel, where the file does not say. With --average, one or one each."),
+    ] = None,
     quality: Annotated[
         Quality | None, Option(help="Trades time for detail; draft needs no download. Default: high.")
     ] = None,

@@ -55,9 +55,10 @@ class GuideFinder:
         options: Options,
         read: Callable[[Picture, Layer], Array],
         notices: list[Notice],
+        open_sibling: Callable[[Path, Role], Picture],
     ) -> None:
         self._picture, self._item, self._request, self._options = picture, item, request, options
-        self._read, self._notices = read, notices
+        self._read, self._notices, self._open_sibling = read, notices, open_sibling
         self.files: dict[Path, Picture] = {}
         """The other files that have been opened."""
 
@@ -180,7 +181,7 @@ class GuideFinder:
 
     def _in_sibling(self, path: Path, color: Layer, role: Role, looseness: int) -> Iterator[Candidate]:
         try:
-            picture, name = self._open(path), parse_name(path.stem).word or role
+            picture, name = self._open(path, role), parse_name(path.stem).word or role
             is_light = name in (names.DIFF, names.DIFFUSE) and names.diffuse_is_albedo(picture.software) is False
             if is_light or has_own_guides(picture) or not (layer := _layer_for(role, picture, color)):
                 return
@@ -213,9 +214,9 @@ class GuideFinder:
             return Candidate(picture, layer, "")
         raise FileError(f"{path} has no layer that is known to be the {role}, only {listed(picture.layers)}")
 
-    def _open(self, path: Path) -> Picture:
+    def _open(self, path: Path, sibling_role: Role | None = None) -> Picture:
         if path not in self.files:
-            self.files[path] = open_picture(path)
+            self.files[path] = self._open_sibling(path, sibling_role) if sibling_role else open_picture(path)
         return self.files[path]
 
     def _lined_up(self, candidate: Candidate, color: Layer, vectors: bool = False) -> Array:

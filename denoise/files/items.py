@@ -17,15 +17,23 @@ class Item(NamedTuple):
     """The frames that it is blended with, nearest first."""
     may_be_pass: bool = False
     """Whether it could yet prove to be a pass, when its picture arrives. A watch should give that time to happen."""
+    others: tuple["Item", ...] = ()
+    """The other renders of its frame, which it is averaged with."""
+
+    @property
+    def sources(self) -> list[Path]:
+        return [item.source for item in (self, *self.others)]
 
     @property
     def nearby_inputs(self) -> list[Path]:
-        return [self.source, *(path for candidates in self.guide_files.values() for _, path in candidates)]
+        own = [self.source, *(path for candidates in self.guide_files.values() for _, path in candidates)]
+        return own + [path for other in self.others for path in other.nearby_inputs]
 
     @property
     def loose_guides(self) -> list[Path]:
         """The files whose names could as well belong to another picture."""
-        return [path for candidates in self.guide_files.values() for rank, path in candidates if rank >= LOOSE]
+        own = [path for candidates in self.guide_files.values() for rank, path in candidates if rank >= LOOSE]
+        return own + [path for other in self.others for path in other.loose_guides]
 
     @property
     def window(self) -> tuple["Item", ...]:
@@ -33,8 +41,9 @@ class Item(NamedTuple):
 
     def absolute(self) -> "Item":
         guides = {role: [(rank, path.absolute()) for rank, path in found] for role, found in self.guide_files.items()}
-        before, after = (tuple(item.absolute() for item in side) for side in (self.before, self.after))
-        return Item(self.source.absolute(), self.output.absolute(), guides, self.frame, before, after, self.may_be_pass)
+        before, after, others = (tuple(map(Item.absolute, it)) for it in (self.before, self.after, self.others))
+        source, output = self.source.absolute(), self.output.absolute()
+        return Item(source, output, guides, self.frame, before, after, self.may_be_pass, others)
 
 
 def frames_in_order(item: Item) -> tuple[str, int]:

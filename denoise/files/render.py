@@ -12,7 +12,6 @@ from ..arrays.checks import Array
 from ..arrays.samples import SampleFormat
 from ..errors import FileError, ImageError
 from ..formats.picture import Layer, Picture, aligned
-from ..formats.registry import open_picture
 from ..models.modes import MODES
 from ..notices import Notice
 from ..options import NoiseArguments, Options
@@ -22,7 +21,7 @@ from .frames import frame_of
 from .guides import Guide, GuideFinder
 from .items import Item
 from .request import OWN_ALPHA, Request
-from .sample_counts import stated_samples
+from .seeds import Seeds
 from .selection import Target, TargetFinder
 from .siblings import Siblings
 
@@ -57,13 +56,16 @@ class Render:
     """One open file. It reads each layer once, when it is first needed, and may raise `OSError` as it does."""
 
     def __init__(self, item: Item, request: Request, options: Options) -> None:
-        self.picture, self.notices = open_picture(item.source), list[Notice]()
+        self._seeds = Seeds(item, request, options)
+        self.picture, self.notices = self._seeds.picture, self._seeds.notices()
         self._request, self._options, self._pixels = request, options, _Pixels()
         self._guided = options.mode == "auto" or MODES[options.mode].guided
         if not self._guided and (request.albedo or request.normal):
             raise ImageError(f"mode {options.mode!r} takes no guides; drop --albedo and --normal")
         self._target_finder = TargetFinder(self.picture, partial(self._pixels.content, self.picture), self.notices)
-        self._guide_finder = GuideFinder(self.picture, item, request, options, self._pixels.read, self.notices)
+        self._guide_finder = GuideFinder(
+            self.picture, item, request, options, self._pixels.read, self.notices, self._seeds.sibling
+        )
         self._beauties, self._targets = list[Target](), list[Target]()
         self._group_guides: dict[object, tuple[Guide | None, Guide | None]] = {}
 
@@ -116,9 +118,9 @@ class Render:
             message = "lossy compression has smeared the noise, which limits the result; save renders as PNG or EXR"
             self.notices.append(Notice("lossy-input", message))
         linear = not picture.srgb and mode == "auto"
-        given = self._request.samples
-        extras = NoiseArguments(samples=given) if given else stated_samples(picture, source)
-        return Inputs(target, color, *self._guides_of(source), self._mask(target), linear, extras)
+        guides = self._guides_of(source)
+        extras = self._seeds.noise(source, guides, is_beauty=target in self.beauties)
+        return Inputs(target, color, *guides, self._mask(target), linear, extras)
 
     def motion(self, target: Target) -> Guide | None:
         return self._guide_finder.motion(target.source)

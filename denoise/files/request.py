@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from ..errors import OptionError
 from ..formats.color import Viewing
-from ..options import OptionArguments, PathLike, check_samples
+from ..options import OptionArguments, PathLike, counts_of
 
 OWN_ALPHA = "alpha"
 ESTIMATE = "estimate"
@@ -23,7 +23,7 @@ class FileArguments(OptionArguments, total=False):
     passes: bool
     temporal: bool
     motion: PathLike | None
-    samples: float | None
+    samples: float | Sequence[float] | None
     view: str | None
     display: str | None
     ocio: PathLike | None
@@ -45,8 +45,8 @@ class Request:
     temporal: bool = False
     motion: PathLike | None = None
     """The word "estimate" asks for no pass to be used."""
-    samples: float | None = None
-    """The samples per pixel, in place of what the header says."""
+    samples: float | list[float] | None = None
+    """The samples per pixel, in place of what the header says. A list has a count for each averaged render."""
     view: str | None = None
     display: str | None = None
     ocio: PathLike | None = None
@@ -72,7 +72,10 @@ class Request:
             raise OptionError(f"layer is {self.layer!r}; give a layer's name, or a list of names")
         layers = tuple(dict.fromkeys(self.layers))
         object.__setattr__(self, "layer", layers[0] if len(layers) == 1 else layers or None)
-        check_samples(self.samples)
+        samples = counts_of(self.samples)
+        if isinstance(samples, list) and len(samples) < 2:
+            samples = samples[0] if samples else None
+        object.__setattr__(self, "samples", samples)
         if self.motion and not self.temporal:
             raise OptionError("motion is used only between frames; add temporal, or drop it")
         if self.temporal and self.mask:

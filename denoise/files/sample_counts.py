@@ -25,6 +25,11 @@ def cycles_attributes(picture: Picture, layer: Layer) -> list[str]:
     return [name for name in names if not view_layer(layer) or name == f"cycles.{view_layer(layer)}.samples"]
 
 
+def summing_attributes(picture: Picture, layer: Layer) -> list[str]:
+    """The attributes that can state the sum of several renders' counts."""
+    return cycles_attributes(picture, layer) + ["samplesPerPixel"] * ("samplesPerPixel" in picture.attributes)
+
+
 def count_in(arguments: NoiseArguments) -> float | None:
     return arguments.get("samples") or arguments.get("max_samples")
 

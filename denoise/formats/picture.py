@@ -98,6 +98,10 @@ class Picture(ABC):
     def rewritten(self, results: Mapping[Layer, Array]) -> Pieces:
         """This file, with those layers replaced by images shaped as `read` gives them."""
 
+    def restate(self, attribute: str, number: int) -> None:
+        """Have `rewritten` give one of the `attributes` another value, if the format allows."""
+        return None
+
     def raster(self, layer: Layer, pixels: Array) -> Raster:
         return Raster(pixels, self.srgb, self.straight_alpha)
 

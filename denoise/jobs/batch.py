@@ -25,6 +25,7 @@ def denoise_files(
     inputs: PathLike | Iterable[PathLike],
     output: PathLike | None = None,
     *,
+    average: bool = False,
     recursive: bool = False,
     frames: str | Iterable[int] | None = None,
     overwrite: bool = False,
@@ -39,7 +40,8 @@ def denoise_files(
     """Denoise files, folders and frame patterns into a folder, a frame pattern, or beside the inputs.
 
     A bad file is reported and the rest go on, so check `ok` on the result. Outputs that are up to date are
-    skipped, unless `resume` is off, which treats each output as `denoise_file` does. `progress` and `on_file` are
+    skipped, unless `resume` is off, which treats each output as `denoise_file` does. With `average`, the inputs are
+    renders of the same frames with different seeds, and each frame gets one output. `progress` and `on_file` are
     called on this thread; the other keywords are `denoise_file`'s or are described in docs/batches.md.
     """
     if watch and (dry_run or not resume):
@@ -49,8 +51,11 @@ def denoise_files(
     sources = [Path(source) for source in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)]
     wanted = None if frames is None else frozenset(parse_frames(frames) if isinstance(frames, str) else frames)
     processor = FileProcessor.of(*Request.split(arguments), overwrite, resume)
+    if isinstance(processor.request.samples, list) and not average:
+        raise OptionError("samples has several counts, which are for renders that are averaged; give one, or average")
     destination, temporal = Destination.of(output, sources), processor.request.temporal
-    batch = Batch(sources, destination, recursive, wanted, processor.named_guides, temporal, arguments.get("mode"))
+    guides, mode = processor.named_guides, arguments.get("mode")
+    batch = Batch(sources, destination, recursive, wanted, guides, temporal, mode, average)
     collector = ReportCollector(progress, on_file)
     with nullcontext(run_here) if scheduler is None or dry_run else dask.connected(scheduler) as runner:
         if watch:

@@ -22,19 +22,9 @@ from ..options import PathLike
 from ..temporal import RADIUS
 from . import records
 from .file import OUTPUT_MARK, default_output
+from .listing import Listed
 from .report import FileReport, unreadable
-
-
-class Listed(NamedTuple):
-    """A file that an input stands for, before it is known to be a render."""
-
-    path: Path
-    relative: Path
-    """Its path under an output folder."""
-    frame: int | None
-    named: bool
-    """Whether the user named this very file."""
-    pattern: Path | None = None
+from .seeds import group_renders, joined
 
 
 class Destination(NamedTuple):
@@ -77,6 +67,8 @@ class Batch(NamedTuple):
     temporal: bool = False
     mode: str | None = None
     """The modes "albedo" and "normal" are for guides, so those are then the pictures."""
+    average: bool = False
+    """The inputs are renders of the same frames, with different seeds."""
 
 
 @dataclass
@@ -108,22 +100,25 @@ def plan_batch(batch: Batch) -> Plan:
         elif (role := passes.get(it.path)) and role != batch.mode and not _was_a_render(it.path, siblings):
             reason = reason_for(role)
         else:
-            reason = _earlier_output(it, found, output)
+            reason = _earlier_output(it, found, None if batch.average and _is_mean_of_others(it.path) else output)
         if reason:
             ignored.add(key)
             plan.settled.append(FileReport(it.path, None, "ignored", reason))
-        elif output is None:
+    taken = [[it for it in listing if _absolute(it.path) not in ignored] for listing in listings]
+    alone = [[it] for key, it in found.items() if key not in ignored]
+    for renders in group_renders(batch.inputs, taken, plan.absent) if batch.average else alone:
+        it = renders[0]
+        if (output := batch.destination.output(it)) is None:
             reason = f"{it.path} has no frame number to put into {batch.destination.path}; give a folder as the output"
             plan.settled.append(FileReport(it.path, None, "failed", reason))
         else:
-            item = item_of(it.path, output, it.frame, siblings, batch.temporal, it.pattern)
+            item = joined([item_of(r.path, output, r.frame, siblings, batch.temporal, r.pattern) for r in renders])
             plan.items.append(item._replace(may_be_pass=not it.named and awaits_picture(it.path, siblings)))
     if batch.destination.kind == "file" and len(plan.items) > 1:
         count, path = len(plan.items), batch.destination.path
         raise OptionError(f"{count} inputs cannot all go to {path}; give a folder or a frame pattern")
 
     if batch.frames is not None:
-        taken = [[it for it in listing if _absolute(it.path) not in ignored] for listing in listings]
         plan.complete = all(batch.frames <= {it.frame for it in listing} for listing in taken)
         for source, listing in zip(batch.inputs, taken, strict=True):
             if listing and not listing[0].named:
@@ -229,6 +224,12 @@ def _earlier_output(it: Listed, batch: Collection[Path], output: Path | None) ->
     else:
         earlier = records.is_output(it.path) and not (output and records.same_file(it.path, output))
     return "it is the output of an earlier run" if earlier else None
+
+
+def _is_mean_of_others(path: Path) -> bool:
+    """A wildcard may bring along the output of the last run, which is then no render to be denoised in place."""
+    record = records.current(path) if records.is_output(path) else None
+    return bool(record and record.inputs and record.inputs[0].get("name") != path.name)
 
 
 def _clashes(items: Sequence[Item], named_guides: Sequence[Path]) -> dict[Path, FileReport]:

@@ -62,7 +62,7 @@ class FileProcessor:
         """Every file that may shape the result, starting with the item's own."""
         found = []
         for part in item.window:
-            found += [part.source] if self.request.no_guides and not self.request.temporal else part.nearby_inputs
+            found += part.sources if self.request.no_guides and not self.request.temporal else part.nearby_inputs
             found += filter(os.path.isfile, frames.resolved(self.named_guides, part.frame))
         return found
 

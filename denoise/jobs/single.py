@@ -1,8 +1,11 @@
 """`denoise_file`."""
 
+import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Unpack
 
+from ..errors import OptionError
 from ..files.frames import frame_of
 from ..files.request import FileArguments, Request
 from ..files.siblings import Siblings
@@ -13,10 +16,11 @@ from .file import default_output
 from .processor import FileProcessor
 from .records import clear_leftovers
 from .report import FileReport
+from .seeds import joined
 
 
 def denoise_file(
-    input: PathLike,
+    input: PathLike | Iterable[PathLike],
     output: PathLike | None = None,
     *,
     overwrite: bool = False,
@@ -30,9 +34,15 @@ def denoise_file(
     each name a layer, a file or a frame pattern; `layer` names what to denoise, or lists several. `mask` names a
     file, a frame pattern or "alpha". `passes` denoises the light passes too. `temporal` blends in the frames beside
     it, with `motion` named as a guide is, or "estimate". The other keywords are `Denoiser`'s.
+
+    A list as `input` holds renders of one frame with different seeds, which are averaged first. `samples` is the
+    count of samples per pixel where a file does not state it, or a list with one count for each render.
     """
-    processor, source = FileProcessor.of(*Request.split(arguments), overwrite, resume=False), Path(input)
-    destination = default_output(source) if output is None else Path(output)
-    item = item_of(source, destination, frame_of(source), Siblings(), processor.request.temporal)
+    processor = FileProcessor.of(*Request.split(arguments), overwrite, resume=False)
+    sources = [Path(source) for source in ([input] if isinstance(input, str | os.PathLike) else input)]
+    if not sources:
+        raise OptionError("input is empty; give a file, or several renders of one frame")
+    destination, siblings = default_output(sources[0]) if output is None else Path(output), Siblings()
+    items = [item_of(it, destination, frame_of(it), siblings, processor.request.temporal) for it in sources]
     clear_leftovers([destination])
-    return processor.denoise(item, progress)
+    return processor.denoise(joined(items), progress)

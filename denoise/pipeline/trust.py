@@ -12,7 +12,7 @@ from ..arrays.checks import on_host
 from ..arrays.samples import Operand
 from ..devices.compute import Compute, Pixel
 from .evidence import Evidence, ramp, ramped
-from .repairs.detail import TINY, around, mean, variance_of
+from .repairs.detail import MEASURED_SHARES, TINY, around, mean, variance_of
 
 # Tuned on the "tune" scenes of benchmarks/quality/converged.py.
 TRUSTED_SAMPLES = 32, 128
@@ -37,20 +37,25 @@ def trust_in_guides(compute: Compute, evidence: Evidence) -> float:
         return trust
     height, width = evidence.guides[0].image.shape[:2]
     noisy = max(
-        compute.totals(_looks_noisy, [guide, variance, _bound(evidence)])[0]
-        for guide, variance in zip(evidence.guides, evidence.variances[1:], strict=True)
+        compute.totals(_looks_noisy, [guide, _variance(evidence, number), _bound(evidence)])[0]
+        for number, guide in enumerate(evidence.guides)
     )
     return trust * ramp(noisy / (height * width), *NOISY_SHARES)
 
 
 def with_detail(compute: Compute, evidence: Evidence, number: int, clean: Operand, trust: float) -> Operand:
     """Returns a prefiltered guide with those changes undone that its noise cannot account for."""
-    given, variance = evidence.guides[number], evidence.variances[1 + number]
+    given, variance = evidence.guides[number], _variance(evidence, number)
     error_share, bound = PREFILTER_ERROR * evidence.sampled(*DETAIL_SAMPLES), _bound(evidence)
     if not (on_host(given.image) and (trust or error_share or variance or bound < LARGEST_VARIANCE / 16)):
         return clean
     lowest = -1.0 if number else 0.0
     return Operand(compute.new(_restored, [clean, given, variance, bound, error_share, trust, lowest], 3), clean.stored)
+
+
+def _variance(evidence: Evidence, number: int) -> Operand | None:
+    """That of a normal which is stored as 0..1 may be in either unit, and so is not used."""
+    return None if evidence.guides[number].stored.unsigned_floats else evidence.variances[1 + number]
 
 
 def _bound(evidence: Evidence) -> float:
@@ -89,5 +94,9 @@ def _restored(
     change = squared([usable(source) - result for source, result in zip(sources, clean.channels, strict=True)]) + TINY
     detail = squared([result - around(result, 1) for result in clean.channels])
     calm = ramped(around(_looks_noisy(given, variance, bound), 2), 0.3, 0.05)
-    shares = (1 - change / (detail * error_share + TINY)) * calm, 1 - _noise(variance, bound) / change, trust
+    shares = (
+        (1 - change / (detail * error_share + TINY)) * calm,
+        ramped(_noise(variance, bound) / change, *MEASURED_SHARES),
+        trust,
+    )
     return clean + (usable(given) - clean) * reduce(Expr.at_least, shares)

@@ -10,7 +10,7 @@ from denoise import Denoiser, ImageError, OptionError
 GOOD = np.ones((6, 8, 3), np.float32)
 BAD_OPTIONS = {
     "device": ["tpu", 0],
-    "quality": ["best", None, ["high"]],
+    "quality": ["finest", None, ["high"]],
     "guides": ["yes", True],
     "mode": ["HDR", np.zeros(2)],
     "exact": ["no", None],

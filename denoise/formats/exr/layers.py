@@ -141,6 +141,10 @@ class ExrPicture(Picture):
             changes[layer.part].update(zip(self._image_channels(layer), image.transpose(2, 0, 1), strict=False))
         return self._content(changes)
 
+    def restate(self, attribute: str, number: int) -> None:
+        for part in self._parts:
+            part.restate(attribute.encode(), number)
+
     def _content(self, changes: Mapping[int, Mapping[str, Array]]) -> Iterator[bytes]:
         with self._opened() as reader, _spool() as spool:
             parts = []

@@ -82,6 +82,14 @@ class ExrPart:
             elif kind in NUMBER_FORMATS and len(value) == 4:
                 yield name.decode(errors="replace"), str(*struct.unpack(NUMBER_FORMATS[kind], value))
 
+    def restate(self, name: bytes, number: int) -> None:
+        """Changes a string or a number that the header has, and keeps its type."""
+        kind = self.header.attributes.get(name, Attribute(b"", b"")).kind
+        if kind == b"string":
+            self.header.attributes[name] = Attribute(kind, b"%d" % number)
+        elif kind in NUMBER_FORMATS:
+            self.header.attributes[name] = Attribute(kind, struct.pack(NUMBER_FORMATS[kind], min(number, 2**31 - 1)))
+
     @property
     def obstacle(self) -> str | None:
         """What keeps its pixels from being plain planes."""

@@ -46,6 +46,8 @@ SMALL_NETWORK_SAMPLES, SMALL_NETWORK_ERROR = 1500, 0.5
 of a render as its count nears this many samples."""
 BUMPS, BUMP_ERROR = 0.01, 0.01
 """Where the normal is this rough, they also smooth its shading by up to this much."""
+MEASURED_SHARES = 0.55, 0.15
+"""A change is undone as measured noise falls between these shares of it. Few renders often measure too little."""
 ROUGHNESS_MARGIN = 10
 """The noise's variance is at most this multiple of the light's squared roughness."""
 FLAT = 1e-3
@@ -135,7 +137,7 @@ def kept_share(given: Pixel, clean: Pixel, *arguments: Any) -> Expr:
     # Black may be a place that the light has not reached yet, so it never shows that there is no noise.
     if variance is not None:
         noise = around(before.if_at_most(0, moved * moved, (variance_of(variance) / size / size).at_most(1e3)))
-        shares.append(1 - noise / change)
+        shares.append(ramped(noise / change, *MEASURED_SHARES))
     if albedo is not None:
         rough = before.if_at_most(0, 1, _roughness(_light(before, albedo, dark)))
         shares.append(ramped((around(rough * rough) * ROUGHNESS_MARGIN + albedo_noise) / change, 1, 0.5))

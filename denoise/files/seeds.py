@@ -1,0 +1,70 @@
+"""Opens an item's file, or the mean of its renders, and tells what is known of the noise in it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, cast
+
+from ..averaging.arrays import IMAGES
+from ..devices.compute import Compute
+from ..errors import FileError, OptionError
+from ..formats.picture import Layer, Picture
+from ..formats.registry import open_picture
+from ..notices import Notice
+from ..options import NoiseArguments, Options
+from .averaged import AveragedPicture
+from .guides import Guide
+from .items import Item
+from .names import Role
+from .request import Request
+from .sample_counts import stated_samples
+
+
+class Seeds:
+    """The renders of one frame. Most frames have just one."""
+
+    def __init__(self, item: Item, request: Request, options: Options) -> None:
+        self._item, self._compute, given = item, Compute(options), request.samples
+        self._counts = given if isinstance(given, list) else [given] * len(item.sources) if given else None
+        if self._counts and len(self._counts) != len(item.sources):
+            renders = ", ".join(map(str, item.sources))
+            raise OptionError(f"samples has {len(self._counts)} counts for {renders}; give one, or one for each")
+        vectors = options.mode in ("normal", "directional")
+        self._mean = AveragedPicture(item.sources, self._compute, self._counts, vectors) if item.others else None
+        self.picture: Picture = self._mean or open_picture(item.source)
+
+    def notices(self) -> list[Notice]:
+        return self._mean.notices() if self._mean else []
+
+    def sibling(self, path: Path, role: Role) -> Picture:
+        """Opens a guide file that lies beside the first render, averaged with those of the others."""
+        if not self._mean or role == "motion":
+            return open_picture(path)
+        rank = next(rank for rank, found in self._item.guide_files[role] if found == path)
+        paths = [path]
+        for other in self._item.others:
+            # A renderer's names differ only in the seed, so the same place among those of one rank is the same pass.
+            ours, theirs = ([p for r, p in it.guide_files.get(role, []) if r == rank] for it in (self._item, other))
+            if len(ours) != len(theirs):
+                raise FileError(f"{other.source} has no {role} beside it like {path}; render them alike")
+            paths.append(theirs[ours.index(path)])
+        if len(set(paths)) == 1:
+            return open_picture(path)
+        return AveragedPicture(paths, self._compute, self._mean.weights, vectors=role == "normal")
+
+    def noise(self, color: Layer, guides: Sequence[Guide | None], is_beauty: bool) -> NoiseArguments:
+        """The keywords for a call on this layer. It refuses renders that are not of one frame with different seeds."""
+        if not self._mean:
+            return {"samples": self._counts[0]} if self._counts else stated_samples(self.picture, color)
+        wanted = defaultdict[Picture, dict[str, Layer]](dict, {self._mean: {IMAGES["color"]: color}})
+        for role, guide in zip(("albedo", "normal"), guides, strict=True):
+            # A variance is of no use for a guide that was moved, or whose numbers are not its values.
+            if guide and guide.origin.layer.window == color.window and guide.operand.image.dtype.kind == "f":
+                wanted[guide.origin.picture][IMAGES[role]] = guide.origin.layer
+        noise: dict[str, Any] = dict(self._mean.samples(color))
+        for picture, named in wanted.items():
+            if isinstance(picture, AveragedPicture):
+                beauty = color if is_beauty and picture is self._mean else None
+                variances = picture.variances(list(named.values()), beauty)
+                noise |= {keyword: variances[layer] for keyword, layer in named.items()}
+        return cast(NoiseArguments, noise)
