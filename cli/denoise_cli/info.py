@@ -14,9 +14,10 @@ app = make_app()
 @app.command(no_args_is_help=True)
 def info(file: Path, json: Annotated[bool, typer.Option("--json", help="As data.")] = False) -> None:
     """List a file's layers, and the role that each would play."""
+    from denoise.files.sample_counts import count_in
     from denoise.files.survey import survey
 
-    picture, roles, guide_files, notices = survey(file)
+    picture, roles, guide_files, notices, samples = survey(file)
     layers = [
         {
             "layer": layer.label,
@@ -26,11 +27,15 @@ def info(file: Path, json: Annotated[bool, typer.Option("--json", help="As data.
         }
         for layer, played in roles.items()
     ]
+    counts = [{"layer": it.label, "count": count_in(told), "exact": "samples" in told} for it, told in samples.items()]
     if json:
         said = [notice._asdict() for notice in notices]
         files = [{"role": role, "file": name} for role, name in guide_files]
-        print_json({"format": picture.format, "layers": layers, "guide_files": files, "notices": said})
+        print_json(
+            {"format": picture.format, "layers": layers, "guide_files": files, "samples": counts, "notices": said}
+        )
         return
     print_table([("layer", "channels", "size", "role"), *(tuple(layer.values()) for layer in layers)])
-    for label, text in (*guide_files, *(("note", notice.message) for notice in notices)):
+    stated = (("samples", f"{'' if it['exact'] else 'at most '}{it['count']} ({it['layer']})") for it in counts)
+    for label, text in (*stated, *guide_files, *(("note", notice.message) for notice in notices)):
         print(printable(f"{label}: {text}"))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..errors import FileError
 from ..formats.picture import Layer, Picture, read_errors
 from ..notices import Notice
+from ..options import NoiseArguments
 from .guides import Guide
 from .pass_files import pass_roles, reason_for
 from .render import Render
@@ -20,6 +21,8 @@ class Survey(NamedTuple):
     guide_files: list[tuple[str, str]]
     """The role and the file of each guide that lies beside it."""
     notices: list[Notice]
+    samples: dict[Layer, NoiseArguments]
+    """Each denoised layer whose sample count the header states is listed with it."""
 
 
 def survey(path: Path) -> Survey:
@@ -27,7 +30,7 @@ def survey(path: Path) -> Survey:
         siblings = Siblings()
         render = Render.open(path, siblings=siblings)
         roles: dict[Layer, list[str]] = {layer: [] for layer in render.picture.layers}
-        guide_files = []
+        guide_files, samples = [], dict[Layer, NoiseArguments]()
 
         def add(role: str, guide: Guide | None) -> None:
             if guide and guide.origin.picture is render.picture:
@@ -40,6 +43,7 @@ def survey(path: Path) -> Survey:
                 source, destination = inputs.target
                 roles[source].append("denoised" if source == destination else "noisy input")
                 roles[destination] += ["replaced by the result"] * (source != destination)
+                samples |= {destination: inputs.extras} if inputs.extras else {}
                 add("albedo", inputs.albedo)
                 add("normal", inputs.normal)
                 with suppress(FileError):  # only --temporal would fail
@@ -48,4 +52,5 @@ def survey(path: Path) -> Survey:
             render.notices.append(Notice("refused", str(error)))
         if role := pass_roles([path], siblings).get(path):
             render.notices.append(Notice("pass-file", f"a batch would ignore this file, since {reason_for(role)}"))
-        return Survey(render.picture, roles, list(dict.fromkeys(guide_files)), list(dict.fromkeys(render.notices)))
+        notices = list(dict.fromkeys(render.notices))
+        return Survey(render.picture, roles, list(dict.fromkeys(guide_files)), notices, samples)
