@@ -25,7 +25,8 @@ def test_an_example_gives_a_clean_picture(tmp_path, name, needs):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/api.md", "docs/renderers.md", "docs/animation.md", "docs/passes.md"]
+    "page",
+    ["README.md", "docs/api.md", "docs/renderers.md", "docs/animation.md", "docs/passes.md", "docs/averaging.md"],
 )
 def test_the_python_in_a_page(page, monkeypatch):
     monkeypatch.chdir(ROOT)
