@@ -25,6 +25,7 @@ class Mean:
     def __init__(self, compute: Compute, srgb: bool = False, straight_alpha: bool = False) -> None:
         self._compute, self._curve, self._straight = compute, pixels.SRGB if srgb else pixels.LINEAR, straight_alpha
         self._first: tuple[tuple[int, ...], np.dtype[np.generic]] | None = None
+        self._weights: list[float] = []
 
     def add(self, image: Array, weight: float) -> None:
         """All images have one shape, and lie on the host. None is kept."""
@@ -32,6 +33,7 @@ class Mean:
             self._first = image.shape, image.dtype.newbyteorder("=")
             self._mean = np.zeros(np.atleast_3d(image).shape, np.float32)
             self._state = np.zeros((*image.shape[:2], 3), np.float32)
+        self._weights.append(float(weight))
         reading = _plain(image.dtype), self._curve, self._straight
         self._compute(_added, [image, self._mean, self._state, float(weight), *reading], [self._mean, self._state])
 
@@ -44,8 +46,18 @@ class Mean:
 
     def variance(self) -> Array | None:
         """That of the mean, over its colour channels. Equal images measure nothing, and give `None`."""
-        variance = self._compute.new(_variance, [self._state, self._mean, self._curve])
+        variance = self._compute.new(_variance, [self._state, self._mean, self._curve, _margin(self._weights)])
         return variance if (variance > 0).any() else None
+
+
+def _margin(counts: list[float]) -> float:
+    """Renders of different lengths may have one seed unnoticed, so that the longer holds the shorter one's samples.
+
+    Their difference then understates the variance by this factor. Two of one length are known to have two seeds.
+    """
+    if len(set(counts)) < len(counts) or len(counts) < 2:
+        return 1.0
+    return (max(counts) + 3 * min(counts)) / (max(counts) - min(counts))
 
 
 def _plain(dtype: np.dtype[np.generic]) -> SampleFormat:
@@ -76,9 +88,9 @@ def _stored(mean: Pixel, stored: SampleFormat, curve: Curve, straight: bool) -> 
     return [stored.number(value, saturate=False) for value in (*map(curve.forward, colors), *alpha)]
 
 
-def _variance(state: Pixel, mean: Pixel, curve: Curve) -> Expr:
+def _variance(state: Pixel, mean: Pixel, curve: Curve, margin: Expr) -> Expr:
     total, count, squares = state.channels
-    variance = squares / (total * (count - 1))
+    variance = squares * margin / (total * (count - 1))
     if curve is not pixels.LINEAR:
         level, spread = reduce(Expr.__add__, mean.channels[:3]) / len(mean.channels[:3]), variance.sqrt()
         half_range = (curve.forward(level + spread) - curve.forward((level - spread).at_least(0))) / 2

@@ -54,7 +54,7 @@ def statuses(*inputs, output="out", **options):
 
 
 def test_the_mean_is_weighted_and_its_variance_is_right():
-    counts, color = [2, 6, 24], scene()[0]
+    counts, color = [4, 4, 24], scene()[0]
     renders = [(*render(seed, count), {"Haze": render(seed, count)[0] / 4}) for seed, count in enumerate(counts)]
     mean = denoise.average(iter(renders), counts)
     for number, image in enumerate(mean[:3]):
@@ -63,6 +63,13 @@ def test_the_mean_is_weighted_and_its_variance_is_right():
     assert mean.noise["samples"] == 32
     assert mean.noise["variance"].mean() == pytest.approx((color**2).mean() / 32, rel=0.1)
     assert mean.noise["normal_variance"] is None  # One image given thrice says nothing of its noise.
+
+
+def test_a_render_that_holds_a_shorter_one_does_not_pass_for_converged():
+    short = render(0)[0]
+    long = (short + render(1)[0]) / 2
+    mean = denoise.average([short, long], [8, 16])
+    assert mean.noise["variance"].mean() == pytest.approx(((mean.color - scene()[0]) ** 2).mean(), rel=0.15)
 
 
 def test_a_bad_pixel_of_one_render_is_taken_from_the_others():

@@ -5,6 +5,7 @@ import pytest
 
 import denoise
 from denoise import BufferImage
+from denoise_kernels.webgpu.arrays import WgpuImage
 from support import cycles_render, display_psnr
 
 
@@ -81,6 +82,16 @@ def test_textures(plain_device, gpu, format, dtype):
     assert not shown.any()
     gpu(source, out=source)
     np.testing.assert_array_equal(read(plain_device, source, color), expected)
+
+
+def test_a_sample_count_brings_no_image_to_the_host(plain_device, gpu, monkeypatch):
+    given, sizes = [BufferImage(upload(plain_device, image), image.shape) for image in crop()], []
+    fetch = WgpuImage.__array__
+    monkeypatch.setattr(WgpuImage, "__array__", lambda self, *a, **k: sizes.append(self.size) or fetch(self, *a, **k))
+    gpu(*given)
+    plain, sizes[:] = list(sizes), []
+    gpu(*given, samples=4096)
+    assert sizes == plain
 
 
 def test_a_buffer_that_needs_mending(plain_device, gpu):
