@@ -1,7 +1,7 @@
 """Which renders converged.py holds, and where they lie in its folder."""
 
 WIDTH, HEIGHT = 128, 96
-SCENES = {"tune": ("gravel", "night", "soft"), "report": ("beach", "rooftops", "meadow")}
+SCENES = {"tune": ("gravel", "night", "soft", "beach"), "report": ("pottery", "rooftops", "meadow")}
 REFERENCES, REFERENCE_SPP = ("reference-a", "reference-b"), 2048
 ADAPTIVE = "adaptive"
 """This render has Blender's default sampling: a limit of 4096, and a noise threshold of 0.01."""

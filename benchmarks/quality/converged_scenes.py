@@ -91,6 +91,18 @@ def beach(rng):
         ball((x, rng.uniform(-0.8, 0.6), 0.25), rng.uniform(0.25, 0.4), stone)
 
 
+def pottery(rng):
+    """Glazed, hammered and woven things on a grainy table, before a plastered wall."""
+    camera((-0.6, -3.2, 1.4), (0, 0, 0.4), 45)
+    ambient((0.25, 0.25, 0.28))
+    sun((2, -2.5, 2), 2.5)
+    box((0, 0, -0.1), (3, 2, 0.1), textured((0.45, 0.28, 0.15), 26, bump=0.1, contrast=0.4, roughness=0.45))
+    box((0, 1.6, 0.5), (3, 0.1, 0.6), textured((0.75, 0.75, 0.7), 11, bump=0.08, contrast=0.05))
+    finishes = {"roughness": 0.2, "contrast": 0}, {"roughness": 0.35, "metallic": 1, "contrast": 0}, {"roughness": 1}
+    for x, finish in zip((-0.85, 0, 0.85), finishes, strict=True):
+        ball((x, rng.uniform(-0.4, 0.5), 0.35), 0.35, textured(rng.uniform(0.3, 0.8, 3), 24, bump=0.2, **finish))
+
+
 def rooftops(rng):
     """Faint stars over houses and an aerial."""
     camera((0, -6, 1), (0, 0, 2), 32)

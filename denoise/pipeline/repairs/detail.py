@@ -44,8 +44,8 @@ NETWORK_ERROR = 3e-4
 SMALL_NETWORK_SAMPLES, SMALL_NETWORK_ERROR = 1500, 0.5
 """The networks below the large one also err by up to this share of the squared detail, which outweighs the noise
 of a render as its count nears this many samples."""
-BUMPS, BUMP_ERROR = 0.01, 0.01
-"""Where the normal is this rough, they also smooth its shading by up to this much."""
+BUMPS, BUMP_ERROR = 0.003, 0.009
+"""Where the normal is this rough, a network smooths its shading by up to this much."""
 MEASURED_SHARES = 0.55, 0.15
 """A change is undone as measured noise falls between these shares of it. Few renders often measure too little."""
 ROUGHNESS_MARGIN = 10
@@ -54,6 +54,8 @@ FLAT = 1e-3
 """Roughness below this is rounding or a gradient, and not noise."""
 FLAT_SHARES, FLAT_WITHOUT_NORMAL = (0.05, 0.2), (0.6, 0.75)
 """Surroundings have no noise if this share of them is flat. It takes more where no normal shows that they are empty."""
+SKY_ERRORS = 0.003, 0.01
+"""A change to the sky beside a surface is the network's error below the first, and a filled miss above the second."""
 QUIET, QUIET_SHARES = 3e-3, (0.005, 0.02)
 """A picture of unknown noise is only looked at closely if this share of it is this smooth."""
 NOISY, NOISY_SHARES, QUIET_LIGHT_SAMPLES = 0.012, (0.2, 0.1), 1000
@@ -66,7 +68,7 @@ class Detail(NamedTuple):
     weight: float
     dark: float
     error_share: float
-    bump_error: float | None
+    bump_error: float
     variance: Operand | None
     albedo: Operand | None
     albedo_noise: float
@@ -103,7 +105,7 @@ def plan_detail(
     small = options.quality not in ("high", "best")
     error_share = min(((evidence.samples or 0) / SMALL_NETWORK_SAMPLES) ** 2, SMALL_NETWORK_ERROR) * small
     bounding = None if correlated or not samples else albedo
-    bump_error = BUMP_ERROR**2 * (told if evidence.samples else 1.0) if small else None
+    bump_error = BUMP_ERROR**2 * (told if evidence.samples else 1.0)
     return Detail(weight, dark, error_share, bump_error, variance, bounding, 1 / max(samples, 1.0), normal, faintest)
 
 
@@ -129,7 +131,7 @@ def kept_share(given: Pixel, clean: Pixel, *arguments: Any) -> Expr:
     rough = _roughness(after + dark)
     detail = around((rough * rough).at_most(STRONGEST_DETAIL**2))
     error = detail.sqrt() * NETWORK_ERROR + detail * error_share + TINY
-    if normal is not None and bump_error is not None:
+    if normal is not None:
         slope = mean(normal.channels).nan_to_zero().clipped(-1, 1)
         bumps = slope - _beside(slope)
         error += (around(bumps * bumps) / BUMPS**2).at_most(1) * bump_error
@@ -153,7 +155,8 @@ def _in_empty_sky(brightness: Expr, denoised: Expr, dark: Expr, normal: Pixel | 
     # Beside fur or a defocused edge, a pixel of sky may be one whose samples all missed. Only a star is kept there.
     hit, no_star = _hit(normal, faintest_normal), brightness.if_at_most(denoised, 1, flat)
     near_surface = local(Expr.at_least, hit, 1).at_least(local(Expr.at_least, hit, REACH) * no_star)
-    return ramped(around(flat * (1 - hit), REACH), *FLAT_SHARES) * (1 - near_surface)
+    missed = near_surface * ramped(abs(brightness - denoised) / (brightness + denoised + dark), *SKY_ERRORS)
+    return ramped(around(flat * (1 - hit), REACH), *FLAT_SHARES) * (1 - hit) * (1 - missed)
 
 
 def mean(values: Sequence[Expr]) -> Expr:
