@@ -1,10 +1,13 @@
 """One file to denoise, with the other files that shape its result."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from . import frames
 from .siblings import LOOSE, GuideFiles
+
+if TYPE_CHECKING:
+    from .source import Source
 
 
 class Item(NamedTuple):
@@ -19,6 +22,8 @@ class Item(NamedTuple):
     """Whether it could yet prove to be a pass, when its picture arrives. A watch should give that time to happen."""
     others: tuple["Item", ...] = ()
     """The other renders of its frame, which it is averaged with."""
+    opener: "type[Source] | None" = None
+    """This reads them as one. Averaging is arithmetic on a device, so it lies outside this folder."""
 
     @property
     def sources(self) -> list[Path]:
@@ -43,7 +48,7 @@ class Item(NamedTuple):
         guides = {role: [(rank, path.absolute()) for rank, path in found] for role, found in self.guide_files.items()}
         before, after, others = (tuple(map(Item.absolute, it)) for it in (self.before, self.after, self.others))
         source, output = self.source.absolute(), self.output.absolute()
-        return Item(source, output, guides, self.frame, before, after, self.may_be_pass, others)
+        return Item(source, output, guides, self.frame, before, after, self.may_be_pass, others, self.opener)
 
 
 def frames_in_order(item: Item) -> tuple[str, int]:

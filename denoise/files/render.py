@@ -21,9 +21,9 @@ from .frames import frame_of
 from .guides import Guide, GuideFinder
 from .items import Item
 from .request import OWN_ALPHA, Request
-from .seeds import Seeds
 from .selection import Target, TargetFinder
 from .siblings import Siblings
+from .source import Source
 
 GUIDE_ROLES: tuple[names.Role, ...] = "albedo", "normal"
 LIGHTMAP_MODES = "lightmap", "directional"
@@ -56,15 +56,15 @@ class Render:
     """One open file. It reads each layer once, when it is first needed, and may raise `OSError` as it does."""
 
     def __init__(self, item: Item, request: Request, options: Options) -> None:
-        self._seeds = Seeds(item, request, options)
-        self.picture, self.notices = self._seeds.picture, self._seeds.notices()
+        self._source = (item.opener or Source)(item, request, options)
+        self.picture, self.notices = self._source.picture, self._source.notices()
         self._request, self._options, self._pixels = request, options, _Pixels()
         self._guided = options.mode == "auto" or MODES[options.mode].guided
         if not self._guided and (request.albedo or request.normal):
             raise ImageError(f"mode {options.mode!r} takes no guides; drop --albedo and --normal")
         self._target_finder = TargetFinder(self.picture, partial(self._pixels.content, self.picture), self.notices)
         self._guide_finder = GuideFinder(
-            self.picture, item, request, options, self._pixels.read, self.notices, self._seeds.sibling
+            self.picture, item, request, options, self._pixels.read, self.notices, self._source.sibling
         )
         self._beauties, self._targets = list[Target](), list[Target]()
         self._group_guides: dict[object, tuple[Guide | None, Guide | None]] = {}
@@ -119,7 +119,7 @@ class Render:
             self.notices.append(Notice("lossy-input", message))
         linear = not picture.srgb and mode == "auto"
         guides = self._guides_of(source)
-        extras = self._seeds.noise(source, guides, is_beauty=target in self.beauties)
+        extras = self._source.noise(source, guides, is_beauty=target in self.beauties)
         return Inputs(target, color, *guides, self._mask(target), linear, extras)
 
     def motion(self, target: Target) -> Guide | None:

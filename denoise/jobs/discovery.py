@@ -22,9 +22,9 @@ from ..options import PathLike
 from ..temporal import RADIUS
 from . import records
 from .file import OUTPUT_MARK, default_output
+from .grouping import group_renders, joined
 from .listing import Listed
 from .report import FileReport, unreadable
-from .seeds import group_renders, joined
 
 
 class Destination(NamedTuple):

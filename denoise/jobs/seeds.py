@@ -1,59 +1,59 @@
-"""Finds which files of a batch's inputs are renders of one frame, for `average`."""
+"""Opens the renders of one frame as their mean, and measures the noise in it."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any, cast
 
-from ..errors import OptionError
-from ..files import frames
-from ..files.items import Item
-from .listing import Listed
-from .report import FileReport
-
-
-def group_renders(
-    inputs: Sequence[Path], listings: Sequence[Sequence[Listed]], absent: list[FileReport]
-) -> Iterator[list[Listed]]:
-    """Yields the renders of each frame, in the inputs' order. The listings hold no guides and no earlier outputs.
-
-    Named files are one frame, and so is all that a lone folder or pattern holds. Otherwise patterns are matched by
-    frame number, and folders by name. A frame that an input lacks is added to `absent`, and is not yielded, since
-    it would be noisier than its neighbours.
-    """
-    kinds = {
-        "pattern" if frames.is_pattern(it) else "folder" if it.is_dir() else "file" for it in inputs if _exists(it)
-    }
-    if len(kinds) > 1:
-        raise OptionError("average takes files, or folders, or frame patterns; give inputs of one kind")
-    if kinds <= {"file"} or len(inputs) == 1:
-        renders = [it for listing in listings for it in listing]
-        if len(renders) == 1 and not absent:
-            reason = f"{renders[0].path} has no other render to be averaged with; give two or more, or drop average"
-            absent.append(FileReport(renders[0].path, None, "failed", reason))
-        elif renders and not absent:
-            yield renders
-        return
-    keyed = [{_key(it): it for it in listing} for listing in listings]
-    for key in dict.fromkeys(key for found in keyed for key in found):
-        renders = [found[key] for found in keyed if key in found]
-        if len(renders) == len(keyed):
-            yield renders
-        for source in (source for source, found in zip(inputs, keyed, strict=True) if key not in found):
-            path = source / key if isinstance(key, Path) else frames.filled(source, renders[0].frame or 0)
-            absent.append(FileReport(path, None, "missing", f"it is needed to average {renders[0].path}"))
+from ..averaging.arrays import IMAGES
+from ..devices.compute import Compute
+from ..errors import FileError
+from ..files.guides import Guide
+from ..files.names import Role
+from ..files.source import Source
+from ..formats.picture import Layer, Picture
+from ..formats.registry import open_picture
+from ..notices import Notice
+from ..options import NoiseArguments, Options
+from .averaged import AveragedPicture
 
 
-def joined(items: Sequence[Item]) -> Item:
-    """The first render's item, with the others. It has only those neighbours that every render has."""
-    first, others = items[0], tuple(it._replace(before=(), after=()) for it in items[1:])
-    if len({item.frame for item in items}) > 1:  # The numbers in their names count seeds, and not frames.
-        return first._replace(others=others, before=(), after=())
-    before, after = zip(*(it.before for it in items), strict=False), zip(*(it.after for it in items), strict=False)
-    return first._replace(others=others, before=tuple(map(joined, before)), after=tuple(map(joined, after)))
+class Seeds(Source):
+    def _open(self, options: Options) -> Picture:
+        self._compute, vectors = Compute(options), options.mode in ("normal", "directional")
+        self._mean = AveragedPicture(self._item.sources, self._compute, self._counts, vectors)
+        return self._mean
 
+    def notices(self) -> list[Notice]:
+        return self._mean.notices()
 
-def _exists(source: Path) -> bool:
-    return frames.is_pattern(source) or source.exists()
+    def sibling(self, path: Path, role: Role) -> Picture:
+        """Opens a guide file that lies beside the first render, averaged with those of the others."""
+        if role == "motion":
+            return open_picture(path)
+        rank = next(rank for rank, found in self._item.guide_files[role] if found == path)
+        paths = [path]
+        for other in self._item.others:
+            # A renderer's names differ only in the seed, so the same place among those of one rank is the same pass.
+            ours, theirs = ([p for r, p in it.guide_files.get(role, []) if r == rank] for it in (self._item, other))
+            if len(ours) != len(theirs):
+                raise FileError(f"{other.source} has no {role} beside it like {path}; render them alike")
+            paths.append(theirs[ours.index(path)])
+        if len(set(paths)) == 1:
+            return open_picture(path)
+        return AveragedPicture(paths, self._compute, self._mean.weights, vectors=role == "normal")
 
-
-def _key(listed: Listed) -> Hashable:
-    return listed.frame if listed.pattern else listed.relative
+    def noise(self, color: Layer, guides: Sequence[Guide | None], is_beauty: bool) -> NoiseArguments:
+        """The keywords for a call on this layer. It refuses renders that are not of one frame with different seeds."""
+        wanted = defaultdict[Picture, dict[str, Layer]](dict, {self._mean: {IMAGES["color"]: color}})
+        for role, guide in zip(("albedo", "normal"), guides, strict=True):
+            # A variance is of no use for a guide that was moved, or whose numbers are not its values.
+            if guide and guide.origin.layer.window == color.window and guide.operand.image.dtype.kind == "f":
+                wanted[guide.origin.picture][IMAGES[role]] = guide.origin.layer
+        noise: dict[str, Any] = dict(self._mean.samples(color))
+        for picture, named in wanted.items():
+            if isinstance(picture, AveragedPicture):
+                beauty = color if is_beauty and picture is self._mean else None
+                variances = picture.variances(list(named.values()), beauty)
+                noise |= {keyword: variances[layer] for keyword, layer in named.items()}
+        return cast(NoiseArguments, noise)

@@ -13,10 +13,10 @@ from ..options import PathLike
 from ..progress import ProgressCallback
 from .discovery import item_of
 from .file import default_output
+from .grouping import joined
 from .processor import FileProcessor
 from .records import clear_leftovers
 from .report import FileReport
-from .seeds import joined
 
 
 def denoise_file(

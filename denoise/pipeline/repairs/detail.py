@@ -44,8 +44,8 @@ NETWORK_ERROR = 3e-4
 SMALL_NETWORK_SAMPLES, SMALL_NETWORK_ERROR = 1500, 0.5
 """The networks below the large one also err by up to this share of the squared detail, which outweighs the noise
 of a render as its count nears this many samples."""
-BUMPS, BUMP_ERROR = 0.003, 0.009
-"""Where the normal is this rough, a network smooths its shading by up to this much."""
+BUMPS, BUMP_ERROR, SMALL_BUMP_ERROR = 0.003, 0.006, 0.009
+"""Where the normal is this rough, the large network and the others smooth its shading by up to this much."""
 MEASURED_SHARES = 0.55, 0.15
 """A change is undone as measured noise falls between these shares of it. Few renders often measure too little."""
 ROUGHNESS_MARGIN = 10
@@ -105,7 +105,7 @@ def plan_detail(
     small = options.quality not in ("high", "best")
     error_share = min(((evidence.samples or 0) / SMALL_NETWORK_SAMPLES) ** 2, SMALL_NETWORK_ERROR) * small
     bounding = None if correlated or not samples else albedo
-    bump_error = BUMP_ERROR**2 * (told if evidence.samples else 1.0)
+    bump_error = (SMALL_BUMP_ERROR if small else BUMP_ERROR) ** 2 * (told if evidence.samples else 1.0)
     return Detail(weight, dark, error_share, bump_error, variance, bounding, 1 / max(samples, 1.0), normal, faintest)
 
 

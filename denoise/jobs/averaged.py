@@ -8,12 +8,12 @@ from ..averaging.matching import Matcher
 from ..averaging.mean import Mean
 from ..devices.compute import Compute
 from ..errors import FileError, ImageError
+from ..files import layers, names
+from ..files.sample_counts import count_in, stated_samples, summing_attributes
 from ..formats.picture import Layer, Picture, Pieces, Raster
 from ..formats.registry import open_picture
 from ..notices import Notice
 from ..options import NoiseArguments
-from . import layers, names
-from .sample_counts import count_in, stated_samples, summing_attributes
 
 LAYERS_AT_ONCE = 6
 """Each takes 28 bytes a pixel while it is summed."""
