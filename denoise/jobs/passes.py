@@ -3,11 +3,12 @@
 from collections.abc import Collection
 
 from ..arrays.checks import Array
+from ..devices.compute import Compute
 from ..errors import FileError
 from ..files.render import Inputs, Render
 from ..formats.picture import Layer, aligned, read_errors
 from ..lights import found
-from ..lights.parts import Beauty, takes_lights
+from ..lights.parts import Beauty, compacted, takes_lights
 from ..notices import Notice
 from ..options import Options
 
@@ -42,7 +43,7 @@ class Passes:
         try:
             with read_errors(picture.path):
                 picture.preload(self.layers[name] for name in names)
-                return found.find_lights(self._inputs.color, names, self._read, notices)
+                return compacted(Compute(options), found.find_lights(self._inputs.color, names, self._read, notices))
         except FileError as error:
             notices.append(Notice("passes-unused", f"the beauty is denoised without its light passes: {error}"))
             return found.Lights()

@@ -27,6 +27,7 @@ from ..pipeline.turns import TURNS, turns_for
 from ..progress import Monitor
 from .formulas import light, total
 from .found import Light, Lights
+from .sums import Term
 
 MOST_RUNS, MOST_RUNS_AT_BEST = 5, 10
 """These count the guides' prefilters too, but not the diffuse colour's, which takes less than half a run. Blender's
@@ -64,6 +65,19 @@ def takes_lights(options: Options) -> bool:
     official = options.weights is None or (not isinstance(options.weights, bytes) and _is_folder(options.weights))
     linear = options.mode in ("auto", "hdr") and not options.exact
     return options.quality in ("high", "best") and linear and official and options.strength > 0
+
+
+def compacted(compute: Compute, lights: Lights) -> Lights:
+    """The same light in as few images as the partitions need, so that the passes can be freed before the runs."""
+
+    def summed(terms: Light) -> Light:
+        return (Term(compute.new(_sum, [it for term in terms for it in term], 3)),) if terms[1:] else terms
+
+    lights = lights._replace(groups=lights.groups[:MOST_GROUPS])
+    if not lights.diffuse_direct:
+        return lights._replace(direct=summed(lights.direct))
+    glossy = summed(lights.glossy_direct)
+    return lights._replace(direct=lights.diffuse_direct + glossy, glossy_direct=glossy)
 
 
 def denoise_in_parts(
@@ -157,12 +171,17 @@ def _other_color(albedo: Pixel, diffuse: Pixel) -> Expr:
     return (albedo.at_most(1) - diffuse).nan_to_zero().clipped(0, 1)
 
 
+def _sum(*terms: Any) -> Expr:
+    """The arguments are each term's image and colour."""
+    return total(map(light, terms[::2], terms[1::2]))
+
+
 def _taken(left: Pixel, limit: Expr, *terms: Any) -> tuple[Expr, Expr]:
     """A part, which is never more than is left of the beauty, and what is left after it.
 
     A bad sample of the beauty is bad in every part, so that each is filled from its own surroundings.
     """
-    part = total(map(light, terms[::2], terms[1::2])).at_most(left).at_least(0)
+    part = _sum(*terms).at_most(left).at_least(0)
     return abs(left).if_at_most(limit, part, math.nan), abs(left).if_at_most(limit, left - part, left)
 
 
