@@ -1,6 +1,7 @@
 """Scores files against what ticking Denoise in Blender computes, on the furnished sets and their shots."""
 
 import shutil
+from collections import Counter
 from statistics import fmean
 from typing import NamedTuple
 
@@ -117,10 +118,9 @@ def samples_saved(results, who):
 
     It follows from how the peer's PSNR rises with the samples, and from its last slope beyond the highest count.
     """
-    counts = sorted({it.spp for it in results})
-    groups = [[it for it in results if it.spp == spp] for spp in counts]
-    complete = set.intersection(*({it.name for it in group} for group in groups))
-    theirs, ours = ([fmean(it.psnr(x) for it in group if it.name in complete) for group in groups] for x in (PEER, who))
+    found = Counter(it.spp for it in results)
+    counts = sorted(spp for spp in found if found[spp] == max(found.values()))  # Others are still being rendered.
+    theirs, ours = ([fmean(it.psnr(x) for it in results if it.spp == spp) for spp in counts] for x in (PEER, who))
     doublings = np.log2(counts)
     further = doublings[-1] + 4, theirs[-1] + 4 * (theirs[-1] - theirs[-2]) / (doublings[-1] - doublings[-2])
     matching = np.interp(ours, [*theirs, further[1]], [*doublings, further[0]])
