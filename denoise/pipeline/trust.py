@@ -12,15 +12,13 @@ from ..arrays.checks import on_host
 from ..arrays.samples import Operand
 from ..devices.compute import Compute, Pixel
 from .evidence import Evidence, ramp, ramped
-from .repairs.detail import MEASURED_SHARES, TINY, around, mean, variance_of
+from .repairs.detail import MEASURED_SHARES, TINY, around, mean, variance_of, white_noise
 
 # Tuned on the "tune" scenes of benchmarks/quality/converged.py.
 TRUSTED_SAMPLES = 32, 128
 UNSEEN_SAMPLES = 1024
 """Guides on a GPU are not looked at, and are trusted from this many samples."""
 FAINTEST_NOISE = 0.002
-WHITE = 0.5, 0.75
-"""Noise is as rough between neighbours as between pixels two apart. Filtered detail has a smaller ratio than this."""
 NOISY_SHARES = 0.035, 0.015
 """Trust grows as the share of the pixels that look noisy falls between these."""
 DETAIL_SAMPLES, PREFILTER_ERROR = (64, 256), 0.1
@@ -70,15 +68,9 @@ def _noise(variance: Pixel | None, bound: Expr) -> Expr:
 def _looks_noisy(guide: Pixel, variance: Pixel | None, bound: Expr) -> Expr:
     """Roughness that is greater than the noise can be is texture."""
     value = mean(guide.channels).nan_to_zero().clipped(-1, 1)
-    near, far = (around(it * it, 4) for it in (_finest(value, 1), _finest(value, 2)))
+    near, white = white_noise(value)
     visible = ramped(near, FAINTEST_NOISE**2, 2 * FAINTEST_NOISE**2)
-    return ramped(near / (far + TINY), *WHITE) * visible * ramped(near / (_noise(variance, bound) + TINY), 4, 2)
-
-
-def _finest(value: Expr, step: int) -> Expr:
-    """Second differences along both axes, scaled so that independent noise keeps its variance."""
-    down = value.at(-step, 0) + value.at(step, 0) - value * 2
-    return (down.at(0, -step) + down.at(0, step) - down * 2) / 6
+    return white * visible * ramped(near / (_noise(variance, bound) + TINY), 4, 2)
 
 
 def _restored(

@@ -56,6 +56,13 @@ def test_texture_of_one_pixel_survives_under_converged_light(quality, told):
     assert display_psnr(result, albedo / 2) > display_psnr(color, albedo / 2) - 1
 
 
+def test_texture_of_one_pixel_survives_without_a_normal():
+    albedo = speckled()
+    color = noisy(albedo / 2, 4096)
+    result = denoise.denoise(color, albedo, samples=4096)
+    assert display_psnr(result, albedo / 2) > display_psnr(color, albedo / 2) - 1
+
+
 def test_the_draft_model_keeps_texture_once_it_is_told_the_count():
     albedo = speckled()
     color = noisy(albedo / 2, 4096)
@@ -77,6 +84,42 @@ def test_stars_keep_their_light_while_the_ground_is_denoised(sky, count):
     result = denoise.denoise(*images[:count])
     assert result[STARS].min() > 0.95
     assert result[36:].std() < images[0][36:].std() / 5
+
+
+def bokeh(samples, seed=0):
+    """The clean and the noisy picture of a defocused lamp in the sky, which one sample in 200 hits."""
+    rows, columns, _ = np.mgrid[:SIZE, :SIZE, :1]
+    chance = (np.hypot(rows - 32, columns - 32) < 18) / 200
+    hits = np.random.default_rng(seed).binomial(samples, chance) / samples
+    return [np.float32([0.03, 0.05, 0.1]) + 20 * it.astype(np.float32) for it in (chance, hits)]
+
+
+@pytest.mark.parametrize("guides", [0, 1, 2])
+@pytest.mark.parametrize(("samples", "told"), [(8, True), (32, True), (32, False), (128, True)])
+def test_the_rare_hits_of_a_defocused_lamp_are_not_stars(monkeypatch, samples, told, guides):
+    clean, color = bokeh(samples)
+    images = (color, color, np.zeros_like(color))[: 1 + guides]  # These are the guides that Cycles gives a lamp.
+    result = denoise.denoise(*images, quality="high", max_samples=samples if told else None)
+    monkeypatch.setattr("denoise.pipeline.plan.plan_detail", lambda *_, **__: None)
+    plain = denoise.denoise(*images, quality="high", max_samples=samples if told else None)
+    assert display_psnr(result, clean) > display_psnr(plain, clean) - 0.5
+
+
+def test_averaged_renders_tell_a_firefly_in_the_sky_from_a_star():
+    renders = [landscape()[0] for _ in range(4)]
+    for seed, color in enumerate(renders):
+        color[28:], color[10, 10] = noisy(color[28:], 4, seed), 1
+    renders[0][10, 50] = 4
+    result = denoise.denoise_average(renders)
+    assert result[10, 10].min() > 0.95
+    assert result[10, 50].max() < 0.5
+
+
+@pytest.mark.parametrize("told", [{}, {"samples": 1024}])
+def test_a_field_of_stars_survives(told):
+    color = np.full_like(UP, 0.01)
+    color[stars := np.random.default_rng(0).random((SIZE, SIZE)) < 0.01] = 1
+    assert denoise.denoise(color, color, np.zeros_like(UP), **told)[stars].min() > 0.95
 
 
 @pytest.mark.parametrize("told", [{}, {"samples": 4096}])

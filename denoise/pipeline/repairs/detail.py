@@ -8,6 +8,8 @@ better picture. Each pixel therefore goes back towards its input by the largest 
   the roughness of the light, which is the colour divided by the albedo, and by what the sample count allows.
 - Its surroundings have no noise, and no surface is there that could have sent a firefly.
 
+The last two do not hold among the rare hits of a defocused lamp or thin smoke, which leave most pixels flat.
+
 Differences are divided by the sum of the two values, so they lie within -1..1 at any exposure.
 """
 
@@ -19,7 +21,7 @@ import numpy as np
 
 from denoise_kernels.expressions import Expr
 from denoise_kernels.pixels import MIDDLE_GREY
-from denoise_kernels.programs import local
+from denoise_kernels.programs import filtered, local
 
 from ...arrays.checks import Array, color_channels, on_host
 from ...arrays.samples import Operand
@@ -30,7 +32,9 @@ from ..runner import NetworkRunner
 
 RADIUS = 3
 REACH = RADIUS + 1
-"""The network's result is read this far around a pixel, and the input one pixel further."""
+"""The network's result is read this far around a pixel."""
+CROWD_RADIUS = 16
+"""Lone samples are counted this far around a pixel, and the input is read one pixel further."""
 SAMPLED_ROWS = 24
 TINY = 1e-18
 
@@ -56,6 +60,16 @@ FLAT_SHARES, FLAT_WITHOUT_NORMAL = (0.05, 0.2), (0.6, 0.75)
 """Surroundings have no noise if this share of them is flat. It takes more where no normal shows that they are empty."""
 SKY_ERRORS = 0.003, 0.01
 """A change to the sky beside a surface is the network's error below the first, and a filled miss above the second."""
+MOST_STARS, MOST_STARS_AT_FEW_SAMPLES, CROWD = 12, 3, (1, 4 / 3)
+"""Lone bright pixels are stars up to this number, and the rare hits of something faint at a third more."""
+LONE, EVEN = (1.1, 1.2), (1.04, 1.02)
+"""A lone pixel is this many times as bright as the four beside it, which differ by no more than the second ratio."""
+ONE_RENDER = 0.5, 0.9
+"""The light that one of several renders found has a standard error of its own size, and others a smaller share."""
+UNLIT = 0.1, 0.02
+"""Without a normal, a colour that is this close to its albedo is taken for a lamp or the sky."""
+WHITE = 0.5, 0.75
+"""Noise is as rough between neighbours as between pixels two apart. Filtered detail has a smaller ratio than this."""
 QUIET, QUIET_SHARES = 3e-3, (0.005, 0.02)
 """A picture of unknown noise is only looked at closely if this share of it is this smooth."""
 NOISY, NOISY_SHARES, QUIET_LIGHT_SAMPLES = 0.012, (0.2, 0.1), 1000
@@ -75,6 +89,7 @@ class Detail(NamedTuple):
     """This bounds the variance of the noise that the colour has in common with the albedo."""
     normal: Operand | None
     faintest_normal: float
+    most_stars: float
 
 
 def plan_detail(
@@ -106,12 +121,16 @@ def plan_detail(
     error_share = min(((evidence.samples or 0) / SMALL_NETWORK_SAMPLES) ** 2, SMALL_NETWORK_ERROR) * small
     bounding = None if correlated or not samples else albedo
     bump_error = (SMALL_BUMP_ERROR if small else BUMP_ERROR) ** 2 * (told if evidence.samples else 1.0)
-    return Detail(weight, dark, error_share, bump_error, variance, bounding, 1 / max(samples, 1.0), normal, faintest)
+    few = 1 - evidence.sampled(64, 256) if evidence.samples else 0
+    stars = MOST_STARS + few * (MOST_STARS_AT_FEW_SAMPLES - MOST_STARS)
+    return Detail(
+        weight, dark, error_share, bump_error, variance, bounding, 1 / max(samples, 1.0), normal, faintest, stars
+    )
 
 
 def wrapped_share(compute: Compute, given: Operand, clean: Operand, detail: Detail, wrap: str) -> Array:
     """`kept_share` as an image, for a picture whose edges join."""
-    rows, columns = ((REACH + 1) * (axis in wrap) for axis in "yx")
+    rows, columns = ((CROWD_RADIUS + 1) * (axis in wrap) for axis in "yx")
     margins = (rows, rows), (columns, columns), (0, 0)
     arguments = [
         Operand(np.pad(color_channels(it.image), margins, "wrap"), it.stored) if isinstance(it, Operand) else it
@@ -123,7 +142,7 @@ def wrapped_share(compute: Compute, given: Operand, clean: Operand, detail: Deta
 
 def kept_share(given: Pixel, clean: Pixel, *arguments: Any) -> Expr:
     """Part of a formula: how far the pixel goes back to `given`. The arguments are the fields of a `Detail`."""
-    weight, dark, error_share, bump_error, variance, albedo, albedo_noise, normal, faintest_normal = arguments
+    weight, dark, error_share, bump_error, variance, albedo, albedo_noise, normal, faintest_normal, stars = arguments
     before, after = _brightness(given), _brightness(clean)
     size = before + after + dark * 2
     moved = mean([abs(a - b) for a, b in zip(given.channels, clean.channels, strict=True)]) / size
@@ -135,16 +154,21 @@ def kept_share(given: Pixel, clean: Pixel, *arguments: Any) -> Expr:
         slope = mean(normal.channels).nan_to_zero().clipped(-1, 1)
         bumps = slope - _beside(slope)
         error += (around(bumps * bumps) / BUMPS**2).at_most(1) * bump_error
-    shares = [1 - change / error]
+    shares = []
     # Black may be a place that the light has not reached yet, so it never shows that there is no noise.
     if variance is not None:
         noise = around(before.if_at_most(0, moved * moved, (variance_of(variance) / size / size).at_most(1e3)))
         shares.append(ramped(noise / change, *MEASURED_SHARES))
     if albedo is not None:
         rough = before.if_at_most(0, 1, _roughness(_light(before, albedo, dark)))
-        shares.append(ramped((around(rough * rough) * ROUGHNESS_MARGIN + albedo_noise) / change, 1, 0.5))
+        bounded = ramped((around(rough * rough) * ROUGHNESS_MARGIN + albedo_noise) / change, 1, 0.5)
+        # The albedo of a lamp or the sky is its colour, with all its noise, so there the light always looks smooth.
+        white = local(Expr.at_least, white_noise((before / dark).at_most(1e15))[1], RADIUS)
+        as_albedo = ramped(abs(before / mean(albedo.channels).nan_to_zero().at_least(TINY) - 1), *UNLIT)
+        shares.append(bounded * (1 - white * (as_albedo if normal is None else 1 - _hit(normal, faintest_normal))))
     shares.append(_in_empty_sky(before, after, dark, normal, faintest_normal))
-    share: Expr = reduce(Expr.at_least, shares).clipped(0, 1) * weight
+    no_noise = reduce(Expr.at_least, shares) * (1 - _among_rare_hits(before, dark, variance, stars))
+    share: Expr = no_noise.at_least(1 - change / error).clipped(0, 1) * weight
     return share
 
 
@@ -157,6 +181,32 @@ def _in_empty_sky(brightness: Expr, denoised: Expr, dark: Expr, normal: Pixel | 
     near_surface = local(Expr.at_least, hit, 1).at_least(local(Expr.at_least, hit, REACH) * no_star)
     missed = near_surface * ramped(abs(brightness - denoised) / (brightness + denoised + dark), *SKY_ERRORS)
     return ramped(around(flat * (1 - hit), REACH), *FLAT_SHARES) * (1 - hit) * (1 - missed)
+
+
+def _among_rare_hits(brightness: Expr, dark: Expr, variance: Pixel | None, most_stars: Expr) -> Expr:
+    """A defocused lamp or thin smoke is hit by few samples, and each lights one pixel of an otherwise flat sky."""
+    beside = [brightness.at(*offset) for offset in ((0, 1), (0, -1), (1, 0), (-1, 0))]
+    least, most = (reduce(combine, beside) + dark for combine in (Expr.at_most, Expr.at_least))
+    lone = ramped(most / least, *EVEN) * ramped((brightness + dark) / most, *LONE)
+    if variance is None:
+        lone /= most_stars
+    else:  # A star is in every render. A pixel that only one render lit is noise, with no crowd around it.
+        excess = (brightness + dark - least).at_least(TINY)
+        lone *= ramped(variance_of(variance).sqrt() / excess, *ONE_RENDER) * CROWD[1]
+    taps = [ramp(abs(offset), CROWD_RADIUS + 1, CROWD_RADIUS / 2) for offset in range(-CROWD_RADIUS, CROWD_RADIUS + 1)]
+    return ramped(filtered(lone, taps), *CROWD)
+
+
+def white_noise(value: Expr) -> tuple[Expr, Expr]:
+    """The variance of the finest detail around the pixel, and how far it looks like independent noise."""
+    near, far = (around(it * it, 4) for it in (_finest(value, 1), _finest(value, 2)))
+    return near, ramped(near / (far + TINY), *WHITE)
+
+
+def _finest(value: Expr, step: int) -> Expr:
+    """Second differences along both axes, scaled so that independent noise keeps its variance."""
+    down = value.at(-step, 0) + value.at(step, 0) - value * 2
+    return (down.at(0, -step) + down.at(0, step) - down * 2) / 6
 
 
 def mean(values: Sequence[Expr]) -> Expr:
