@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
 from ..errors import OptionError
-from ..files.frames import is_pattern, parse_frames
+from ..files.frames import is_pattern, parse_frames, sequence_of
 from ..files.items import Item
 from ..files.request import FileArguments, Request
 from ..formats.registry import output_format
@@ -95,9 +96,12 @@ def _once(batch: Batch, processor: FileProcessor, runner: Runner | None, collect
     plan, pending = plan_batch(batch), []
     for report in (*plan.absent, *plan.settled):
         collector.add(report)
+    begun = {} if processor.chose_quality else _begun_at_another_quality(plan.items, processor)
     for index, item in enumerate(plan.items):
         collector.monitor.advance(0 if runner else index / len(plan.items))
         report = processor.review(item) if runner else processor.rehearse(item)
+        if report.status == "planned" and (reason := begun.get(sequence_of(item.source))):
+            report = replace(report, status="failed", reason=f"{item.source} is not denoised, since {reason}")
         if runner and report.status == "planned":
             pending.append(item)
         else:
@@ -110,6 +114,23 @@ def _once(batch: Batch, processor: FileProcessor, runner: Runner | None, collect
 
         records.clear_leftovers(item.output for item in pending)
         runner(processor, pending, collector.add, tick)
+
+
+def _begun_at_another_quality(items: Sequence[Item], processor: FileProcessor) -> dict[str, str]:
+    """Says, for each sequence that the default quality would leave half one and half another, what is to be done."""
+    reasons: dict[str, str] = {}
+    for item in items:
+        stays = not processor.overwrite or records.same_file(item.source, item.output)
+        if item.frame is None or not stays or sequence_of(item.source) in reasons:
+            continue
+        with suppress(OSError):  # The item's own review reports that.
+            if (record := records.current(item.output)) and record.quality_advice(processor.settings):
+                quality = record.settings["quality"]
+                reasons[sequence_of(item.source)] = (
+                    f"{item.output} was made at quality {quality}. Give --quality {quality} to make the frames "
+                    f"alike, or --quality {processor.settings['quality']} to go on all the same"
+                )
+    return reasons
 
 
 def _watch(batch: Batch, processor: FileProcessor, runner: Runner, collector: ReportCollector) -> None:

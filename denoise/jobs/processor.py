@@ -44,14 +44,17 @@ class FileProcessor:
     """Whether outputs are recorded, and skipped while they are up to date. Work in place always is."""
     refresh: bool = False
     """Whether the outputs are a watch's own, which follow their inputs for as long as nobody edits them."""
+    chose_quality: bool = True
+    """Whether the user gave the quality, which is otherwise the default."""
 
     @classmethod
     def of(cls, request: Request, arguments: OptionArguments, overwrite: bool, resume: bool) -> "FileProcessor":
         """What would be wrong with the options or the weights for every file is raised here."""
+        chosen = "quality" in arguments
         arguments = {"quality": default_quality(Options.of(arguments)), **arguments}
         options = warm_denoiser(arguments).options
         check_request(request, options)
-        return cls(request, arguments, records.settings_of(options, request), overwrite, resume)
+        return cls(request, arguments, records.settings_of(options, request), overwrite, resume, chose_quality=chosen)
 
     @property
     def named_guides(self) -> list[Path]:

@@ -65,6 +65,26 @@ def test_a_second_run_skips(options):
     assert [path.stat().st_mtime_ns for path in Path("out").rglob("*")] == before
 
 
+@pytest.mark.parametrize(("output", "options"), [("out", {}), ("in", {"overwrite": True})])
+def test_the_default_quality_does_not_finish_a_shot_that_another_began(output, options):
+    shot(), shot(name="other.{}.exr", frames=[1])
+    denoise_files("in/shot.0001.exr", output, quality="balanced", **options)
+    other, *frames = denoise_files("in", output, **options).files
+    assert other.status == "done"
+    assert all("--quality balanced" in frame.reason for frame in frames)
+    finished = denoise_files("in/shot.####.exr", output, quality="balanced", **options)
+    assert tally(finished) == {"skipped": 1, "done": 2}
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"), [({"quality": "high"}, {"stale": 1, "done": 2}), ({"overwrite": True}, {"done": 3})]
+)
+def test_a_shot_goes_on_at_another_quality_if_that_is_asked_for(options, expected):
+    shot()
+    denoise_files("in/shot.0001.exr", "out", quality="balanced")
+    assert tally(denoise_files("in", "out", **options)) == expected
+
+
 def test_touched_and_copied_files_are_not_stale():
     shot("job/in"), render("job/flat.exr", 0, "albedo")
     denoise_files("job/in", "job/out", albedo="job/flat.exr")
