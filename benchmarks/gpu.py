@@ -15,7 +15,7 @@ from denoise_kernels.expressions import SAMPLE, SCALE, evaluate
 from inputs import MODELS, SIZES, render, workspace
 from measure import heading, race, race_processes, row
 
-BUDGET_S = 2
+BUDGET_S = 1
 FIRST_IMAGE = (
     "import denoise, numpy; x = numpy.random.default_rng(0).random((1080, 1920, 3), 'f4'); "
     "denoise.denoise(x, x, x, device='cuda', exact=True)"
@@ -82,7 +82,8 @@ def cuda(sizes):
     from denoise_kernels.cuda.card import Card
 
     gpu, card, oidn = discovery.cuda_gpu(0), discovery.cuda_cards()[0], peer.Oidn(device=peer.CUDA)
-    columns = "OIDN ms", "Ours ms", "Speed-up", "Plain kernels", "OIDN with host copies ms", "Ours ms", "Speed-up", "dB"
+    on_card = "OIDN ms", "Ours ms", "Speed-up", "`exact` ms", "Speed-up", "Plain kernels"
+    columns = *on_card, "OIDN with host copies ms", "Ours ms", "Speed-up", "dB"
     heading(f"{gpu.name} ({gpu.details})", "Model", "Size", *columns)
     for model, options in MODELS.items():
         for size in sizes:
@@ -91,6 +92,7 @@ def cuda(sizes):
             *inputs, result = resident = [OnCard(card, image) for image in (*images, out)]
             with (
                 peer.Filter(oidn, *images, addresses=[it.image.address for it in resident], **options) as theirs,
+                denoise.Denoiser(device="cuda", **options) as default,
                 denoise.Denoiser(device="cuda", exact=True, **options) as best,
                 denoise.Denoiser(device="cuda", exact=True, **options) as plain,
             ):
@@ -103,9 +105,11 @@ def cuda(sizes):
                     theirs()
                     result.copy("DtoH", out.ctypes.data, result.image.address)
 
-                base, ours, slower = race([theirs, *(partial(d, *inputs, out=result) for d in (best, plain))], BUDGET_S)
-                host_base, host = race([theirs_from_host, partial(best, *images, out=out)], BUDGET_S)
-            on_card = base * 1e3, ours * 1e3, base / ours, base / slower
+                calls = (partial(d, *inputs, out=result) for d in (default, best, plain))
+                base, ours, exact, slower = race([theirs, *calls], BUDGET_S)
+                host_base, host = race([theirs_from_host, partial(default, *images, out=out)], BUDGET_S)
+                best(*images, out=out)
+            on_card = base * 1e3, ours * 1e3, base / ours, exact * 1e3, base / exact, base / slower
             cells = (f"{value:.2f}" for value in (*on_card, host_base * 1e3, host * 1e3, host_base / host))
             row(model, size, *cells, agreement(out, images, options))
     heading("Start-up", "What", "s")
