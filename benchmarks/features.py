@@ -13,11 +13,10 @@ from denoise import metrics
 from denoise.devices.engine import thread_count
 from denoise.pipeline.runner import NetworkRunner
 from inputs import SIZES, cycles_layers, panning, render, write_layered, write_lit_shot, write_panning
-from measure import COMMAND, heading, process, race, row, run_sections
+from measure import BALANCED, heading, process, race, row, run_sections
 
 SIZE = SIZES["1080p"]
 OPTIONS = {"device": "cpu", "quality": "balanced"}
-BALANCED = *COMMAND, "--quality", "balanced"
 
 
 def repairs(_):

@@ -10,6 +10,8 @@ from denoise_kernels.cpu.target import host_name, host_targets
 from inputs import workspace
 
 COMMAND = sys.executable, "-m", "denoise_cli", "--device", "cpu"
+BALANCED = *COMMAND, "--quality", "balanced"
+"""This runs the network that OIDN does by default on noisy guides."""
 # A small process starts the command, since a child inherits its parent's peak memory.
 LAUNCHER = """
 import os, subprocess, sys, time

@@ -19,7 +19,7 @@ from denoise.formats import pfm
 from denoise_kernels.cpu import planner
 from denoise_kernels.cpu.workers import Workers
 from inputs import MODELS, PASSES, SIZES, panning, render, write_layered
-from measure import COMMAND, heading, process, race, race_processes, row, run_sections
+from measure import BALANCED, COMMAND, heading, process, race, race_processes, row, run_sections
 
 SELF = sys.executable, __file__, "--child"
 
@@ -137,7 +137,7 @@ def command(folder):
     heading("The whole command on PFM files", "Size", "oidnDenoise s", "MB", "Ours s", "MB", "Speed-up")
     paths = [folder / f"{name}.pfm" for name in "cgh"]
     theirs = peer.COMMAND, "-d", "cpu", "--hdr", paths[0], "--alb", paths[1], "--nrm", paths[2], "-o", folder / "a.pfm"
-    ours = *COMMAND, paths[0], "--albedo", paths[1], "--normal", paths[2], "-o", folder / "b.pfm", "--overwrite"
+    ours = *BALANCED, paths[0], "--albedo", paths[1], "--normal", paths[2], "-o", folder / "b.pfm", "--overwrite"
     for size in "4K", "1080p", "256x256":
         for path, image in zip(paths, render(SIZES[size]), strict=True):
             path.write_bytes(b"".join(pfm.encode(image)))
@@ -230,7 +230,7 @@ def folders(folder):
         write_layered(folder / "frame.exr", SIZES["1080p"], label == "multi-part")
         for count in counts:
             shots, clean = _sequence(folder, folder / "frame.exr", count), folder / "clean"
-            seconds, mb, cpu = process(*COMMAND, shots, "-o", clean)
+            seconds, mb, cpu = process(*BALANCED, shots, "-o", clean)
             base = process(*SELF, "plain_loop", shots, clean)[0] if count == 10 else None
             versus = (f"{base:.1f}", f"{seconds:.1f}", f"{base / seconds:.2f}") if base else ("", f"{seconds:.1f}", "")
             row(label, count, *versus, f"{seconds / (cpu / thread_count(None)):.2f}", f"{mb:.0f}")
