@@ -133,9 +133,9 @@ class Denoiser:
         """Announce how many images of about one size are coming, so that `auto` can start a GPU for the first."""
         self._devices.expected_frames = max(0, images - 1)
 
-    def steps(self, dtype: np.dtype[np.generic], guide_count: int) -> list[Step]:
+    def steps(self, dtype: np.dtype[np.generic], guide_count: int, correlated: bool = False) -> list[Step]:
         """The networks that a colour image of this type goes through: prefilters for guides, then its own."""
-        return self._models.steps(dtype, guide_count)
+        return self._models.steps(dtype, guide_count, correlated=correlated)
 
     def close(self) -> None:
         """Cancel what was submitted, wait for a running call, then free the threads, the memory and the weights."""

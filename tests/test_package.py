@@ -16,9 +16,10 @@ def test_the_wheel_is_complete_and_denoises_a_sample_offline(tmp_path):
     packages = {name.partition("/")[0] for name in names if ".dist-info/" not in name}
     assert packages == {"denoise", "denoise_cli", "denoise_kernels", "denoise_weights"}
     assert {name.rpartition(".")[2] for name in names} >= {"wgsl", "zip", "tsv", "html", "typed"}
-    assert [name for name in names if name.endswith(".tza")] == [
-        f"denoise_weights/draft_{it}.tza" for it in ("hdr", "ldr")
-    ]
+    starts = [f"{it}_alb_nrm{size}" for it in ("rt_hdr", "rt_ldr") for size in ("", "_small")]
+    ours = ["correlation", "draft_hdr", "draft_ldr"]
+    ours += [f"{start}.correlated" for start in (*starts, *ours[1:])]
+    assert {name for name in names if name.endswith(".tza")} == {f"denoise_weights/{it}.tza" for it in ours}
 
     program = (
         "import sys, denoise, denoise_kernels, denoise_weights; "

@@ -9,7 +9,8 @@ WIDTH, HEIGHT = 160, 120
 SAMPLE_COUNTS = 1, 4, 16, 64, 1024
 REFERENCE = "reference"
 # Mitsuba splats each sample into every pixel under the filter. Cycles importance-samples its filter instead.
-FILTERS = {"mitsuba": ("box", "tent", "gaussian", "mitchell"), "cycles": ("blackman-harris",)}
+# "wide" is a Gaussian with a sigma of one pixel, which is twice that of Mitsuba's own.
+FILTERS = {"mitsuba": ("box", "tent", "gaussian", "mitchell", "wide"), "cycles": ("blackman-harris",)}
 
 
 class Scene(NamedTuple):
@@ -27,6 +28,7 @@ SCENES = (
     Scene("marbles", "tune", "cycles", 2048),
     Scene("glassware", "report", "mitsuba", 4096),
     Scene("arcade", "report", "mitsuba", 4096),
+    Scene("garden", "report", "mitsuba", 4096),
     Scene("pelt", "report", "cycles", 2048, alpha=True),
     Scene("study", "report", "cycles", 2048),
 )

@@ -15,6 +15,7 @@ from cases import HEIGHT, WIDTH
 
 SAMPLES_PER_PASS = 64
 MAX_DEPTH = 7
+OWN_FILTERS = {"wide": {"type": "gaussian", "stddev": 1}}
 
 
 def render_missing(folder, scene):
@@ -31,7 +32,7 @@ def render_missing(folder, scene):
 def render(world, spp, seed, guides):
     """For each filter, an image whose channels are the colour and then the guides."""
     integrator = mi.load_dict({"type": "path", "max_depth": MAX_DEPTH})
-    filters = {name: mi.load_dict({"type": name}) for name in cases.FILTERS["mitsuba"]}
+    filters = {name: mi.load_dict(OWN_FILTERS.get(name, {"type": name})) for name in cases.FILTERS["mitsuba"]}
     sums = dict.fromkeys(filters, 0.0)
     for done in range(0, spp, SAMPLES_PER_PASS):
         position, values = trace(world, integrator, min(SAMPLES_PER_PASS, spp - done), (seed << 20) + done, guides)

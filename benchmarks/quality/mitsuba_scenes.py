@@ -132,3 +132,27 @@ def arcade(rng):
         ball([0.7, 0.35, -1], 0.35, metal("Au", 0.25)),
         ball([0.7, 0.45, 3.5], 0.15, plastic([0.7, 0.1, 0.3])),
     ]
+
+
+def garden(rng):
+    """A low sun through leaves, which dapples a wall and the ground, with a string of small lamps and a glass ball."""
+    leaves = [
+        panel(rng.uniform([-6, 2.8, -0.5], [-2.8, 4.5, 4.5]).tolist(), rng.normal(size=3).tolist(), [0.06, 0.1])
+        for _ in range(1300)
+    ]
+    bulbs = [
+        ball([x, 1.35 + 0.12 * x * x, -0.9], 0.02, matte(0))
+        | {"emitter": {"type": "area", "radiance": rgb([60, 40, 18])}}
+        for x in np.arange(-1.6, 1.7, 0.4)
+    ]
+    return [
+        camera([0.3, 1.3, 4], [0, 0.7, 0], 48),
+        {"type": "directional", "direction": [0.7, -0.75, -0.5], "irradiance": rgb([3, 2.6, 2])},
+        {"type": "constant", "radiance": rgb([0.15, 0.19, 0.27])},
+        panel([0, 0, 0], [0, 1, 0], [8, 8], bsdf=matte([0.55, 0.52, 0.45])),
+        panel([0, 1.5, -1.5], [0, 0, 1], [4, 1.5], bsdf=matte([0.75, 0.62, 0.55])),
+        box([-0.9, 0.3, 0.2], [0.45, 0.3, 0.3], matte(mosaic(rng, [0.6, 0.35, 0.2], 12)), 20),
+        ball([0.8, 0.4, 0.5], 0.4, GLASS),
+        *leaves,
+        *bulbs,
+    ]

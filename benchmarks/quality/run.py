@@ -100,6 +100,7 @@ def report_against_blender(folder, split, every_case):
 
 def report(folder, rendered, split, every_case):
     import animations
+    import correlated
     import draft
     import light_passes
     import scoring
@@ -115,6 +116,7 @@ def report(folder, rendered, split, every_case):
         tables.print_summary(stills, split)
         if every_case:
             tables.print_cases(stills)
+        correlated.print_table(folder, rendered, oidn)
         if moving := animations.score_all(folder, split, oidn, scratch):
             animations.print_table(moving)
         light_passes.print_table(folder, split)

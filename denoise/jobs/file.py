@@ -28,6 +28,7 @@ from ..lights.parts import denoise_in_parts
 from ..models.modes import MODES
 from ..notices import Notice
 from ..options import Options
+from ..pipeline.repairs.correlated import CORRELATED
 from ..pipeline.repairs.defocus import TOO_SHARP
 from ..progress import Monitor, ProgressCallback
 from .passes import Passes
@@ -113,10 +114,10 @@ class FileJob:
             parts = self._parts[inputs.target]
             if with_passes:  # The noisy beauty is read again, since holding it for three frames would cost more.
                 passes = Passes(self._render, self._render.inputs(inputs.target))
-                result, lights = self._with_passes(passes, monitor.part(share, 1), result)
+                result, lights, _ = self._with_passes(passes, monitor.part(share, 1), result)
                 self._render.release()
         elif with_passes:
-            result, lights = self._with_passes(passes, monitor, None)
+            result, lights, parts = self._with_passes(passes, monitor, None)
         elif passes.wanted(self._denoiser.options):
             result, parts = self._in_parts(passes, monitor)
         else:
@@ -127,7 +128,8 @@ class FileJob:
             result = numbers_of(result, SampleFormat(inputs.color.dtype))
         guided = inputs.albedo and TOO_SHARP not in self._notices[earlier:]
         used = [guide.label if guide and guided else None for guide in (inputs.albedo, inputs.normal)]
-        model = self._denoiser.steps(color.dtype, sum(map(bool, used)))[-1].model.name
+        correlated = self._denoiser.options.noise == "correlated" or CORRELATED in self._notices[earlier:]
+        model = self._denoiser.steps(color.dtype, sum(map(bool, used)), correlated)[-1].model.name
         for origin, layer, image in (source, destination, result), *((it, it, image) for it, image in lights.items()):
             self._results[layer] = aligned(image, source.window, layer.window)
             self._layers.append(
@@ -145,10 +147,10 @@ class FileJob:
 
     def _with_passes(
         self, passes: Passes, monitor: Monitor, steadied: Array | None
-    ) -> tuple[Array, dict[Layer, Array]]:
+    ) -> tuple[Array, dict[Layer, Array], tuple[str, ...]]:
         images = passes.read(names.of_use(passes.layers))
-        result, lights = split.denoise_split(self._denoiser, passes.beauty, images, monitor, steadied)
-        return result, {passes.layers[name]: image for name, image in lights.items()}
+        result, lights, parts = split.denoise_split(self._denoiser, passes.beauty, images, monitor, steadied)
+        return result, {passes.layers[name]: image for name, image in lights.items()}, parts
 
     def encode(self) -> Pieces:
         with write_errors(self.output), memory_errors(self._picture.path):

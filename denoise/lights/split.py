@@ -27,6 +27,8 @@ class Split(NamedTuple):
     beauty: Array
     passes: dict[str, Array]
     """Those that changed."""
+    parts: tuple[str, ...]
+    """The beauty was taken apart by these passes."""
 
 
 def check_options(options: Options) -> None:
@@ -60,9 +62,10 @@ def denoise_split(
     clean = steadied
     if clean is None:
         clean = denoise_in_parts(denoiser, beauty, lights, monitor.part(share, first * share), guides)
+    parts = lights.names
     del lights
     if not denoiser.options.strength:
-        return Split(clean, {})
+        return Split(clean, {}, parts)
 
     beauty_is_free = steadied is None and plan.sums
     uncertainties = {0: uncertainty(compute, terms[0].image, clean[..., :3])} if beauty_is_free else {}
@@ -91,7 +94,7 @@ def denoise_split(
     if mask is not None:
         for result, given in ((clean, noisy), *((result, sources[name]) for name, result in results.items())):
             keep_outside(mask, result, given)
-    return Split(clean, results)
+    return Split(clean, results, parts)
 
 
 def check_passes(noisy: Array, passes: dict[str, Array]) -> None:

@@ -20,6 +20,7 @@ from .modes import MODES, official_name
 from .oidn_unet import build_network, with_inputs
 
 INPUTS = "colour alone", "colour and albedo", "colour, albedo and normal"
+GUIDED = "", " with albedo", " with both guides"
 
 
 class Model(NamedTuple):
@@ -37,6 +38,9 @@ class Step(NamedTuple):
 
     mode: str
     model: Model
+    correlated: float = 0
+    """This share of the result comes from a model for correlated noise: `model` if it is 1, and otherwise `second`."""
+    second: Model | None = None
 
 
 @contextmanager
@@ -70,6 +74,13 @@ def draft_weights(mode: str, guide_count: int = 2) -> bytes:
     return tza.write(with_inputs(tza.read(builtin.read(name), name), 3 + 3 * guide_count))
 
 
+def correlated_weights(start: bytes, name: str, guide_count: int) -> bytes:
+    """Our trained difference, added to the file of that name. Like the draft model, it learnt with guides missing."""
+    tensors, difference = tza.read(start, name), tza.read(builtin.read(builtin.difference_name(name)), name)
+    summed = {key: tensor.astype(np.float32) + difference[key] for key, tensor in tensors.items()}
+    return tza.write(with_inputs(summed, 3 + 3 * guide_count))
+
+
 def named_weights(name: str, mode: str, progress: store.DownloadProgress | None) -> bytes:
     """A file, or if there is none so called, an official file with or without its extension, or "draft"."""
     official = name.removesuffix(".tza") + ".tza"
@@ -99,23 +110,31 @@ class Models:
 
     def _adopt(self, data: bytes, name: str) -> None:
         self.custom, self._custom_identity = parse_model(data, name), catalogue.identify(data)
+        if self._options.noise == "correlated":
+            raise OptionError(f"noise 'correlated' runs a model of our own in place of {name}; drop noise, or weights")
         if self._custom_identity is None and self._options.mode == "auto":
             raise OptionError(
                 f"{name}: a .tza file does not record the curve that it was trained with; give its mode "
                 f"({', '.join(MODES)})"
             )
 
-    def steps(self, dtype: np.dtype[np.generic], guide_count: int, prefiltered: bool = False) -> list[Step]:
+    def steps(
+        self, dtype: np.dtype[np.generic], guide_count: int, prefiltered: bool = False, correlated: float = 0
+    ) -> list[Step]:
+        """`correlated` is the share of the result that is to come from the model for correlated noise."""
         options = self._options
         mode = options.mode if options.mode != "auto" else "hdr" if dtype.kind == "f" else "srgb"
         if guide_count and not MODES[mode].guided:
             raise ImageError(f"mode {mode!r} takes no guides; give the one image that is to be denoised")
+        if correlated == 1:  # The prefilters would leave such noise in the guides, and this model knows it.
+            return [Step("hdr" if mode == "lightmap" else mode, self.correlated(mode, guide_count), 1)]
         guides = "clean" if prefiltered else options.guides
         if guides == "auto":
             pays = options.quality in ("high", "best") and guide_count == 2 and self.custom is None
             guides = "prefilter" if pays and not options.exact else "noisy"
         roles = ("albedo", "normal")[:guide_count] if guides == "prefilter" else ()
-        main = Step(mode, self.main(mode, guide_count, guides != "noisy"))
+        second = self.correlated(mode, guide_count) if correlated else None
+        main = Step(mode, self.main(mode, guide_count, guides != "noisy"), correlated, second)
         return [*map(self.step, roles), main]
 
     def step(self, role: str) -> Step:
@@ -141,9 +160,23 @@ class Models:
             )
         return self.custom
 
+    def correlated(self, mode: str, guide_count: int) -> Model:
+        """The model for correlated noise. It has no large size, and modes without one borrow that of a like range."""
+        family, quality = "hdr" if MODES[mode].encoding.unbounded else "ldr", self._options.quality
+        draft = quality == "draft"
+        start = draft_name(family) if draft else official_name(family, 2, False, quality)
+        name = builtin.difference_name(start) + GUIDED[guide_count]
+        if name not in self._official:
+            with weight_errors():
+                data = (
+                    builtin.read(start) if draft else store.obtain(start, self._folder, self._options.download_progress)
+                )
+                self._official[name] = parse_model(correlated_weights(data, start, guide_count), name)
+        return self._official[name]
+
     def official(self, mode: str, guide_count: int = 0, clean_guides: bool = False) -> Model:
         if self._options.quality == "draft":
-            name = draft_name(mode) + ("", " with albedo", " with both guides")[guide_count]
+            name = draft_name(mode) + GUIDED[guide_count]
             if name not in self._official:
                 self._official[name] = parse_model(draft_weights(mode, guide_count), name)
             return self._official[name]

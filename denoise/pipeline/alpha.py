@@ -17,7 +17,6 @@ from ..devices.compute import Compute, Pixel
 from .color import denoise_color
 from .evidence import Evidence
 from .plan import plan_color
-from .repairs import subgrids
 from .repairs.filling import Mask, filled, find_sources
 from .repairs.strength import blended
 from .runner import NetworkRunner
@@ -68,11 +67,8 @@ def denoise_with_alpha(
     result: Operand,
     mask: Mask | None,
     straight: bool,
-) -> float:
-    """Fill `result`, and return the `sharing` of the colour's plan.
-
-    Straight colour is multiplied by alpha first, and divided by the denoised alpha afterwards.
-    """
+) -> None:
+    """Fill `result`. Straight colour is multiplied by alpha first, and divided by the denoised alpha afterwards."""
     compute, (linear_runner, curve) = runner.compute, _in_linear_light(runner)
     first, source, target, shown = runner.part(0, 0.5), color, result, mask
     if straight:
@@ -85,14 +81,13 @@ def denoise_with_alpha(
                 True if mask is None else mask.inside
             )
             shown = Mask(compute, solid) if solid.any() else mask
-    sharing = denoise_color(first, plan_color(first, source, guides, shown), target).sharing
-    alpha = _denoised(replace(linear_runner.part(0.5, 1), region=None), coverage, guides, sharing)
+    denoise_color(first, plan_color(first, source, guides, shown), target)
+    alpha = _denoised(replace(linear_runner.part(0.5, 1), region=None), coverage, guides)
     compute(_copied, [alpha], [alpha_of(result.image)], runner.region)
     if straight:
         compute(
             _straightened, [target, alpha, color, coverage.alpha, mask and mask.inside, curve], [result], runner.region
         )
-    return sharing
 
 
 def _in_linear_light(runner: NetworkRunner) -> tuple[NetworkRunner, Curve]:
@@ -105,7 +100,7 @@ def _in_linear_light(runner: NetworkRunner) -> tuple[NetworkRunner, Curve]:
     return replace(runner, step=runner.step._replace(mode="ldr")), pixels.SRGB
 
 
-def _denoised(runner: NetworkRunner, coverage: Coverage, guides: Sequence[Operand], sharing: float) -> Operand:
+def _denoised(runner: NetworkRunner, coverage: Coverage, guides: Sequence[Operand]) -> Operand:
     noisy, soft = coverage
     spots = [np.flatnonzero(soft.any(axis=axis)) for axis in (1, 0)]
     if not spots[0].size:
@@ -113,7 +108,7 @@ def _denoised(runner: NetworkRunner, coverage: Coverage, guides: Sequence[Operan
     window = tuple(slice(max(at[0] - CONTEXT, 0), at[-1] + CONTEXT + 1) for at in spots)
     window = np.s_[:, :] if runner.options.wrap else window
     crop, guides = noisy.cut(window), [fetched(guide.cut(window)) for guide in guides]
-    clean = subgrids.denoised(runner, crop, guides, SCALE, sharing)
+    clean = runner.denoised([crop, *guides], SCALE)
     changes = np.empty_like(clean)
     runner.compute(_bounded, [crop, clean, soft[window], float(runner.options.strength)], [clean, changes])
     if changes.sum() < LEAST_CHANGE * np.count_nonzero(soft):

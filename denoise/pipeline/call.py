@@ -34,6 +34,7 @@ from .diagnosis import describe
 from .evidence import Evidence
 from .guides import ROLES, filled_outside, prefiltered, screened
 from .plan import plan_color, settled
+from .repairs.correlated import CORRELATED, correlated_share
 from .repairs.defocus import TOO_SHARP, guides_are_too_sharp
 from .repairs.filling import Mask
 from .runner import NetworkRunner
@@ -133,7 +134,7 @@ class Call:
         return self._output.result()
 
     def fill_stepwise(self, regions: Iterator[Region]) -> Iterator[Region]:
-        """One region a step, from one plan. A picture with soft alpha, or that takes several runs, is one step."""
+        """One region a step, from one plan. A picture with soft alpha, or with negative light, is one step."""
         if self._fresh or not self._direct:
             raise ImageError("steps need an `out` in native byte order that shares no memory with the inputs")
         return self._steps(regions)
@@ -151,7 +152,7 @@ class Call:
             yield self.region
             return
         plan = settled(runner, plan_color(runner, color, guides, self._mask), result)
-        for region in [self.region] if plan.several_runs else regions:
+        for region in [self.region] if plan.negative else regions:
             denoise_color(replace(runner, region=region), plan, result)
             self._keep_alpha(result.image, region)
             self._keep_masked(result.image, region)
@@ -227,7 +228,9 @@ class Call:
             if color.image.size and guides_are_too_sharp(compute, color, guides[0]):
                 monitor.note(*TOO_SHARP)
                 guides = []
-        *prefilters, main = self._models.steps(self._color.dtype, len(guides), self._prefiltered)
+        if (correlated := self._correlated_share()) > 0.5 and options.noise == "auto":
+            monitor.note(*CORRELATED)
+        *prefilters, main = self._models.steps(self._color.dtype, len(guides), self._prefiltered, correlated)
         turns, evidence = turns_for(options), self._evidence._replace(guides=tuple(guides))
         judged = bool(prefilters) and options.guides == "auto"
         trust = trust_in_guides(compute, evidence) if judged else 0.0
@@ -241,25 +244,41 @@ class Call:
         shared = evidence._replace(variances=Evidence().variances)
         return ReadyGuides(guides, main, turns, shared, len(prefilters)), len(prefilters) * share
 
+    @property
+    def _is_render(self) -> bool:
+        """Whether the colour is a picture that we may repair, rather than a guide, a lightmap or `exact`."""
+        options = self._options
+        return not options.exact and (options.mode == "auto" or MODES[options.mode].guided)
+
+    @property
+    def _uses_alpha(self) -> bool:
+        return self._options.alpha == "denoise" and self._is_render and self._color.shape[2:] == (4,)
+
+    def _correlated_share(self) -> float:
+        if self._options.noise != "auto" or not self._is_render or self._models.custom:
+            return float(self._options.noise == "correlated")
+        masks = [] if self._mask is None else [self._mask.inside.view(np.uint8)]
+        hiding = [self._color[..., 3]] if self._uses_alpha and self._straight else []
+        return correlated_share(plain(self._color), *masks, *hiding)
+
     def _coverage(self, runner: NetworkRunner) -> alpha.Coverage | None:
-        wanted = self._options.alpha == "denoise" and not self._options.exact and MODES[runner.step.mode].guided
-        if not wanted or self._color.shape[2:] != (4,):
-            return None
-        return alpha.find_coverage(runner.compute, self._color, self._straight, self._mask)
+        return (
+            alpha.find_coverage(runner.compute, self._color, self._straight, self._mask) if self._uses_alpha else None
+        )
 
     def _denoise(
         self, runner: NetworkRunner, guides: list[Operand], coverage: alpha.Coverage | None, result: Operand
     ) -> None:
         color = self._operand(self._color, runner.step.mode)
         if coverage:
-            sharing = alpha.denoise_with_alpha(runner, color, coverage, guides, result, self._mask, self._straight)
+            alpha.denoise_with_alpha(runner, color, coverage, guides, result, self._mask, self._straight)
         else:
             self._keep_alpha(result.image, self.region)
-            sharing = denoise_color(runner, plan_color(runner, color, guides, self._mask), result).sharing
+            denoise_color(runner, plan_color(runner, color, guides, self._mask), result)
         self._keep_masked(result.image, self.region)
         if not self._options.exact and self._notices is not None:
             before, after = (sample_of(image.cut(self.region.slices)) for image in (color, result))
-            describe(runner, before, after, sharing)
+            describe(runner, before, after)
 
     def _keep_alpha(self, result: Array, region: Region) -> None:
         if self._color.shape[2:] == (4,):

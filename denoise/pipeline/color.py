@@ -7,7 +7,6 @@ from ..arrays.checks import Array, empty_beside, on_host
 from ..arrays.samples import FLOATS, Operand
 from ..devices.compute import Pixel
 from .plan import ColorPlan, plan_repairs
-from .repairs import subgrids
 from .repairs.detail import REACH, kept_share, wrapped_share
 from .repairs.glare import CEILING, mixed, under_glare
 from .repairs.negative import subtract_negative_light
@@ -15,12 +14,12 @@ from .repairs.strength import blended
 from .runner import NetworkRunner
 
 
-def denoise_color(runner: NetworkRunner, plan: ColorPlan, result: Operand) -> ColorPlan:
-    """Fill the runner's region of `result`, and return the plan that held."""
+def denoise_color(runner: NetworkRunner, plan: ColorPlan, result: Operand) -> None:
+    """Fill the runner's region of `result`."""
     earlier = runner.part(0, 1).grown(REACH) if plan.detail else runner.part(0, 1)
-    if plan.flat or plan.several_runs:
+    if plan.flat or plan.negative:
         _finish(runner, plan, _denoised_in_steps(earlier, plan), result)
-        return plan
+        return
     channels = runner.compute.channels(plan.color)
     alike = channels == runner.compute.channels(result) and on_host(plan.color.image) == on_host(result.image)
     direct = alike and runner.options.strength == 1 and not (plan.charts or plan.glare or plan.detail)
@@ -28,10 +27,9 @@ def denoise_color(runner: NetworkRunner, plan: ColorPlan, result: Operand) -> Co
     target = result if direct else Operand(empty_beside(plan.color.image, shape, FLOATS.dtype), FLOATS)
     survey = (runner if direct else earlier).run([plan.source, *plan.guides], target, plan.scale, plan.peaks)
     if plan.refuted_by(survey):
-        return denoise_color(runner, plan_repairs(runner, plan.color, plan.guides, None), result)
-    if not direct:
+        denoise_color(runner, plan_repairs(runner, plan.color, plan.guides, None), result)
+    elif not direct:
         _finish(runner, plan, target, result)
-    return plan
 
 
 def _denoised_in_steps(runner: NetworkRunner, plan: ColorPlan) -> Operand:
@@ -42,7 +40,7 @@ def _denoised_in_steps(runner: NetworkRunner, plan: ColorPlan) -> Operand:
     assert scale
 
     def denoised(part: NetworkRunner, image: Operand) -> Array:
-        return subgrids.denoised(part, image, plan.guides, scale, plan.sharing)
+        return part.denoised([image, *plan.guides], scale)
 
     if not plan.negative:
         return Operand(denoised(runner, color), FLOATS)

@@ -1,13 +1,11 @@
 """What small samples of a picture show: before the work, what it needs, and afterwards, how little was done."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays.checks import Array
 from ..arrays.samples import Operand, middle, sample_of
-from .repairs.correlated import assess
 from .runner import NetworkRunner
 
 DIMMEST_MIDDLE = 1e-5
@@ -26,8 +24,6 @@ class Diagnosis(NamedTuple):
     """The usual size of a sample, in a mode for light of any brightness."""
     out_of_range: bool = False
     """A mode for 0..1 was given a picture that would come out largely white."""
-    sharing: float = 0
-    """This is how much of each pixel's noise lies in each neighbour."""
 
     @property
     def dim(self) -> bool:
@@ -35,10 +31,10 @@ class Diagnosis(NamedTuple):
 
     @property
     def ordinary(self) -> bool:
-        return not (self.grey or self.flat or self.dim or self.out_of_range or self.sharing)
+        return not (self.grey or self.flat or self.dim or self.out_of_range)
 
 
-def diagnose(runner: NetworkRunner, color: Operand, guides: Sequence[Operand]) -> Diagnosis:
+def diagnose(runner: NetworkRunner, color: Operand) -> Diagnosis:
     if runner.options.exact:
         return Diagnosis()
     sample = sample_of(color, 16)
@@ -48,22 +44,18 @@ def diagnose(runner: NetworkRunner, color: Operand, guides: Sequence[Operand]) -
         flat=bool((sample == sample[0, 0]).all()),
         middle=middle(sample) if runner.unbounded else 0,
         out_of_range=for_unit_range and bool(np.mean(sample > 1.05) > OUT_OF_RANGE_SHARE),
-        sharing=assess(runner, [color, *guides]),
     )
 
 
-def describe(runner: NetworkRunner, before: Array, after: Array, sharing: float) -> None:
+def describe(runner: NetworkRunner, before: Array, after: Array) -> None:
     """Leave notices about the outcome, from the same sample of the input and of the result."""
-    note = runner.monitor.note
-    if sharing and runner.options.noise == "auto":
-        note("correlated-noise", "neighbouring pixels share their noise, so it was removed on sub-grids first")
     with np.errstate(all="ignore"):
         sizes = abs(before) + abs(after)
         changed = (2 * abs(after - before) > LITTLE_CHANGE * (sizes + 0.05 * middle(sizes)))[np.isfinite(sizes)]
     varied = (before != before[0, 0]).any()
     if varied and np.count_nonzero(changed) < 0.01 * changed.size and runner.options.strength == 1:
-        note(
+        runner.monitor.note(
             "little-removed",
             "almost nothing was removed: the picture is nearly clean, or its grain is not render noise, as in a "
-            "photograph or a JPEG. If it is a render with a wide pixel filter, set noise to 'correlated'",
+            "photograph or a JPEG. If render noise remains, set noise to 'correlated'",
         )

@@ -35,8 +35,6 @@ BYTE_MAX = 255.0
 class ColorPlan:
     color: Operand
     guides: Sequence[Operand]
-    sharing: float
-    """Above zero, neighbouring pixels share their noise, and it is removed on sub-grids first."""
     scale: float | None
     """`None` leaves it to the exposure pass."""
     peaks: PeakRange | None = None
@@ -59,24 +57,20 @@ class ColorPlan:
         """What the network reads."""
         return self.dimmed or self.color
 
-    @property
-    def several_runs(self) -> bool:
-        return self.negative or self.sharing > 0
-
     def refuted_by(self, survey: Survey | None) -> bool:
         return self.peaks is not None and self.peaks.excludes(survey)
 
 
 def plan_color(runner: NetworkRunner, color: Operand, guides: Sequence[Operand], mask: Mask | None) -> ColorPlan:
     """An ordinary picture goes to the network as it is, without a look at every pixel."""
-    if mask is not None or not (diagnosis := diagnose(runner, color, guides)).ordinary:
+    if mask is not None or not (diagnosis := diagnose(runner, color)).ordinary:
         return plan_repairs(runner, color, guides, mask)
     sure = runner.options.exact or (not runner.unbounded and color.stored.dtype.kind == "u")
     # Glare is not worth taking an image off its GPU for.
     glare = GLARE * diagnosis.middle if diagnosis.middle and on_host(color.image) else BRIGHTEST_PEAK
     peaks = PeakRange(DIMMEST_PEAK if runner.unbounded else 0, min(glare, BRIGHTEST_PEAK))
     detail = plan_detail(runner, color, diagnosis.middle)
-    return ColorPlan(color, guides, diagnosis.sharing, runner.options.scale, None if sure else peaks, detail=detail)
+    return ColorPlan(color, guides, runner.options.scale, None if sure else peaks, detail=detail)
 
 
 def plan_repairs(runner: NetworkRunner, color: Operand, guides: Sequence[Operand], mask: Mask | None) -> ColorPlan:
@@ -90,24 +84,24 @@ def plan_repairs(runner: NetworkRunner, color: Operand, guides: Sequence[Operand
         charts = find_charts(runner.compute, color, mask.inside, bad.limit)
     if mask is not None or bad.holes or bad.overflowed:
         color = Operand(mended(runner.compute, color, bad, mask, charts), FLOATS)
-    diagnosis = diagnose(runner, color, guides)
+    diagnosis = diagnose(runner, color)
     if diagnosis.flat and not any(runner.compute.totals(_differs_from_corner, [color])):
         if not sample_of(color, 1).any():
             runner.monitor.note("all-black", "the colour is all black, so it had no noise to remove")
-        return ColorPlan(color, guides, 0, 1.0, flat=True, charts=charts)
+        return ColorPlan(color, guides, 1.0, flat=True, charts=charts)
     if diagnosis.grey and not any(runner.compute.totals(_has_hue, [color])):
         color = color.cut(np.s_[..., :1])
     middle = (runner.unbounded and middle_of(color)) or 1.0
-    detail = plan_detail(runner, color, diagnosis.middle or middle, diagnosis.sharing > 0, measured=charts is None)
+    detail = plan_detail(runner, color, diagnosis.middle or middle, measured=charts is None)
     if not runner.unbounded:
         scale = runner.options.scale or _fitting(runner, color, diagnosis)
-        return ColorPlan(color, guides, diagnosis.sharing, scale, detail=detail)
+        return ColorPlan(color, guides, scale, detail=detail)
     survey = _survey(runner, color, guides, middle)
     scale, glare = runner.options.scale or survey.scale, survey.peak > GLARE * (diagnosis.middle or middle)
     negative = bad.negative > 0 and has_negative_light(runner.compute, color, scale)
     # A splatted firefly covers as many pixels as a lamp.
-    dimmed = with_dimmed_lamps(runner.compute, color, scale) if glare and not diagnosis.sharing else None
-    plan = ColorPlan(color, guides, diagnosis.sharing, scale, charts=charts, detail=detail)
+    dimmed = with_dimmed_lamps(runner.compute, color, scale) if glare and runner.step.correlated < 0.5 else None
+    plan = ColorPlan(color, guides, scale, charts=charts, detail=detail)
     return replace(plan, negative=negative, glare=glare, dimmed=dimmed)
 
 

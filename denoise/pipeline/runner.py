@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from denoise_kernels.backend import SURVEY_ONLY, Border, Frame, PeakRange, Survey
 from denoise_kernels.expressions import Expr
 from denoise_kernels.regions import Region, Span
 
-from ..arrays.checks import color_channels, empty_beside, native
+from ..arrays.checks import Array, color_channels, empty_beside, native
 from ..arrays.samples import FLOATS, Operand
 from ..devices.choice import DeviceChoice
 from ..devices.compute import Compute, Pixel
@@ -28,9 +30,6 @@ class NetworkRunner:
     region: Region | None = None
     """The only part of the result that is wanted."""
     timings: dict[str, float] | None = None
-    mirrored: bool = True
-    wrapped: bool = True
-    """Whether the `wrap` option applies."""
     turns: tuple[Turn, ...] = (UPRIGHT,)
     """The result is the mean of one run in each of these."""
     evidence: Evidence = Evidence()  # noqa: RUF009
@@ -61,6 +60,12 @@ class NetworkRunner:
         assert survey
         return survey
 
+    def denoised(self, images: Sequence[Operand], scale: float) -> Array:
+        """New float32 values, from images on the host. They are zero outside the region."""
+        result = (np.zeros if self.region else np.empty)(color_channels(images[0].image).shape, np.float32)
+        self.run(images, Operand(result, FLOATS), scale)
+        return result
+
     def run(
         self,
         images: Sequence[Operand],
@@ -73,8 +78,8 @@ class NetworkRunner:
 
         With `peaks` and `flagging`, the exposure pass makes the bins of bad samples stand out.
         """
-        if self.turns != (UPRIGHT,):
-            return self._run_turned(images, result, scale, peaks, flagging)
+        if self.turns != (UPRIGHT,) or self.step.second:
+            return self._run_mixed(images, result, scale, peaks, flagging)
         options, inputs = self.options, tuple(color_channels(native(image)) for image, _ in images)
         arithmetic = coding(
             self.step.mode,
@@ -83,8 +88,8 @@ class NetworkRunner:
             result.stored,
             flagging and peaks is not None,
         )
-        wrap = options.wrap if self.wrapped and options.wrap else ""
-        plain = Border.MIRROR if wrap or (self.mirrored and not options.exact) else Border.ZERO
+        wrap = options.wrap or ""
+        plain = Border.ZERO if options.exact else Border.MIRROR
         borders = Border.WRAP if "y" in wrap else plain, Border.WRAP if wrap else plain
         scale = 1.0 if scale is None and not self.unbounded else scale
         region = self.region and Region(*map(Span.clipped, self.region, inputs[0].shape))
@@ -93,11 +98,14 @@ class NetworkRunner:
         frame = Frame(inputs, color_channels(result.image), arithmetic, scale, borders, peaks, region, self.timings)
         return self.devices.run(self.step.model, frame, self.monitor.advance, self.monitor.notices)
 
-    def _run_turned(
+    def _run_mixed(
         self, images: Sequence[Operand], result: Operand, scale: float | None, peaks: PeakRange | None, flagging: bool
     ) -> Survey | None:
-        """The first run's survey serves the others too."""
-        shape, count = color_channels(result.image).shape, len(self.turns)
+        """The weighted mean of a run for each turn and model. The first run's survey serves the others too."""
+        mode, model, correlated, second = self.step
+        shares = [(model, 1 - correlated), (second, correlated)] if second else [(model, 1.0)]
+        runs = [(turn, Step(mode, model), share) for model, share in shares for turn in self.turns]
+        shape, count = color_channels(result.image).shape, len(runs)
         region = self.region and Region(*map(Span.clipped, self.region, shape))
         if region and min(span.size for span in region) <= 0:
             return None
@@ -106,8 +114,8 @@ class NetworkRunner:
             return Operand(empty_beside(result.image, shape, FLOATS.dtype), stored_as(self.step.mode, FLOATS.dtype))
 
         def run(number: int, target: Operand, scale: float | None, peaks: PeakRange | None) -> Survey | None:
-            turn, part = self.turns[number], self.part(number / count, (number + 1) / count)
-            runner = replace(part, turns=(UPRIGHT,), region=region and turn.region(region, shape))
+            (turn, step, _), part = runs[number], self.part(number / count, (number + 1) / count)
+            runner = replace(part, step=step, turns=(UPRIGHT,), region=region and turn.region(region, shape))
             return runner.run(list(map(turn.of, images)), turn.of(target), scale, peaks, flagging)
 
         mean, latest = (result, result) if count == 1 else (floats(), floats())
@@ -116,7 +124,8 @@ class NetworkRunner:
             return survey
         for number in range(1, count):
             run(number, latest, scale or (survey.scale if survey and self.unbounded else None), None)
-            self.compute(_mixed, [mean, latest, 1 / (number + 1)], [mean if number + 1 < count else result], region)
+            share = runs[number][2] / sum(weight for *_, weight in runs[: number + 1])
+            self.compute(_mixed, [mean, latest, share], [mean if number + 1 < count else result], region)
         return survey
 
 

@@ -61,14 +61,18 @@ class Trainer:
             torch.optim.Adam(model.biases.values(), fused=True),
         ]
 
-    def advance(self) -> float:
-        """One step, and its loss. The crops depend only on the seed and the step, so a resumed run is the same."""
-        recipe, late = self._recipe, self.step >= (1 - LATE_SHARE) * self._recipe.steps
-        last = self.step >= (1 - PRECISE_SHARE) * recipe.steps
-        side = LATE_SIDE if late else EARLY_SIDE
+    def batch(self) -> Sequence[torch.Tensor]:
+        """This step's `Crops`. They depend only on the seed and the step, so a resumed run is the same."""
+        recipe = self._recipe
+        side = LATE_SIDE if self.step >= (1 - LATE_SHARE) * recipe.steps else EARLY_SIDE
         rng, shape = np.random.default_rng([recipe.seed, self.step]), (BATCH_PIXELS // side**2, self._channels, side)
         batch = crops.random_crops(self._examples, rng, shape, self._mode, recipe.drop_guides)
-        inputs, targets, visibility = (torch.from_numpy(it).to(self._device) for it in batch)
+        return [torch.from_numpy(it).to(self._device) for it in batch]
+
+    def advance(self, batch: Sequence[torch.Tensor] | None = None) -> float:
+        """One step, and its loss."""
+        recipe, last = self._recipe, self.step >= (1 - PRECISE_SHARE) * self._recipe.steps
+        inputs, targets, visibility = batch or self.batch()
         outputs = self.model(inputs, torch.bfloat16 if recipe.bfloat16 and not last else torch.float32, self._leak)
         loss = _loss(outputs - targets, visibility, recipe.even_color)
         if not math.isfinite(value := loss.item()):

@@ -265,7 +265,7 @@ def test_blenders_noisy_image_is_the_input_and_combined_the_result(tmp_path, lay
     source = SAMPLES / "still_life_blender_denoised.exr"
     report = denoise_file(source, tmp_path / "out.exr", layer=layer)
     passes = ("Noisy Image", "RGB"), ("Denoising Albedo", "RGB"), ("Denoising Normal", "XYZ")
-    wanted = denoise(*(exr_layer(source, f"ViewLayer.{name}", channels) for name, channels in passes))
+    wanted = denoise(*(exr_layer(source, f"ViewLayer.{name}", channels) for name, channels in passes), max_samples=8)
     np.testing.assert_allclose(exr_layer(report.output, "ViewLayer.Combined"), wanted, rtol=2e-3, atol=1e-6)
 
 

@@ -195,6 +195,10 @@ def test_other_settings_leave_the_passes_out(tmp_path, options):
     assert report.layers[0].parts == ()
 
 
+def test_the_report_lists_the_parts_when_the_passes_are_denoised_too(tmp_path):
+    assert "Diffuse Direct" in denoise.denoise_file(STILL_LIFE, tmp_path / "o.exr", passes=True).layers[0].parts
+
+
 def test_strength_and_region(scene, split):
     color, passes, guides, _ = scene
     assert (

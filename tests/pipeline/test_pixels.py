@@ -205,13 +205,12 @@ def test_strength():
 def test_wrapped_edges_are_like_any_other_place(wrap, shift, options):
     images = [image[:96, :160] for image in cycles_render()]
     shift, options = (2 * shift[0], 2 * shift[1]), options | {"scale": 1.0}
-    tolerance = 1e-3 if options["noise"] == "independent" else 0.3  # the sharing is measured on another crop
     expected = np.roll(
         run(*(np.roll(image, shift, (0, 1)) for image in images), wrap=wrap, **options)[0], np.negative(shift), (0, 1)
     )
     seam = np.s_[:, [0, -1]]
     wrapped, plain = (abs(run(*images, wrap=it, **options)[0] - expected)[seam].mean() for it in (wrap, None))
-    assert wrapped < tolerance * plain
+    assert wrapped < 1e-3 * plain
 
 
 def charts(right_level):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import denoise
-from denoise.files import render
+from denoise.files import source
 from denoise.files.frames import renumbered
 from denoise.files.request import Request
 from denoise.files.siblings import Siblings
@@ -84,8 +84,8 @@ def test_numbers_that_change_their_length(name, numbers):
 
 def test_the_window_hands_each_job_the_file_that_it_has_read(monkeypatch):
     shot()
-    opened, open_picture, request = [], render.open_picture, Request(temporal=True)
-    monkeypatch.setattr(render, "open_picture", lambda path: (opened.append(path), open_picture(path))[1])
+    opened, open_picture, request = [], source.open_picture, Request(temporal=True)
+    monkeypatch.setattr(source, "open_picture", lambda path: (opened.append(path), open_picture(path))[1])
     frames, denoiser, results = file_window.Window(request), denoise.Denoiser(quality="high"), []
     for number, path in enumerate(paths := sorted(Path("in").iterdir()), 1):
         item = item_of(path, Path("out", path.name), number, Siblings(), temporal=True)

@@ -170,7 +170,7 @@ def test_what_is_wrong_is_named_before_any_training():
 
 def test_the_scene_generator_is_seeded_and_its_views_are_examples():
     for folder in "in", "again":
-        subprocess.run([sys.executable, ROOT / "tools/draft/render.py", folder, "1", "7"], check=True)
+        subprocess.run([sys.executable, ROOT / "tools/models/render_draft.py", folder, "1", "7"], check=True)
     np.testing.assert_array_equal(*(exr_layer(f"{folder}/00007.1spp.exr") for folder in ("in", "again")))
     (view,) = examples.find_views(Path("in"), print)
     errors = {

@@ -92,12 +92,10 @@ class Detail(NamedTuple):
     most_stars: float
 
 
-def plan_detail(
-    runner: NetworkRunner, color: Operand, middle: float, correlated: bool = False, measured: bool = True
-) -> Detail | None:
+def plan_detail(runner: NetworkRunner, color: Operand, middle: float, measured: bool = True) -> Detail | None:
     """Returns `None` if nothing would be kept, which a few rows show for most noisy pictures.
 
-    The roughness of `correlated` noise is no bound on it. Unless `measured`, the call's variance is not this colour's.
+    Unless `measured`, the call's variance is not this colour's.
     """
     options, evidence = runner.options, runner.evidence
     variance = evidence.variances[0] if measured else None
@@ -119,8 +117,8 @@ def plan_detail(
     samples = evidence.samples or QUIET_LIGHT_SAMPLES * ramp(noisy, *NOISY_SHARES) ** 2
     small = options.quality not in ("high", "best")
     error_share = min(((evidence.samples or 0) / SMALL_NETWORK_SAMPLES) ** 2, SMALL_NETWORK_ERROR) * small
-    bounding = None if correlated or not samples else albedo
     bump_error = (SMALL_BUMP_ERROR if small else BUMP_ERROR) ** 2 * (told if evidence.samples else 1.0)
+    bounding = None if runner.step.correlated or not samples else albedo  # Correlated noise may be smooth.
     few = 1 - evidence.sampled(64, 256) if evidence.samples else 0
     stars = MOST_STARS + few * (MOST_STARS_AT_FEW_SAMPLES - MOST_STARS)
     return Detail(

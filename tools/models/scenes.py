@@ -71,12 +71,12 @@ def walls(rng, indoors):
     return [wall._replace(uv=wall.uv * log_uniform(rng, 1, 14)) for wall in found]
 
 
-def furniture(rng):
+def furniture(rng, kinds):
     size = log_uniform(rng, 0.12, 0.7) * (log_uniform(rng, 0.15, 2, 3) if rng.random() < 0.4 else np.ones(3))
     upright = rng.random() < 0.7
     rotation = Rotation.from_euler("y", rng.uniform(0, 7)) if upright else Rotation.random(random_state=rng)
     centre = [rng.uniform(-2.6, 2.6), size[1] if upright else rng.uniform(0, 2), rng.uniform(-2.6, 2.6)]
-    item = SHAPES[rng.integers(len(SHAPES))](rng).placed(centre, size, rotation)
+    item = kinds[rng.integers(len(kinds))](rng).placed(centre, size, rotation)
     return item._replace(uv=item.uv * log_uniform(rng, 0.15, 2))
 
 
@@ -94,6 +94,32 @@ def lamp(rng, power):
     return mesh([body], emitter={"type": "area", "radiance": radiance, "sampling_weight": weight})
 
 
+def bulbs(rng):
+    """Lamps that are seen directly, from a fraction of a pixel to a few pixels across. Half of the scenes hide them."""
+    centres = rng.uniform([-2.6, 0.1, -2.6], [2.6, 2.2, 2.6], (rng.integers(2, 30), 3))
+    shown = rng.random() < 0.5
+    bodies = [
+        shapes.box().placed(centre - [0, 0 if shown else 12, 0], log_uniform(rng, 0.004, 0.06)) for centre in centres
+    ]
+    radiance = rgb(light_colour(rng) * log_uniform(rng, 1, 100))
+    return mesh(bodies, emitter={"type": "area", "radiance": radiance, "sampling_weight": 0.4 if shown else 1e-3})
+
+
+def projector(rng):
+    """It throws fine patterns of light on two scenes in five."""
+    power = log_uniform(rng, 0.5, 20) if rng.random() < 0.4 else 1e-6
+    origin = rng.uniform([-3.5, 2.5, -3.5], [3.5, 4.5, 3.5])
+    texels = np.indices((256, 256)) * rng.uniform(0.25, 1)
+    return {
+        "type": "projector",
+        "irradiance": bitmap(shapes.dapples(rng)[tuple(texels.astype(int) % shapes.TEXELS)] * light_colour(rng)),
+        "scale": float(power * 4),
+        "fov": float(rng.uniform(50, 110)),
+        "to_world": mi.ScalarTransform4f().look_at(origin.tolist(), rng.normal(0, 0.5, 3).tolist(), [0.1, 1, 0.1]),
+        "sampling_weight": float(power**0.5),
+    }
+
+
 def sky(rng, indoors):
     height = np.linspace(1, -1, 64)[:, None, None]
     zenith, horizon = light_colour(rng), light_colour(rng) * rng.uniform(0.3, 2)
@@ -105,15 +131,17 @@ def sky(rng, indoors):
     return {"type": "envmap", "bitmap": bitmap(texels * strength)["bitmap"], "sampling_weight": weight}
 
 
-def scene(rng):
+def scene(rng, intricate):
+    """An `intricate` scene may also have fur, small lamps and dappled light."""
     indoors, surfaces = rng.random() < 0.45, materials(rng)
     parts = [[shapes.square().placed([0, -9, 0], 1e-3)] for _ in surfaces]  # no mesh may be empty
     for wall in walls(rng, indoors):
         parts[rng.integers(WALL_MATERIALS)].append(wall)
     for _ in range(int(rng.uniform(10, 70))):
-        parts[rng.integers(len(parts))].append(furniture(rng))
+        parts[rng.integers(len(parts))].append(furniture(rng, SHAPES + [shapes.fur] * intricate))
     objects = [mesh(its, bsdf=bsdf) for its, bsdf in zip(parts, surfaces, strict=True)]
     objects += [lamp(rng, power) for power in (1, *log_uniform(rng, 0.003, 1, LAMPS - 1))]
+    objects += [bulbs(rng), projector(rng)] if intricate else []
     named = {f"object{n:02}": item for n, item in enumerate([*objects, sky(rng, indoors)])}
     return mi.load_dict({"type": "scene"} | named, parallel=False, optimize=False)
 

@@ -1,4 +1,4 @@
-"""Correlated noise and soft alpha, on real renders."""
+"""Soft alpha, on real renders."""
 
 import numpy as np
 import pytest
@@ -8,81 +8,6 @@ from denoise import metrics
 from denoise.devices import discovery
 from denoise.pipeline.runner import NetworkRunner
 from support import SAMPLES, cycles_render, display_psnr, exr_layer
-
-
-def mitsuba(name, normal):
-    path = SAMPLES / f"{name}.exr"
-    return exr_layer(path), exr_layer(path, "albedo"), exr_layer(path, normal, "XYZ")
-
-
-def gain_db(images, reference, **options):
-    """Over OIDN's result, with the notices' codes."""
-    notices = []
-    ours, theirs = denoise.denoise(*images, notices=notices, **options), denoise.denoise(*images, exact=True)
-    return display_psnr(ours, reference) - display_psnr(theirs, reference), [notice.code for notice in notices]
-
-
-def test_a_gaussian_filters_noise_is_removed_without_a_grid():
-    images, reference = mitsuba("mitsuba_balls", "nn"), exr_layer(SAMPLES / "mitsuba_balls.reference.exr")
-    gain, codes = gain_db(images, reference)
-    assert gain > 3.5 and codes == ["correlated-noise"]
-    assert gain_db(images, reference, noise="independent")[0] < 0.5
-    error = metrics.display(denoise.denoise(*images)) - metrics.display(reference)
-    assert np.ptp([error[y:84:2, x::2].mean() for y, x in np.ndindex(2, 2)]) < 0.003
-
-
-def test_an_enlarged_render_is_denoised():
-    def enlarged(image):
-        return image.repeat(2, 0).repeat(2, 1)
-
-    images, reference = (
-        map(enlarged, mitsuba("mitsuba_box", "sh_normal")),
-        exr_layer(SAMPLES / "mitsuba_box.reference.exr"),
-    )
-    gain, codes = gain_db(list(images), enlarged(reference))
-    assert gain > 3 and codes == ["correlated-noise"]
-
-
-def test_the_crop_is_found_in_an_empty_sky():
-    frames = [np.zeros((700, 900, 3), np.float32) + sky for sky in np.float32([[0.3, 0.5, 0.9], [1, 1, 1], [0, 0, 0]])]
-    for frame, image in zip(frames, mitsuba("mitsuba_balls", "nn"), strict=True):
-        frame[560:645, 70:220] = image
-    notices = []
-    denoise.denoise(*frames, quality="fast", notices=notices)
-    assert "correlated-noise" in [notice.code for notice in notices]
-
-
-@pytest.mark.parametrize("name", ["still_life", "fur", "mitsuba_box"])
-@pytest.mark.parametrize("count", [1, 3])
-def test_independent_noise_is_not_mistaken(name, count):
-    images = mitsuba(name, "sh_normal") if name == "mitsuba_box" else cycles_render(name)
-    gain, codes = gain_db(images[:count], exr_layer(SAMPLES / f"{name}.reference.exr"))
-    assert gain > -0.11 and not codes
-
-
-@pytest.mark.parametrize("prefiltered", [False, True])
-def test_texture_is_not_mistaken_in_any_crop(prefiltered):
-    color, *guides = cycles_render()
-    guides, notices = denoise.Denoiser().prefilter(*guides).images if prefiltered else guides, []
-    for top, left in np.ndindex(3, 6):
-        denoise.denoise(*(image[18 * top :, 20 * left :][:60, :70] for image in (color, *guides)), notices=notices)
-    denoise.denoise(color, *guides, notices=notices)
-    assert "correlated-noise" not in [notice.code for notice in notices]
-
-
-@pytest.mark.parametrize("count", [1, 2])
-def test_without_both_guides_it_is_only_suspected(count):
-    images, reference = mitsuba("mitsuba_balls", "nn")[:count], exr_layer(SAMPLES / "mitsuba_balls.reference.exr")
-    gain, codes = gain_db(images, reference)
-    assert gain < 0.5 and "correlated-noise" not in codes and (count == 2 or "correlated-suspected" in codes)
-    assert gain_db(images, reference, noise="correlated")[0] > 1
-
-
-def test_one_image_does_not_affect_the_next():
-    with denoise.Denoiser(device="cpu") as denoiser:
-        before = denoiser(*cycles_render())
-        denoiser(*mitsuba("mitsuba_balls", "nn"))
-        np.testing.assert_array_equal(denoiser(*cycles_render()), before)
 
 
 @pytest.fixture(scope="module")

@@ -85,6 +85,18 @@ def foliage(rng):
     return Mesh(points.reshape(-1, 3), rng.random((3 * count, 2)), np.arange(3 * count).reshape(-1, 3))
 
 
+def fur(rng):
+    """A ball with strands that are thinner than a pixel."""
+    count, length, width = rng.integers(1500, 6000), rng.uniform(0.2, 0.9), rng.uniform(0.004, 0.02)
+    outward = rng.normal(size=(count, 1, 3))
+    outward /= np.linalg.norm(outward, axis=2, keepdims=True)
+    points = 0.7 * outward + rng.normal(0, width, (count, 3, 3))
+    points[:, 0] += length * (outward[:, 0] + rng.normal([0, -rng.random(), 0], rng.uniform(0.05, 0.4), (count, 3)))
+    uv = np.repeat(rng.random((count, 2)) * rng.choice([0.01, 0.03, 1]), 3, 0)
+    strands = Mesh(points.reshape(-1, 3), uv, np.arange(3 * count).reshape(-1, 3))
+    return joined([blob(rng).placed(0, 0.7), strands])
+
+
 def clouds(rng, channels=1):
     """Tileable noise in 0..1, from smooth to grainy."""
     frequency = np.hypot(*np.meshgrid(np.fft.rfftfreq(TEXELS) * rng.choice([1, 1, 6]), np.fft.fftfreq(TEXELS)))
@@ -109,6 +121,18 @@ def pattern(rng):
             nearest = ndimage.distance_transform_edt(~seeds, return_distances=False, return_indices=True)
             return rng.random((TEXELS, TEXELS, channels))[tuple(nearest)]
     return clouds(rng, channels)
+
+
+def dapples(rng):
+    """Light as it falls through leaves, blinds or rippled water, with a mean of about one."""
+    match rng.integers(3):
+        case 0:
+            light = clouds(rng) > rng.uniform(0.5, 0.7)
+        case 1:
+            light = pattern(rng)
+        case _:
+            light = 1 / (abs(clouds(rng) - 0.5) + 0.03)
+    return np.broadcast_to(light / (light.mean() + 0.02), (TEXELS, TEXELS, 3))
 
 
 def colour(rng):
