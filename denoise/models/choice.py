@@ -118,12 +118,15 @@ class Models:
                 f"({', '.join(MODES)})"
             )
 
+    def mode(self, dtype: np.dtype[np.generic]) -> str:
+        return self._options.mode if self._options.mode != "auto" else "hdr" if dtype.kind == "f" else "srgb"
+
     def steps(
         self, dtype: np.dtype[np.generic], guide_count: int, prefiltered: bool = False, correlated: float = 0
     ) -> list[Step]:
         """`correlated` is the share of the result that is to come from the model for correlated noise."""
         options = self._options
-        mode = options.mode if options.mode != "auto" else "hdr" if dtype.kind == "f" else "srgb"
+        mode = self.mode(dtype)
         if guide_count and not MODES[mode].guided:
             raise ImageError(f"mode {mode!r} takes no guides; give the one image that is to be denoised")
         if correlated == 1:  # The prefilters would leave such noise in the guides, and this model knows it.

@@ -228,7 +228,7 @@ class Call:
             if color.image.size and guides_are_too_sharp(compute, color, guides[0]):
                 monitor.note(*TOO_SHARP)
                 guides = []
-        if (correlated := self._correlated_share()) > 0.5 and options.noise == "auto":
+        if (correlated := self._correlated_share(guides)) > 0.5 and options.noise == "auto":
             monitor.note(*CORRELATED)
         *prefilters, main = self._models.steps(self._color.dtype, len(guides), self._prefiltered, correlated)
         turns, evidence = turns_for(options), self._evidence._replace(guides=tuple(guides))
@@ -254,12 +254,13 @@ class Call:
     def _uses_alpha(self) -> bool:
         return self._options.alpha == "denoise" and self._is_render and self._color.shape[2:] == (4,)
 
-    def _correlated_share(self) -> float:
+    def _correlated_share(self, guides: list[Operand]) -> float:
         if self._options.noise != "auto" or not self._is_render or self._models.custom:
             return float(self._options.noise == "correlated")
         masks = [] if self._mask is None else [self._mask.inside.view(np.uint8)]
         hiding = [self._color[..., 3]] if self._uses_alpha and self._straight else []
-        return correlated_share(plain(self._color), *masks, *hiding)
+        srgb = self._models.mode(self._color.dtype) == "srgb"
+        return correlated_share(plain(self._color), guides[0] if guides else None, masks + hiding, srgb)
 
     def _coverage(self, runner: NetworkRunner) -> alpha.Coverage | None:
         return (

@@ -110,6 +110,21 @@ def test_texture_is_not_mistaken_in_any_crop():
     assert not any(share_of(color[18 * top :, 20 * left :][:60, :70]) for top, left in np.ndindex(3, 6))
 
 
+@pytest.mark.parametrize("sky", [0, 0.02])
+@pytest.mark.parametrize("density", [0.003, 0.01, 0.03])
+def test_converged_stars_are_not_taken_for_splatted_fireflies(sky, density):
+    rng = np.random.default_rng(0)
+    points = (rng.random((400, 600)) < density / 16) * rng.uniform(2, 30, (400, 600))
+    stars = gaussian_filter(points, 1.7).reshape(100, 4, 150, 4).mean(axis=(1, 3))
+    assert share_of(np.float32(sky + stars)[..., None].repeat(3, 2)) == 0
+
+
+def test_converged_texture_that_the_albedo_holds_is_not_taken_for_noise():
+    albedo = np.float32(gaussian_filter(np.random.default_rng(0).gamma(1, 0.3, (96, 128, 1)), (0.5, 0.5, 0))).clip(0, 1)
+    assert share_of(albedo / 2) == 1
+    assert correlated_share(call.plain(albedo / 2), call.plain(albedo.repeat(3, 2))) == 0
+
+
 def test_the_choice_moves_gradually_from_one_kind_of_noise_to_the_other():
     color = mitsuba("mitsuba_box", "sh_normal")[0][0]
     shares = [share_of(gaussian_filter(color, (sigma, sigma, 0))) for sigma in np.linspace(0.2, 0.6, 201)]

@@ -5,6 +5,7 @@ network takes that for detail. `models/correlation.py` judges the picture from s
 networks run and their results are mixed, so that frames which look alike are treated alike.
 """
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -25,11 +26,18 @@ ROUGH = 0.003
 UNSURE = 1, 3.5
 """Between these log odds, the share of the network for correlated noise rises from none to all. They lie above
 even odds, since that network harms a converged picture more than the usual one misses on a faintly noisy one."""
-BRIGHTEST = 1e35
+CALM_SHARES = 0.45, 0.2
+DARKEST_ALBEDO, BRIGHTEST = 0.1, 1e35
 
 
-def correlated_share(color: Operand, *masks: Array) -> float:
-    """From 0 to 1. Only patches in which no mask has a zero have a say."""
+def correlated_share(
+    color: Operand, albedo: Operand | None = None, masks: Sequence[Array] = (), srgb: bool = False
+) -> float:
+    """From 0 to 1. Only patches in which no mask has a zero have a say. With `srgb`, the colour has that curve.
+
+    Converged detail can have the spectrum of such noise. Texture is told from it by dividing by the albedo, and
+    stars by the calm sky between them.
+    """
     if min(color.image.shape[:2]) < PATCH:
         return 0
     with np.errstate(all="ignore"):
@@ -38,7 +46,23 @@ def correlated_share(color: Operand, *masks: Array) -> float:
         light, *inside = (_patches(image, *corners) for image in images)
         for patches in inside:
             light[~patches.all(axis=2)] = 0
-        return ramp(float(log_odds(light, _weights(), np)), *UNSURE)
+        if not (share := _judged(light)):
+            return 0
+        if albedo is not None:
+            surface = _patches(albedo, *corners).clip(DARKEST_ALBEDO, 3)
+            share = min(share, _judged((light**2.2 if srgb else light) / surface))
+        return share * ramp(_calm(light), *CALM_SHARES)
+
+
+def _judged(patches: Array) -> float:
+    return ramp(float(log_odds(patches, _weights(), np)), *UNSURE)
+
+
+def _calm(patches: Array) -> float:
+    """A quarter of the patches that show anything have at least this share of pixels without noise."""
+    above, below = patches[..., : -2 * PATCH], patches[..., 2 * PATCH :]
+    shares = np.mean(abs(above - below) <= ROUGH * above, axis=2)
+    return float(np.quantile(shares[shares < 1], 0.75)) if (shares < 1).any() else 1
 
 
 @cache
