@@ -58,7 +58,7 @@ def test_a_guide_is_never_replaced(tmp_path, source):
     [
         ("a.exr/b/out.exr", "is a file, not a folder"),
         ("folder.exr", "not a regular file"),
-        ("out.bmp", "which format"),
+        ("out.gif", "which format"),
         ("n" * 300 + ".exr", "cannot write"),
         ("new/" + "n" * 300 + ".png", "cannot write"),
         pytest.param(

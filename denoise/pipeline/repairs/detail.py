@@ -109,7 +109,7 @@ def plan_detail(runner: NetworkRunner, color: Operand, middle: float, measured: 
     albedo, normal = (*evidence.guides, None, None)[:2]
     middle = MIDDLE_GREY / float(options.scale) if options.scale else middle
     dark = max(DARK * middle, 1e-30) if runner.unbounded else DARK / 4
-    rounded = normal is not None and (normal.stored.dtype.kind == "u" or normal.stored.unsigned_floats)
+    rounded = normal is not None and normal.stored.dtype.itemsize == 1  # Eight bits cannot hold a zero normal.
     faintest = 0.02 if rounded else 1e-4
     quiet, noisy = _shares(runner.compute, [color, albedo, normal], dark, faintest)
     if not (weight := max(told, ramp(quiet, *QUIET_SHARES))):
