@@ -6,7 +6,8 @@ function connect(review) {
     exposure = element("exposure"),
     help = element("help");
   const expose = (stops) => review.set({ exposure: clamp(stops, +exposure.min, +exposure.max) });
-  const cycled = (id, step) => (element(id).selectedIndex + step + element(id).length) % element(id).length;
+  // A list shows its choice only once the page is drawn, so quick keys must step from the review's own.
+  const cycled = (id, index, back) => (index + (back ? -1 : 1) + element(id).length) % element(id).length;
   const choose = (mode) =>
     review.set({ mode, side: mode === "flip" && review.mode === "flip" ? 1 - review.side : review.side });
   const isolate = (channel) => () => review.set({ channel: review.channel === channel ? null : channel });
@@ -23,8 +24,8 @@ function connect(review) {
     g: isolate(1),
     b: isolate(2),
     a: isolate(3),
-    l: (back) => review.set({ layer: cycled("layer", back ? -1 : 1) }),
-    v: (back) => review.set({ view: cycled("view", back ? -1 : 1) - 1 }),
+    l: (back) => review.set({ layer: cycled("layer", review.layer, back) }),
+    v: (back) => review.set({ view: cycled("view", review.view + 1, back) - 1 }),
     e: () => expose(review.startingExposure),
     arrowup: (shift) => (shift ? stage.moveProbe(0, -stride()) : expose(review.exposure + 0.5)),
     arrowdown: (shift) => (shift ? stage.moveProbe(0, stride()) : expose(review.exposure - 0.5)),
