@@ -6,18 +6,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from denoise_kernels.backend import SURVEY_ONLY, Border, Frame, PeakRange, Survey
-from denoise_kernels.expressions import Expr
 from denoise_kernels.regions import Region, Span
 
 from ..arrays.checks import Array, color_channels, empty_beside, native
 from ..arrays.samples import FLOATS, Operand
 from ..devices.choice import DeviceChoice
-from ..devices.compute import Compute, Pixel
+from ..devices.compute import Compute
 from ..models.choice import Step
 from ..models.modes import MODES, coding, stored_as
 from ..options import Options
 from ..progress import Monitor
 from .evidence import Evidence
+from .repairs.glare import mixed
 from .turns import UPRIGHT, Turn
 
 
@@ -78,8 +78,11 @@ class NetworkRunner:
 
         With `peaks` and `flagging`, the exposure pass makes the bins of bad samples stand out.
         """
+        region = self.region and Region(*map(Span.clipped, self.region, result.image.shape))
+        if region and min(span.size for span in region) <= 0:
+            return None
         if self.turns != (UPRIGHT,) or self.step.second:
-            return self._run_mixed(images, result, scale, peaks, flagging)
+            return replace(self, region=region)._run_mixed(images, result, scale, peaks, flagging)
         options, inputs = self.options, tuple(color_channels(native(image)) for image, _ in images)
         arithmetic = coding(
             self.step.mode,
@@ -92,9 +95,6 @@ class NetworkRunner:
         plain = Border.ZERO if options.exact else Border.MIRROR
         borders = Border.WRAP if "y" in wrap else plain, Border.WRAP if wrap else plain
         scale = 1.0 if scale is None and not self.unbounded else scale
-        region = self.region and Region(*map(Span.clipped, self.region, inputs[0].shape))
-        if region and min(span.size for span in region) <= 0:
-            return None
         frame = Frame(inputs, color_channels(result.image), arithmetic, scale, borders, peaks, region, self.timings)
         return self.devices.run(self.step.model, frame, self.monitor.advance, self.monitor.notices)
 
@@ -105,10 +105,7 @@ class NetworkRunner:
         mode, model, correlated, second = self.step
         shares = [(model, 1 - correlated), (second, correlated)] if second else [(model, 1.0)]
         runs = [(turn, Step(mode, model), share) for model, share in shares for turn in self.turns]
-        shape, count = color_channels(result.image).shape, len(runs)
-        region = self.region and Region(*map(Span.clipped, self.region, shape))
-        if region and min(span.size for span in region) <= 0:
-            return None
+        shape, region, count = color_channels(result.image).shape, self.region, len(runs)
 
         def floats() -> Operand:
             return Operand(empty_beside(result.image, shape, FLOATS.dtype), stored_as(self.step.mode, FLOATS.dtype))
@@ -125,9 +122,5 @@ class NetworkRunner:
         for number in range(1, count):
             run(number, latest, scale or (survey.scale if survey and self.unbounded else None), None)
             share = runs[number][2] / sum(weight for *_, weight in runs[: number + 1])
-            self.compute(_mixed, [mean, latest, share], [mean if number + 1 < count else result], region)
+            self.compute(mixed, [mean, latest, share], [mean if number + 1 < count else result], region)
         return survey
-
-
-def _mixed(mean: Pixel, latest: Pixel, share: Expr) -> Expr:
-    return mean * (1 - share) + latest * share
