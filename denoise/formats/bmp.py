@@ -41,7 +41,7 @@ class BmpPicture(Picture):
     def read(self, layer: Layer) -> Array:
         return self._pixels
 
-    def rewritten(self, results: Mapping[Layer, Array]) -> Pieces:
+    def rewritten(self, results: Mapping[Layer, Array], mark: str = "") -> Pieces:
         """Pixels of 24 or 32 bits are put back where they lay, which keeps the header and any fourth byte."""
         pixels, (codec, _, offset_bytes, layout) = results[self.layers[0]], self._storage
         if codec != "raw" or not set("RGB") <= set(layout[0]) <= set("RGBAX"):

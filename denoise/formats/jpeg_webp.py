@@ -15,6 +15,7 @@ from PIL.WebPImagePlugin import WebPImageFile
 
 from ..arrays.checks import Array
 from ..errors import FileError
+from . import marks
 from .picture import Layer, Picture, Pieces, Raster, check_data_size, check_size, damaged, only_layer, upright
 from .png_tiff_hdr import jpeg_is_cut_short
 from .source import SourceFile
@@ -31,6 +32,9 @@ FRAME_MARKERS = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 SCAN_MARKER, END_OF_IMAGE = 0xDA, b"\xff\xd9"
 JPEG_PIXELS_PER_BYTE = 8 * 64
 """Each block of 8x8 pixels takes at least a bit."""
+MARK_CHUNK = b"dnsd"
+"""Readers of WebP skip the chunks that they do not know."""
+WEBP_HAS_ALPHA = 0x10
 
 
 class PhotoPicture(Picture):
@@ -46,6 +50,8 @@ class PhotoPicture(Picture):
         if self._image.mode not in CHANNELS:
             raise FileError(f"{path} is {self._image.mode}, which cannot be denoised. Save it as RGB")
         self.layers = [only_layer(*self._size[::-1], CHANNELS[self._image.mode])]
+        texts = self._image.info if format == "jpeg" else {"comment": dict(_riff_chunks(self._data)).get(MARK_CHUNK)}
+        self.mark = marks.found_in(bytes(texts.get("comment") or b""))
 
     def _open_jpeg(self) -> Image.Image:
         """Pillow's limit on size is a global setting, so it is shown the header with a size of one pixel."""
@@ -84,11 +90,12 @@ class PhotoPicture(Picture):
         return self._is_lossy()
 
     def _is_lossy(self) -> bool:
-        return self.format == "jpeg" or b"VP8 " in _riff_chunk_types(self._data)
+        return self.format == "jpeg" or b"VP8 " in dict(_riff_chunks(self._data))
 
-    def rewritten(self, results: Mapping[Layer, Array]) -> Pieces:
+    def rewritten(self, results: Mapping[Layer, Array], mark: str = "") -> Pieces:
         info = self._image.info
-        return _write(self.format, results[self.layers[0]], {name: info[name] for name in METADATA if info.get(name)})
+        metadata = {name: info[name] for name in METADATA if info.get(name)}
+        return _write(self.format, results[self.layers[0]], metadata, mark or self.mark)
 
     def raster(self, layer: Layer, pixels: Array) -> Raster:
         with self._checked():
@@ -117,20 +124,35 @@ def _jpeg_offsets(data: bytes) -> tuple[int, int]:
     raise ValueError("it does not state one size and then its pixels")
 
 
-def _riff_chunk_types(data: bytes) -> Iterator[bytes]:
+def _riff_chunks(data: bytes) -> Iterator[tuple[bytes, memoryview]]:
     at = 12
     while at + 8 <= len(data):
         kind, size = struct.unpack_from("<4sI", data, at)
-        yield kind
+        yield kind, memoryview(data)[at + 8 : at + 8 + size]
         at += 8 + size + size % 2
 
 
-def encode(format: str, raster: Raster) -> Pieces:
-    return _write(format, raster.pixels, {"icc_profile": raster.icc_profile} if raster.icc_profile else {})
+def encode(format: str, raster: Raster, mark: str) -> Pieces:
+    return _write(format, raster.pixels, {"icc_profile": raster.icc_profile} if raster.icc_profile else {}, mark)
 
 
-def _write(format: str, pixels: Array, metadata: dict[str, Any]) -> Pieces:
+def _write(format: str, pixels: Array, metadata: dict[str, Any], mark: str) -> Pieces:
+    if mark and format == "jpeg":
+        metadata["comment"] = marks.appended(metadata.get("comment", b"").decode("latin-1"), mark).encode("latin-1")
     stream = io.BytesIO()
     image = Image.fromarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels)
     image.save(stream, format, **SETTINGS[format], **metadata)
-    return [stream.getvalue()]
+    return [_marked_webp(stream.getvalue(), image, mark) if mark and format == "webp" else stream.getvalue()]
+
+
+def _marked_webp(data: bytes, image: Image.Image, mark: str) -> bytes:
+    """Only the extended layout, which begins with a VP8X chunk, may have further chunks."""
+    body = data[12:] + _riff_chunk(MARK_CHUNK, marks.line(mark).encode())
+    if not body.startswith(b"VP8X"):
+        size = b"".join((side - 1).to_bytes(3, "little") for side in image.size)
+        body = _riff_chunk(b"VP8X", struct.pack("<I", WEBP_HAS_ALPHA * (image.mode == "RGBA")) + size) + body
+    return _riff_chunk(b"RIFF", b"WEBP" + body)
+
+
+def _riff_chunk(kind: bytes, content: bytes) -> bytes:
+    return kind + struct.pack("<I", len(content)) + content + bytes(len(content) % 2)

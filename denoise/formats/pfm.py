@@ -50,7 +50,7 @@ class PfmPicture(Picture):
                 samples = samples * np.float32(abs(self._scale))
         return samples.reshape(self._shape)[::-1]
 
-    def rewritten(self, results: Mapping[Layer, Array]) -> Pieces:
+    def rewritten(self, results: Mapping[Layer, Array], mark: str = "") -> Pieces:
         return encode(narrowed(results[self.layers[0]], self._type))
 
 

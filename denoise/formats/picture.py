@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from types import MappingProxyType
 
@@ -43,10 +43,19 @@ class Layer:
     window: Region
     """The pixels that it covers, in the file's coordinates."""
     part: int = 0
+    whole: "Layer | None" = None
+    """The file's layer that this is one channel of, if `only` made it."""
 
     @property
     def label(self) -> str:
-        return ".".join(filter(None, (self.name, self.view))) or "".join(self.colors or self.channels)
+        channel = self.channels[0] if self.whole and len(self.whole.channels) > 1 else ""
+        return ".".join(filter(None, (self.name, self.view, channel))) or "".join(self.colors or self.channels)
+
+    def only(self, channel: str) -> "Layer":
+        """One channel of an EXR's layer as a grey image, such as the Z of a mist pass."""
+        if self.channels == self.colors == (channel,):
+            return self
+        return replace(self, channels=(channel,), colors=(channel,), whole=self)
 
 
 @dataclass(frozen=True)
@@ -71,6 +80,8 @@ class Picture(ABC):
     """Header text that may tell which renderer wrote it."""
     attributes: Mapping[str, str] = MappingProxyType({})
     """The header's text and plain numbers, as text, by their names."""
+    mark: str = ""
+    """The text that `rewritten` or `encode` left in the header, which says what denoised the file."""
     srgb: bool = False
     """Whether its numbers are display-encoded rather than linear."""
     straight_alpha: bool = False
@@ -95,8 +106,18 @@ class Picture(ABC):
         return None
 
     @abstractmethod
-    def rewritten(self, results: Mapping[Layer, Array]) -> Pieces:
-        """This file, with those layers replaced by images shaped as `read` gives them."""
+    def rewritten(self, results: Mapping[Layer, Array], mark: str = "") -> Pieces:
+        """This file, with those layers replaced by images shaped as `read` gives them.
+
+        A `mark` takes the place of the file's own, if the format has room for text.
+        """
+
+    def added_layer(self, like: Layer, name: str) -> Layer:
+        """A new layer that is stored as `like` is. `rewritten` adds it to the file if the results hold it."""
+        raise FileError(
+            f"{self.path} is a {self.format.upper()} file, which holds only one layer, so {name} cannot be added "
+            "to it. Render to EXR, or keep the input beside the output"
+        )
 
     def restate(self, attribute: str, number: int) -> None:
         """Have `rewritten` give one of the `attributes` another value, if the format allows."""
@@ -107,6 +128,10 @@ class Picture(ABC):
 
     def lossy(self, layer: Layer) -> bool:
         """Whether the layer is stored with a compression that changes pixels visibly, as JPEG's does."""
+        return False
+
+    def is_deep(self, layer: Layer) -> bool:
+        """Whether each pixel is a list of samples, which `read` flattens and `rewritten` changes to match."""
         return False
 
     def obstacle(self, layer: Layer) -> str | None:

@@ -4,11 +4,13 @@ import struct
 import zlib
 from contextlib import suppress
 
+from . import marks
 from .picture import Pieces
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
 PIXEL_CHUNKS = b"IHDR", b"IDAT", b"IEND"
 TIED_TO_PIXEL_LAYOUT = b"PLTE", b"tRNS", b"sBIT", b"bKGD", b"hIST", b"iDOT"
+TEXT_CHUNKS = b"tEXt", b"zTXt", b"iTXt"
 LINEAR_TRANSFER = b"\x08"
 GAMMA_ONE = 100_000
 COLOR_CHUNKS = b"cICP", b"iCCP", b"sRGB", b"gAMA", b"cHRM"
@@ -69,7 +71,7 @@ def texts(chunks: Chunks) -> dict[str, str]:
     """The sound text chunks, by their keywords."""
     found = {}
     for kind, chunk in chunks:
-        if kind in (b"tEXt", b"zTXt", b"iTXt"):
+        if kind in TEXT_CHUNKS:
             with suppress(ValueError, zlib.error):
                 keyword, text = bytes(chunk[8:-4]).split(b"\0", 1)
                 compressed = kind == b"zTXt" or (kind == b"iTXt" and text.startswith(b"\1"))
@@ -81,16 +83,28 @@ def texts(chunks: Chunks) -> dict[str, str]:
     return found
 
 
-def for_display(encoded: bytes, code_points: tuple[int, int] | None) -> Pieces:
+def for_display(encoded: bytes, code_points: tuple[int, int] | None) -> bytes:
     """States the primaries and the curve of a display that is not sRGB, so that viewers show the same colours."""
     if code_points is None or code_points == SRGB_CODE_POINTS:
-        return [encoded]
-    content = b"cICP" + bytes([*code_points, 0, 1])  # The samples are RGB, and span their full range.
+        return encoded
+    content = bytes([*code_points, 0, 1])  # The samples are RGB, and span their full range.
     header, *rest = (chunk for kind, chunk in parse(encoded) if kind not in COLOR_CHUNKS)
-    return [SIGNATURE, header, struct.pack(">I8sI", 4, content, zlib.crc32(content)), *rest]
+    return b"".join([SIGNATURE, header, _chunk(b"cICP", content), *rest])
 
 
-def with_metadata(encoded: bytes, original: Chunks) -> Pieces:
+def with_metadata(encoded: bytes, original: Chunks) -> bytes:
     header, *pixels = (chunk for kind, chunk in parse(encoded) if kind in PIXEL_CHUNKS)
     metadata = (chunk for kind, chunk in original if kind not in PIXEL_CHUNKS + TIED_TO_PIXEL_LAYOUT)
-    return [SIGNATURE, header, *metadata, *pixels]
+    return b"".join([SIGNATURE, header, *metadata, *pixels])
+
+
+def with_mark(encoded: bytes, mark: str) -> Pieces:
+    if not mark:
+        return [encoded]
+    header, *rest = (chunk for kind, chunk in parse(encoded) if marks.NAME not in texts([(kind, chunk)]))
+    text = marks.NAME.encode() + bytes(5) + mark.encode(errors="replace")  # It has no compression and no language.
+    return [SIGNATURE, header, _chunk(b"iTXt", text), *rest]
+
+
+def _chunk(kind: bytes, content: bytes) -> bytes:
+    return struct.pack(">I", len(content)) + kind + content + struct.pack(">I", zlib.crc32(kind + content))

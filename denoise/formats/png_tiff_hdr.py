@@ -11,7 +11,7 @@ import OpenImageIO as oiio
 
 from ..arrays.checks import TYPES, Array
 from ..errors import FileError
-from . import png_chunks
+from . import marks, png_chunks
 from .picture import (
     MAX_EXPANSION,
     Layer,
@@ -40,6 +40,8 @@ LAYOUT_ATTRIBUTES = (
 PLAIN_COLOR_MODELS = None, "RGB", "palette", "YCbCr"
 BOUNDED_COMPRESSIONS = "none", "packbits", "lzw", "zip", "deflate", "jpeg"
 """`MAX_EXPANSION` holds for these methods of TIFF. Others can store a flat picture in almost nothing."""
+MARK_FIELDS = {"tiff": "Software", "tga": "targa:ImageID"}
+"""The mark is the last line of this text."""
 RGBE_MAX = 1e38
 CUT_SHORT = "premature end of data segment"
 """This is libjpeg's warning."""
@@ -75,6 +77,12 @@ class FlatPicture(Picture):
                 reader.close()
         self._refuse(several, "holds several images", "Save each as a file")
         self._pixels: Array = pixels[..., [0, 0, 0, 1]] if pixels.shape[2] == 2 else pixels
+        if format in MARK_FIELDS:
+            self.mark = marks.found_in(_text(self._spec, MARK_FIELDS[format]))
+        elif format == "hdr":
+            self.mark = marks.found_in(data[: data.find(b"\n\n")])
+        else:
+            self.mark = self.attributes.get(marks.NAME, "")
 
     def _adopt_header(self, stated: Any, data_bytes: int) -> None:
         self._spec = spec = oiio.ImageSpec(stated)
@@ -97,12 +105,13 @@ class FlatPicture(Picture):
     def lossy(self, layer: Layer) -> bool:
         return "jpeg" in self._spec.get_string_attribute("compression")
 
-    def rewritten(self, results: Mapping[Layer, Array]) -> Pieces:
+    def rewritten(self, results: Mapping[Layer, Array], mark: str = "") -> Pieces:
         pixels = results[self.layers[0]]
-        encoded = _write(
-            self.format, oiio.ImageSpec(self._spec), pixels[..., 1::2] if self._spec.nchannels == 2 else pixels
-        )
-        return png_chunks.with_metadata(encoded, self._chunks) if self.format == "png" else [encoded]
+        stored = pixels[..., 1::2] if self._spec.nchannels == 2 else pixels
+        encoded = _write(self.format, oiio.ImageSpec(self._spec), stored, mark or self.mark)
+        if self.format == "png":
+            return png_chunks.with_mark(png_chunks.with_metadata(encoded, self._chunks), mark)
+        return [encoded]
 
     def raster(self, layer: Layer, pixels: Array) -> Raster:
         pixels = upright(pixels, self._spec.get_int_attribute("Orientation"))
@@ -127,7 +136,8 @@ def jpeg_is_cut_short(data: bytes) -> bool:
             reader.close()
 
 
-def encode(format: str, raster: Raster) -> bytes:
+def encode(format: str, raster: Raster, mark: str) -> bytes:
+    """A PNG gets its mark afterwards, from `png_chunks`."""
     height, width, channels = raster.pixels.shape
     kind = next(name for name, dtype in OIIO_TYPES.items() if dtype == raster.pixels.dtype.name)
     spec = oiio.ImageSpec(width, height, channels, kind)
@@ -135,23 +145,35 @@ def encode(format: str, raster: Raster) -> bytes:
     if raster.icc_profile:
         size = len(raster.icc_profile)
         spec.attribute("ICCProfile", f"uint8[{size}]", np.frombuffer(raster.icc_profile, np.uint8))
-    return _write(format, spec, raster.pixels)
+    return _write(format, spec, raster.pixels, mark)
 
 
-def _write(format: str, spec: Any, pixels: Array) -> bytes:
+def _write(format: str, spec: Any, pixels: Array, mark: str) -> bytes:
     for name in LAYOUT_ATTRIBUTES:
         spec.erase_attribute(name)
     for name, value in SETTINGS.get(format, {}).items():
         spec[name] = value
     if format == "tiff" and "DateTime" not in spec:
         spec["DateTime"] = ""  # or the writer would put in the time, and no two runs would give the same bytes
+    if mark and format in MARK_FIELDS:
+        text = marks.appended(_text(spec, MARK_FIELDS[format]), mark)
+        spec.attribute(MARK_FIELDS[format], text.encode(errors="surrogateescape"))
     if format == "hdr":  # the writer wraps around what RGBE cannot hold
         pixels = np.nan_to_num(pixels).clip(0, RGBE_MAX)
     writer: Any = oiio.ImageOutput.create(format)
     with _temporary_path(format) as path:
         if not (writer.open(str(path), spec) and writer.write_image(np.ascontiguousarray(pixels)) and writer.close()):
             raise OSError(0, _first_line(writer.geterror, path))
-        return path.read_bytes()
+        data = path.read_bytes()
+    return data.replace(b"\n", b"\n" + marks.comment(mark), 1) if format == "hdr" else data
+
+
+def _text(spec: Any, name: str) -> str:
+    """The bytes of an attribute that are not UTF-8 are kept as surrogates."""
+    try:
+        return str(spec.get_string_attribute(name))
+    except UnicodeDecodeError as error:
+        return error.object.decode(errors="surrogateescape")
 
 
 @contextmanager

@@ -16,6 +16,7 @@ from denoise_kernels.expressions import SAMPLE, evaluate
 
 from ..arrays.checks import Array
 from ..errors import FileError
+from . import marks
 from .pfm import MAX_TRAILING_BYTES
 from .picture import Layer, Picture, Pieces, check_data_size, check_size, damaged, only_layer
 from .source import SourceFile
@@ -51,7 +52,8 @@ class PnmPicture(Picture):
         self._shape = height, width, 3 if format == "ppm" else 1
         check_size(path, height, width, 4 * self._shape[2])
         check_data_size(path, height, width, len(data), 1)
-        self._comments = b"".join(comment + b"\n" for comment in COMMENT.findall(header[0]))
+        comments = b"".join(comment + b"\n" for comment in COMMENT.findall(header[0])).decode("latin-1")
+        self._comments, self.mark = marks.without(comments).encode("latin-1"), marks.found_in(comments)
         self.layers = [only_layer(height, width, "RGB" if format == "ppm" else "Y")]
         self._data, self._header = data, header
 
@@ -61,8 +63,9 @@ class PnmPicture(Picture):
             raise FileError(f"most of {self.path} is above its maximum value of {self._white}. Correct its header")
         return _rescaled(samples, self._white, 255 if self._white <= 255 else 65535)
 
-    def rewritten(self, results: Mapping[Layer, Array]) -> Pieces:
-        return encode(results[self.layers[0]], max(self._white, 255), self._is_text, self._comments)
+    def rewritten(self, results: Mapping[Layer, Array], mark: str = "") -> Pieces:
+        comments = self._comments + marks.comment(mark or self.mark)
+        return encode(results[self.layers[0]], max(self._white, 255), self._is_text, comments)
 
     def _text_samples(self) -> Array:
         text, blocks = COMMENT.sub(b"", self._data[self._header.end() :]), [np.empty(0, np.float32)]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..arrays.checks import MAX_SIDE
 from ..errors import FileError
-from . import pfm, png_chunks, pnm
+from . import marks, pfm, png_chunks, pnm
 from .color import PLAIN, VIEWING_OPTIONS, Viewing
 from .convert import Capacity, converted
 from .exr import container
@@ -111,14 +111,14 @@ def is_conversion(picture: Picture, output: Path, viewing: Viewing, mode: str) -
     return True
 
 
-def encode(name: str, raster: Raster, signed: bool = False, viewing: Viewing = PLAIN) -> Pieces:
+def encode(name: str, raster: Raster, signed: bool = False, viewing: Viewing = PLAIN, mark: str = "") -> Pieces:
     raster = converted(raster, FORMATS[name].capacity, signed, viewing)
     if name == "exr":
-        return exr.encode(raster)
+        return exr.encode(raster, mark)
     if name in ("pfm", "phm"):
         return pfm.encode(raster.pixels)
     if name in ("ppm", "pgm"):
-        return pnm.encode(raster.pixels)
+        return pnm.encode(raster.pixels, comments=marks.comment(mark))
     if name == "bmp":
         from . import bmp
 
@@ -126,8 +126,8 @@ def encode(name: str, raster: Raster, signed: bool = False, viewing: Viewing = P
     if name in ("jpeg", "webp"):
         from . import jpeg_webp
 
-        return jpeg_webp.encode(name, raster)
+        return jpeg_webp.encode(name, raster, mark)
     from . import png_tiff_hdr
 
-    data = png_tiff_hdr.encode(name, raster)
-    return png_chunks.for_display(data, viewing.code_points()) if name == "png" else [data]
+    data = png_tiff_hdr.encode(name, raster, mark)
+    return png_chunks.with_mark(png_chunks.for_display(data, viewing.code_points()), mark) if name == "png" else [data]

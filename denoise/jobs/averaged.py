@@ -34,7 +34,7 @@ class AveragedPicture(Picture):
         self._compute, self._given, self._vectors = compute, counts, vectors
         self._pictures = [open_picture(path) for path in paths]
         self._first = first = self._pictures[0]
-        for name in ("path", "format", "layers", "software", "attributes", "srgb", "straight_alpha", "display"):
+        for name in ("path", "format", "layers", "software", "attributes", "mark", "srgb", "straight_alpha", "display"):
             setattr(self, name, getattr(first, name))
         self._own_layers = [_matching_layers(first, picture) for picture in self._pictures]
         self._preloaded: dict[Layer, Array] = {}
@@ -78,12 +78,18 @@ class AveragedPicture(Picture):
         wanted = [it for it in layers if self._is_averaged(it) and it not in self._preloaded]
         self._preloaded |= {layer: mean.image() for layer, mean in self._means(wanted)}
 
-    def rewritten(self, results: Mapping[Layer, Array]) -> Pieces:
+    def rewritten(self, results: Mapping[Layer, Array], mark: str = "") -> Pieces:
         self.preload(rest := [layer for layer in self.layers if self._is_averaged(layer) and layer not in results])
         for layer in self.layers:
             for name in summing_attributes(self._first, layer) if (total := count_in(self.samples(layer))) else ():
                 self._first.restate(name, round(total or 0))
-        return self._first.rewritten({layer: self.read(layer) for layer in rest} | dict(results))
+        return self._first.rewritten({layer: self.read(layer) for layer in rest} | dict(results), mark)
+
+    def added_layer(self, like: Layer, name: str) -> Layer:
+        return self._first.added_layer(like, name)
+
+    def is_deep(self, layer: Layer) -> bool:
+        return self._first.is_deep(layer)
 
     def raster(self, layer: Layer, pixels: Array) -> Raster:
         return self._first.raster(layer, pixels)

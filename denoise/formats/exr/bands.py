@@ -77,13 +77,19 @@ class Bands:
         planes = (plane for band in self._bands for plane in self._decoded(band).values())
         return any((plane.view("u4") & 0xFF).any() for plane in planes if plane.dtype == "f4")
 
-    def replaced(self, changes: Mapping[str, Array], compression: str, spool: IO[bytes]) -> Part:
-        """The part with these channels changed and every other value as it was. Its chunks are put in `spool`."""
-        part, encoded = self._part, {}
+    def replaced(
+        self, sources: Mapping[str, str], changes: Mapping[str, Array], compression: str, spool: IO[bytes]
+    ) -> Part:
+        """A part whose channels are copies of those that `sources` names, but for the `changes`.
+
+        Its chunks are put in `spool`.
+        """
+        part, encoded = self._part.with_channels(sources), {}
         bands = self._bands[:: -1 if part.line_order == DECREASING_ORDER else 1]
 
         def encode(band: Band) -> bytes:
-            planes = {} if changes.keys() == part.channels.keys() else self._decoded(band)
+            stored = {} if changes.keys() == sources.keys() else self._decoded(band)
+            planes = {name: stored[source] for name, source in sources.items() if name not in changes}
             planes |= {name: narrowed(it[band.rows], part.channels[name].dtype) for name, it in changes.items()}
             return encode_planes(self._header(band, compression), planes)
 

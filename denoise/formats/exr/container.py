@@ -12,7 +12,7 @@ from typing import IO, Any, NamedTuple
 
 MAGIC = b"\x76\x2f\x31\x01"
 TILED, LONG_NAMES, DEEP, MULTIPART = 0x200, 0x400, 0x800, 0x1000
-MAX_NAME_BYTES = 255
+MAX_NAME_BYTES, MAX_SHORT_NAME_BYTES = 255, 31
 TRUNCATED = "it ends before its pixels do"
 
 

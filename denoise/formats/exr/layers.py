@@ -3,22 +3,25 @@
 import re
 import struct
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
-from typing import IO
+from typing import IO, NamedTuple
 from weakref import WeakValueDictionary
 
 import numpy as np
 
 from ...arrays.checks import Array
+from ...errors import FileError
 from ...notices import Notice
+from .. import marks
 from ..picture import Chromaticities, Layer, Picture, Pieces, Raster, aligned, check_size, damaged
 from ..source import SourceFile
 from . import container
 from .bands import Bands, encode_planes
-from .container import Chunk, Part, Reader
+from .container import Attribute, Chunk, Part, Reader
 from .part import LOSSY, ExrPart
 
 TRIPLES = ("r", "g", "b"), ("red", "green", "blue"), ("x", "y", "z")
@@ -32,6 +35,8 @@ INTEROP_IDS = {
     **dict.fromkeys(("aces2065-1", "aces - aces2065-1", "lin_ap0"), "lin_ap0_scene"),
 }
 """OpenColorIO's names of colour spaces are mapped to OpenEXR's."""
+MARK = marks.NAME.encode()
+"""Each rewritten part has this attribute, so that the mark stays with a part that is split off."""
 LAYER_PIXEL_BYTES = 16
 """A layer is read as at most four floats."""
 SPOOL_BYTES = 16 << 20
@@ -39,6 +44,16 @@ SPOOL_BYTES = 16 << 20
 
 Stack = tuple[int, tuple[str, ...]]
 """A part's number, and the full names of the channels that are read from it as one image."""
+
+
+class Plan(NamedTuple):
+    """How a part of the output is made from a part of the input."""
+
+    number: int
+    sources: dict[str, str]
+    """Each of its channels is mapped to the input's channel that it stems from."""
+    changes: dict[str, Array]
+    new_name: str = ""
 
 
 class ExrPicture(Picture):
@@ -63,7 +78,10 @@ class ExrPicture(Picture):
         writers = map(first.text, (b"Software", b"software", b"generatedBy", b"comments"))
         self.software = " ".join([*writers, *(name.decode(errors="replace") for name in first.header.attributes)])
         self.attributes = {name: text for part in reversed(self._parts) for name, text in part.plain_attributes()}
+        self.mark = self.attributes.get(marks.NAME, "")
         self._full_names: dict[Layer, dict[str, str]] = {}
+        self._originals: dict[Layer, Layer] = {}
+        """Each added layer is mapped to the layer that it is stored like."""
         views = {view for part in self._parts for view in (*part.texts(b"multiView"), part.text(b"view")) if view}
         for number, part in enumerate(self._parts):
             self._add_layers(number, part, views)
@@ -71,6 +89,8 @@ class ExrPicture(Picture):
 
     def read(self, layer: Layer) -> Array:
         self.check_rewritable(layer)
+        if any(self._parts[layer.part].channels[name].dtype.kind == "u" for name in self._image_channels(layer)):
+            raise FileError(f"{self.path}: {layer.label} holds integers, such as IDs, and is no image; choose another")
         return self._image(self._stack(layer))
 
     def read_vectors(self, layer: Layer) -> Array:
@@ -87,7 +107,7 @@ class ExrPicture(Picture):
     def _stack(self, layer: Layer, vectors: bool = False) -> Stack:
         if not vectors:
             return layer.part, tuple(self._image_channels(layer))
-        names = {channel.lower(): full for channel, full in self._full_names[layer].items()}
+        names = {channel.lower(): full for channel, full in self._names(layer).items()}
         return layer.part, tuple([names[key] for key in VECTOR_ORDER if key in names] or names.values())[:4]
 
     def _image(self, stack: Stack) -> Array:
@@ -135,26 +155,54 @@ class ExrPicture(Picture):
                 self._degrading[number] = self._bands(number, reader).degrades()
         return self._degrading[number]
 
-    def rewritten(self, results: Mapping[Layer, Array]) -> Pieces:
-        changes: dict[int, dict[str, Array]] = defaultdict(dict)
+    def added_layer(self, like: Layer, name: str) -> Layer:
+        self.check_rewritable(like)
+        part, stored = self._parts[like.part], self._names(like)
+        prefix = ".".join(filter(None, (name, "" if part.text(b"view") else like.view)))
+        names = {channel: f"{prefix}.{channel}" for channel in stored if stored[channel] in self._image_channels(like)}
+        layer = replace(like, name=name, channels=tuple(names), whole=None)
+        taken = {it.label for it in self.layers} | {it.text(b"name") for it in self._parts if len(self._parts) > 1}
+        if layer.label in taken:
+            raise FileError(f"{self.path} has a layer called {layer.label} already; rename or remove that layer")
+        if max(len(full.encode()) for full in names.values()) > container.MAX_NAME_BYTES:
+            raise FileError(f"{self.path} cannot hold a name as long as {layer.label}; shorten the layer's name")
+        self._full_names[layer], self._originals[layer] = names, like
+        return layer
+
+    def rewritten(self, results: Mapping[Layer, Array], mark: str = "") -> Pieces:
+        """An added layer joins the only part of a file, or else gets a part of its own after the others."""
+        plans = [Plan(number, {name: name for name in part.channels}, {}) for number, part in enumerate(self._parts)]
         for layer, image in results.items():
-            changes[layer.part].update(zip(self._image_channels(layer), image.transpose(2, 0, 1), strict=False))
-        return self._content(changes)
+            original, plan = self._originals.get(layer, layer), plans[layer.part]
+            if original != layer and self._head.version & container.MULTIPART:
+                plans.append(plan := Plan(layer.part, {}, {}, layer.label))
+            names = self._image_channels(layer)
+            plan.sources.update(zip(names, self._image_channels(original), strict=True))
+            plan.changes.update(zip(names, image.transpose(2, 0, 1), strict=False))
+        return self._content(plans, mark)
 
     def restate(self, attribute: str, number: int) -> None:
         for part in self._parts:
             part.restate(attribute.encode(), number)
 
-    def _content(self, changes: Mapping[int, Mapping[str, Array]]) -> Iterator[bytes]:
+    def _content(self, plans: Sequence[Plan], mark: str) -> Iterator[bytes]:
         with self._opened() as reader, _spool() as spool:
             parts = []
-            for number, (part, chunks) in enumerate(zip(self._parts, self._chunks(reader), strict=True)):
-                if number in changes:
+            for number, sources, changes, name in plans:
+                part = self._parts[number]
+                if changes:
                     compression = "ZIP" if self._degrades(number) else part.compression
-                    parts.append(self._bands(number, reader).replaced(changes[number], compression, spool))
+                    written = self._bands(number, reader).replaced(sources, changes, compression, spool)
                 else:
-                    parts.append(Part(part.header.attributes, chunks, reader.chunk))
-            yield from container.serialize(self._head.version, parts)
+                    written = Part(dict(part.header.attributes), self._chunks(reader)[number], reader.chunk)
+                if name:
+                    written.attributes[b"name"] = Attribute(b"string", name.encode())
+                if mark and (changes or MARK in written.attributes or not any(it.changes for it in plans)):
+                    written.attributes[MARK] = Attribute(b"string", mark.encode(errors="replace"))
+                parts.append(written)
+            added = (name for plan in plans for name, source in plan.sources.items() if name != source)
+            long_names = any(len(name.encode()) > container.MAX_SHORT_NAME_BYTES for name in added)
+            yield from container.serialize(self._head.version | container.LONG_NAMES * long_names, parts)
 
     def raster(self, layer: Layer, pixels: Array) -> Raster:
         display = self._parts[layer.part].display
@@ -181,10 +229,16 @@ class ExrPicture(Picture):
             except (ValueError, RuntimeError) as error:
                 raise damaged(self.path, error) from None
 
+    def _names(self, layer: Layer) -> dict[str, str]:
+        """Each of the layer's channels is mapped to its full name."""
+        return {channel: self._full_names[layer.whole or layer][channel] for channel in layer.channels}
+
     def _image_channels(self, layer: Layer) -> list[str]:
         """The full names of the channels that `read` gives, in their order. Grey with alpha reads as RGBA."""
-        names, types = self._full_names[layer], self._parts[layer.part].channels
-        alpha = [c for c in layer.channels if c.lower() in ALPHAS and types[names[c]].dtype.kind == "f"][:1]
+        names, types = self._names(layer), self._parts[layer.part].channels
+        stored = self._names(self._originals.get(layer, layer))
+        others = (channel for channel in layer.channels if channel not in layer.colors)
+        alpha = [c for c in others if c.lower() in ALPHAS and types[stored[c]].dtype.kind == "f"][:1]
         colors = layer.colors * 3 if alpha and len(layer.colors) == 1 else layer.colors
         return [names[channel] for channel in (*colors, *alpha)]
 
@@ -220,9 +274,11 @@ def _spool() -> Iterator[IO[bytes]]:
             spool.close()
 
 
-def encode(raster: Raster) -> Pieces:
+def encode(raster: Raster, mark: str) -> Pieces:
     import OpenEXR
 
     names = "Y" if raster.pixels.shape[2] == 1 else "RGBA"
     header = {"compression": OpenEXR.ZIP_COMPRESSION, "type": OpenEXR.scanlineimage}
+    if mark:
+        header[marks.NAME] = mark.encode(errors="replace").decode()
     return [encode_planes(header, dict(zip(names, raster.pixels.transpose(2, 0, 1), strict=False)))]

@@ -2,7 +2,7 @@
 
 import io
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -37,6 +37,8 @@ LAYOUT = {b"channels": b"chlist", b"compression": b"compression", b"dataWindow":
 class Channel(NamedTuple):
     dtype: np.dtype[Any]
     subsampled: bool
+    entry: bytes
+    """These bytes follow its name in the header."""
 
 
 class ExrPart:
@@ -90,6 +92,13 @@ class ExrPart:
         elif kind in NUMBER_FORMATS:
             self.header.attributes[name] = Attribute(kind, struct.pack(NUMBER_FORMATS[kind], min(number, 2**31 - 1)))
 
+    def with_channels(self, sources: Mapping[str, str]) -> "ExrPart":
+        """This part with other channels. Each is stored as the channel of this part that `sources` names for it."""
+        entries = {name.encode(): self.channels[source].entry for name, source in sources.items()}
+        listed = b"".join(name + b"\0" + entries[name] for name in sorted(entries)) + b"\0"
+        attributes = self.header.attributes | {b"channels": Attribute(b"chlist", listed)}
+        return ExrPart(self.header._replace(attributes=attributes))
+
     @property
     def obstacle(self) -> str | None:
         """What keeps its pixels from being plain planes."""
@@ -125,6 +134,6 @@ class ExrPart:
     def _channels(self) -> dict[str, Channel]:
         reader, channels = Reader(io.BytesIO(self.header.attributes[b"channels"].value)), {}
         while name := reader.name():
-            kind, *sampling = reader.unpack("<I4xii")
-            channels[name.decode(errors="replace")] = Channel(PIXEL_TYPES[kind], sampling != [1, 1])
+            kind, *sampling = struct.unpack("<I4xii", entry := reader.take(16))
+            channels[name.decode(errors="replace")] = Channel(PIXEL_TYPES[kind], sampling != [1, 1], entry)
         return channels
