@@ -5,14 +5,17 @@ from typing import Annotated
 
 import typer
 
-from .apps import make_app
+from .apps import Command, make_app
 from .output import print_json, print_table, printable
 
 app = make_app()
 
 
-@app.command(no_args_is_help=True)
-def info(file: Path, json: Annotated[bool, typer.Option("--json", help="As data.")] = False) -> None:
+@app.command(cls=Command, no_args_is_help=True)
+def info(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A render.")],
+    json: Annotated[bool, typer.Option("--json", help="As data.")] = False,
+) -> None:
     """List a file's layers, and the role that each would play."""
     from denoise.files.sample_counts import count_in
     from denoise.files.survey import survey

@@ -1,5 +1,6 @@
 """The entry point: picks the subcommand, and turns errors into messages and exit statuses."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -16,6 +17,8 @@ FAILED, WRONG_USAGE = 1, 2
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # OpenBLAS's idle threads would spin on our cores.
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Redirected on Windows, it has a code page that lacks most letters.
+        sys.stdout.reconfigure(errors="backslashreplace")
     watchdog = Watchdog()
     watchdog.status = _run(sys.argv[1:])
     sys.exit(watchdog.status)

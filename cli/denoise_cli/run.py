@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import redirect_stdout
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -11,14 +12,22 @@ from typer import Argument, Option
 import denoise
 from denoise.options import Alpha, Guides, Mode, Noise, Quality, Wrap
 
-from .apps import make_app
+from .apps import Command, make_app
 from .batch_log import BatchLog
 from .output import Bar, print_json, report_data, say
 from .viewing import Display, Exposure, Ocio, View
 from .weights import with_weights
+from .wildcards import expanded
 
 app = make_app()
-EPILOG = """\b
+EPILOG = """\
+Examples:
+  denoise render.exr                          write render.denoised.exr
+  denoise color.png --albedo a.png --normal n.png -o out.png
+  denoise render.exr -o look.png --view AgX --ocio config.ocio
+  denoise shot.####.exr -o clean/ --temporal  an animation, without flicker
+  denoise renders/ -o clean/ --watch          follow a render that is running
+
 Other commands, each with its own --help:
   denoise info FILE      list a file's layers and the role that each would play
   denoise compare A B    PSNR, SSIM and a before-and-after page
@@ -27,7 +36,12 @@ Other commands, each with its own --help:
   denoise train FOLDER   train a model, or tune one to your renders
   denoise oidn FLAGS     take oidnDenoise's command line
 """
-GUIDE_HELP = "A layer, a file or a frame pattern. Found by name if not given."
+GUIDE_HELP = "A layer, a file or a frame pattern. Default: found by name."
+
+output_option, layer_option, guide_option, picture_option, batch_option, machine_option = (
+    partial(Option, rich_help_panel=heading, show_default=False)
+    for heading in ("Output", "What is denoised", "Guides", "Picture", "Animations and batches", "Machine")
+)
 
 
 def _print_version(asked: bool) -> None:
@@ -36,60 +50,119 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.command(epilog=EPILOG, no_args_is_help=True)
+def _number_or_name(text: str) -> float | str:
+    try:
+        return float(text)
+    except ValueError:
+        return text
+
+
+@app.command(cls=Command, epilog=EPILOG, no_args_is_help=True)
 def run(
-    inputs: Annotated[list[str], Argument(help="Image files, folders, or patterns such as shot.####.exr.")],
+    inputs: Annotated[
+        list[str], Argument(metavar="INPUT...", help="Image files, folders, or patterns such as shot.####.exr.")
+    ],
     output: Annotated[
-        str | None, Option("--output", "-o", help="A file, a folder or a pattern. Default: NAME.denoised.EXT.")
+        str | None,
+        output_option(
+            "--output", "-o", metavar="PATH", help="A file, a folder or a pattern. Default: NAME.denoised.EXT."
+        ),
     ] = None,
-    albedo: Annotated[str | None, Option(help=GUIDE_HELP)] = None,
-    normal: Annotated[str | None, Option(help=GUIDE_HELP)] = None,
-    layer: Annotated[list[str] | None, Option(help="A layer to denoise, if not every beauty. Repeatable.")] = None,
-    no_guides: Annotated[bool, Option("--no-guides", help="Use no albedo or normal.")] = False,
-    passes: Annotated[bool, Option("--passes", help="Denoise light passes too, so that they add up.")] = False,
-    temporal: Annotated[bool, Option("--temporal", help="Steady an animation with its neighbouring frames.")] = False,
-    motion: Annotated[str | None, Option(help="For --temporal: a layer, a frame pattern or 'estimate'.")] = None,
-    average: Annotated[bool, Option("--average", help="The inputs are the same frames with different seeds.")] = False,
+    overwrite: Annotated[bool, output_option("--overwrite", help="Replace existing or stale outputs.")] = False,
+    dry_run: Annotated[bool, output_option("--dry-run", help="Say what would be done.")] = False,
+    json: Annotated[bool, output_option("--json", help="Put a report on stdout.")] = False,
+    layer: Annotated[
+        list[str] | None,
+        layer_option(
+            metavar="NAME", help="A layer, a channel or a wildcard such as 'Diff*'. Repeatable. Default: every beauty."
+        ),
+    ] = None,
+    passes: Annotated[bool, layer_option("--passes", help="Denoise light passes too, so that they add up.")] = False,
+    strength: Annotated[
+        str,
+        layer_option(
+            metavar="0..1|MATTE", help="How much, or a layer, file or frame pattern that says where. Default: 1."
+        ),
+    ] = "1",
+    alpha: Annotated[
+        Alpha, layer_option(metavar="ACTION", help="For soft alpha: denoise (default) or keep.")
+    ] = "denoise",
+    albedo: Annotated[str | None, guide_option(metavar="LAYER|FILE", help=GUIDE_HELP)] = None,
+    normal: Annotated[str | None, guide_option(metavar="LAYER|FILE", help=GUIDE_HELP)] = None,
+    no_guides: Annotated[bool, guide_option("--no-guides", help="Use no albedo or normal.")] = False,
+    guides: Annotated[
+        Guides,
+        guide_option(metavar="STATE", help="Whether they hold noise: auto (default), noisy, clean or prefilter."),
+    ] = "auto",
+    linear_albedo: Annotated[bool, guide_option("--linear-albedo", help="An integer albedo is not sRGB.")] = False,
+    quality: Annotated[
+        Quality | None,
+        picture_option(
+            metavar="LEVEL", help="best, high (default), balanced, fast, or draft, which needs no download."
+        ),
+    ] = None,
     samples: Annotated[
         list[int] | None,
-        Option(help="Samples per pixel, where the file does not say. With --average, one or one each."),
+        picture_option(
+            metavar="COUNT", help="Samples per pixel, where the file does not say. With --average, one or one each."
+        ),
     ] = None,
-    quality: Annotated[
-        Quality | None, Option(help="Trades time for detail; draft needs no download. Default: high.")
+    average: Annotated[
+        bool, picture_option("--average", help="The inputs are the same frames with different seeds.")
+    ] = False,
+    mode: Annotated[
+        Mode,
+        picture_option(
+            metavar="KIND",
+            help="What the image holds: auto (default), hdr, ldr, srgb, albedo, normal, lightmap or directional.",
+        ),
+    ] = "auto",
+    noise: Annotated[
+        Noise,
+        picture_option(metavar="KIND", help="Between neighbouring pixels: auto (default), independent or correlated."),
+    ] = "auto",
+    scale: Annotated[
+        float | None, picture_option(metavar="FACTOR", help="Multiplies the input, in place of auto exposure.")
     ] = None,
-    guides: Annotated[Guides, Option(help="Whether the guides hold noise; auto prefilters at high quality.")] = "auto",
-    mode: Annotated[Mode, Option(help="What the image holds; auto is hdr for floats, srgb for integers.")] = "auto",
-    exact: Annotated[bool, Option("--exact", help="Compute just what Open Image Denoise does.")] = False,
-    weights: Annotated[str | None, Option(help="A folder of official weights, or a .tza file.")] = None,
-    scale: Annotated[float | None, Option(help="Multiplies the input, in place of auto exposure.")] = None,
-    strength: Annotated[float, Option(help="From 0, which changes nothing, to 1.")] = 1,
-    noise: Annotated[Noise, Option(help="Whether neighbouring pixels share their noise.")] = "auto",
-    alpha: Annotated[Alpha, Option(help="What to do with soft alpha.")] = "denoise",
-    wrap: Annotated[Wrap | None, Option(help="x for a panorama, xy for a tiling texture.")] = None,
-    mask: Annotated[str | None, Option(help="For lightmap charts: a file, a frame pattern or 'alpha'.")] = None,
-    linear_albedo: Annotated[bool, Option("--linear-albedo", help="An integer albedo is not sRGB.")] = False,
+    wrap: Annotated[
+        Wrap | None, picture_option(metavar="AXES", help="x for a panorama, xy for a tiling texture.")
+    ] = None,
+    mask: Annotated[
+        str | None, picture_option(metavar="FILE", help="For lightmap charts: a file, a frame pattern or 'alpha'.")
+    ] = None,
+    weights: Annotated[
+        str | None, picture_option(metavar="PATH", help="A folder of official weights, or a .tza file.")
+    ] = None,
+    exact: Annotated[bool, picture_option("--exact", help="Compute just what Open Image Denoise does.")] = False,
     view: View = None,
     display: Display = None,
     ocio: Ocio = None,
     exposure: Exposure = 0,
-    device: Annotated[str, Option(help="auto, cpu, gpu[:N] or cuda[:N]; see `denoise devices`.")] = "auto",
-    threads: Annotated[int | None, Option(help="Default: the cores that this process may use.")] = None,
-    max_memory_mb: Annotated[float | None, Option(help="Bounds scratch memory.")] = None,
-    tile_size: Annotated[int | None, Option(help="The longest side of a tile, in pixels.")] = None,
-    overwrite: Annotated[bool, Option("--overwrite", help="Replace existing or stale outputs.")] = False,
-    recursive: Annotated[bool, Option("--recursive", "-r", help="Mirror the folders' trees.")] = False,
-    frames: Annotated[str | None, Option(help="Only these frames, such as 1001-1100x2.")] = None,
-    watch: Annotated[bool, Option("--watch", help="Take frames as a running render finishes them.")] = False,
-    scheduler: Annotated[str | None, Option(help="Run on the Dask cluster at this address.")] = None,
-    dry_run: Annotated[bool, Option("--dry-run", help="Say what would be done.")] = False,
-    json: Annotated[bool, Option("--json", help="Put a report on stdout.")] = False,
+    temporal: Annotated[bool, batch_option("--temporal", help="Steady each frame with its neighbours.")] = False,
+    motion: Annotated[
+        str | None, batch_option(metavar="LAYER|FILE", help="For --temporal: a layer, a frame pattern or 'estimate'.")
+    ] = None,
+    frames: Annotated[str | None, batch_option(metavar="RANGE", help="Only these frames, such as 1001-1100x2.")] = None,
+    recursive: Annotated[bool, batch_option("--recursive", "-r", help="Mirror the folders' trees.")] = False,
+    watch: Annotated[bool, batch_option("--watch", help="Take frames as a running render finishes them.")] = False,
+    scheduler: Annotated[str | None, batch_option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
+    device: Annotated[
+        str, machine_option(metavar="NAME", help="auto (default), cpu, gpu[:N] or cuda[:N]; see `denoise devices`.")
+    ] = "auto",
+    threads: Annotated[
+        int | None, machine_option(metavar="COUNT", help="Default: the cores that this process may use.")
+    ] = None,
+    max_memory_mb: Annotated[float | None, machine_option(metavar="MB", help="Bounds scratch memory.")] = None,
+    tile_size: Annotated[int | None, machine_option(metavar="PIXELS", help="The longest side of a tile.")] = None,
     version: Annotated[
         bool, Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
     """Denoise path-traced renders: EXR, PNG, TIFF, JPEG, WebP, HDR, PFM, PHM, PPM, PGM, BMP or TGA."""
+    inputs = expanded(inputs)
     options = dict(locals())  # The library's keywords have the same names.
     del options["json"], options["version"]
+    options["strength"] = _number_or_name(strength)
     if quality is None:
         del options["quality"]
     from denoise.jobs.batch import names_one_file

@@ -10,7 +10,7 @@ from typer import Argument, BadParameter, Option
 from denoise import DenoiseError
 from denoise.options import Mode
 
-from .apps import make_app
+from .apps import Command, make_app
 from .output import Bar, print_json, say
 from .weights import with_weights
 
@@ -18,28 +18,49 @@ if TYPE_CHECKING:
     from denoise.training.run import Score
 
 app = make_app()
+EPILOG = """\
+Examples:
+  denoise train renders/ -o new.tza
+  denoise train renders/ -o tuned.tza --start rt_hdr_alb_nrm --steps 500
+"""
 
 
-@app.command(no_args_is_help=True)
+@app.command(cls=Command, epilog=EPILOG, no_args_is_help=True)
 def train(
-    folder: Annotated[Path, Argument(help="Noisy renders, each NAME.exr with or without a NAME.reference.exr.")],
-    output: Annotated[Path, Option("--output", "-o", help="The .tza file to write.")],
+    folder: Annotated[
+        Path, Argument(metavar="FOLDER", help="Noisy renders, each NAME.exr with or without a NAME.reference.exr.")
+    ],
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The .tza file to write.")],
     start: Annotated[
-        str | None, Option(help="A .tza file, an official name such as rt_hdr_alb_nrm, or draft. Default: random.")
+        str | None,
+        Option(
+            metavar="MODEL", help="A .tza file, an official name such as rt_hdr_alb_nrm, or draft. Default: random."
+        ),
     ] = None,
-    mode: Annotated[Mode, Option(help="The mode to train for; auto is an official start's own, or hdr.")] = "auto",
-    start_mode: Annotated[Mode, Option(help="The mode that the start is for, if another.")] = "auto",
-    widths: Annotated[str | None, Option(help="The channels of a new model's 15 hidden layers, with commas.")] = None,
-    steps: Annotated[int, Option(help="Each sees 32,768 pixels.")] = 2000,
-    learning_rate: Annotated[float | None, Option(help="Default: 0.002 for a new model, otherwise 0.0002.")] = None,
+    mode: Annotated[
+        Mode,
+        Option(
+            metavar="KIND", help="What to train for, as in `denoise --mode`; auto is an official start's own, or hdr."
+        ),
+    ] = "auto",
+    start_mode: Annotated[Mode, Option(metavar="KIND", help="The mode that the start is for, if another.")] = "auto",
+    widths: Annotated[
+        str | None, Option(metavar="LIST", help="The channels of a new model's 15 hidden layers, with commas.")
+    ] = None,
+    steps: Annotated[int, Option(metavar="COUNT", help="Each sees 32,768 pixels.")] = 2000,
+    learning_rate: Annotated[
+        float | None, Option(metavar="RATE", help="Default: 0.002 for a new model, otherwise 0.0002.")
+    ] = None,
     clean_references: Annotated[
         bool, Option("--clean-references", help="Let the teacher denoise references that still have noise.")
     ] = False,
-    drop_guides: Annotated[float, Option(help="The share of crops that lose their normal, or both guides.")] = 0,
-    even_color: Annotated[float, Option(help="Extra weight for errors of hue in small patches.")] = 0,
+    drop_guides: Annotated[
+        float, Option(metavar="SHARE", help="The share of crops that lose their normal, or both guides.")
+    ] = 0,
+    even_color: Annotated[float, Option(metavar="WEIGHT", help="Extra weight for errors of hue in small patches.")] = 0,
     bfloat16: Annotated[bool, Option("--bfloat16", help="Faster on processors and cards that have it.")] = False,
-    seed: Annotated[int, Option(help="Decides the random weights and crops.")] = 0,
-    device: Annotated[str, Option(help="auto, or PyTorch's name: cpu, cuda[:N] or mps.")] = "auto",
+    seed: Annotated[int, Option(metavar="NUMBER", help="Decides the random weights and crops.")] = 0,
+    device: Annotated[str, Option(metavar="NAME", help="auto, or PyTorch's name: cpu, cuda[:N] or mps.")] = "auto",
     overwrite: Annotated[bool, Option("--overwrite", help="Replace an existing output.")] = False,
     json: Annotated[bool, Option("--json", help="Put the scores on stdout.")] = False,
 ) -> None:

@@ -9,7 +9,7 @@ import typer
 
 from denoise import WeightsUnavailable
 
-from .apps import make_app
+from .apps import Command, make_app
 from .output import Bar, print_table, say
 
 T = TypeVar("T")
@@ -39,7 +39,7 @@ def _with_suffix(name: str) -> str:
     return name.removesuffix(".tza") + ".tza"
 
 
-@app.command("list")
+@app.command("list", cls=Command)
 def list_weights() -> None:
     """Show each official file, and where a sound copy of it is."""
     from denoise.models.choice import weight_errors
@@ -54,9 +54,11 @@ def list_weights() -> None:
     print_table(rows)
 
 
-@app.command()
+@app.command(cls=Command)
 def fetch(
-    names: Annotated[list[str] | None, typer.Argument(help="Files from `weights list`; all by default.")] = None,
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="[NAME]...", help="Files from `weights list`; all by default.")
+    ] = None,
 ) -> None:
     """Download official files into the cache, for use offline."""
     from denoise.models.choice import weight_errors
@@ -76,9 +78,11 @@ def fetch(
     say(f"{len(wanted)} of {len(catalogue.OFFICIAL)} weight files checked and ready")
 
 
-@app.command("import")
+@app.command("import", cls=Command)
 def import_weights(
-    path: Annotated[Path, typer.Argument(help="A folder of .tza files, OIDN's core library, or a folder above it.")],
+    path: Annotated[
+        Path, typer.Argument(metavar="PATH", help="A folder of .tza files, OIDN's core library, or a folder above it.")
+    ],
 ) -> None:
     """Copy official files into the cache from a folder or an installed Open Image Denoise, such as Blender's."""
     from denoise.models.choice import weight_errors
@@ -89,8 +93,10 @@ def import_weights(
     say(f"Imported {len(names)} of {len(catalogue.OFFICIAL)} weight files into {store.cached_path('')}")
 
 
-@app.command()
-def show(file: Annotated[Path, typer.Argument(help="A .tza file, the name of an official one, or draft.")]) -> None:
+@app.command(cls=Command)
+def show(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A .tza file, the name of an official one, or draft.")],
+) -> None:
     """Describe a weight file's network."""
     from denoise.models.choice import INPUTS, named_weights, parse_model
     from denoise_kernels.graph import halves

@@ -4,9 +4,11 @@ import json
 import re
 import sys
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
+from denoise.options import Alpha, Guides, Mode, Noise, Quality, Wrap
 from formats.makers import changes, planes, write_exr
 from jobs.shots import contents, crop, images, render, shot
 from support import ROOT, SAMPLES, command
@@ -148,3 +150,27 @@ def test_the_manual_has_every_option():
     manual = (ROOT / "docs/command.md").read_text()
     options = set(re.findall(r"--[a-z][-a-z]+", command("--help").stdout))
     assert "--scheduler" in options and not {option for option in options if f"`{option}" not in manual}
+
+
+def test_help_has_groups_examples_and_names_for_values():
+    text = command("--help").stdout
+    assert text.index("\nGuides:") < text.index("  --albedo LAYER|FILE") < text.index("\nPicture:")
+    assert "\nExamples:\n  denoise render.exr" in text and max(map(len, text.splitlines())) <= 80
+    choices = (choice for kind in (Quality, Guides, Mode, Noise, Alpha, Wrap) for choice in get_args(kind))
+    assert not [choice for choice in choices if not re.search(rf"\s{choice}\b", text)]
+    for name in "", "info", "compare", "train", "weights show":
+        assert not re.search(r"<\w+|\{|None", command(*name.split(), "--help").stdout)
+
+
+def test_wildcards_that_no_shell_expanded_stand_for_inputs_alone():
+    shot("take[1]")
+    result = command(Path("take[1]", "*.000?.exr"), "-o", "out", "--json")
+    assert [file["status"] for file in json.loads(result.stdout)["files"]] == ["done"] * 3
+    result = command("*.png")
+    assert result.returncode == 1 and "*.png" in result.stderr
+
+
+def test_names_beyond_the_code_page_are_escaped(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    result = command("info", write_exr(Path("a.exr"), planes("主光", crop())))
+    assert result.returncode == 0 and "\\u4e3b\\u5149" in result.stdout

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from ..apps import make_app
+from ..apps import Command, make_app
 from ..output import Bar, print_json, say
 from ..viewing import Display, Exposure, Ocio, View
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from .comparison import Scores
 
 app = make_app()
-EPILOG = """\b
+EPILOG = """\
 Examples:
   denoise compare clean.exr reference.exr
   denoise compare noisy.exr clean.exr --html review.html
@@ -23,10 +23,12 @@ Examples:
 """
 
 
-@app.command(epilog=EPILOG, no_args_is_help=True)
+@app.command(cls=Command, epilog=EPILOG, no_args_is_help=True)
 def compare(
-    a: Annotated[Path, Argument(help="A picture, or a sequence as a folder or a pattern such as shot.####.exr.")],
-    b: Annotated[Path, Argument(help="Another of the same kind and size.")],
+    a: Annotated[
+        Path, Argument(metavar="A", help="A picture, or a sequence as a folder or a pattern such as shot.####.exr.")
+    ],
+    b: Annotated[Path, Argument(metavar="B", help="Another of the same kind and size.")],
     layer: Annotated[
         list[str] | None, Option(metavar="NAME", help="A layer to compare, if not the beauty. Repeat it for a page.")
     ] = None,
