@@ -21,9 +21,11 @@ if TYPE_CHECKING:
     from .averaging.arrays import Average, average
     from .denoiser import Denoiser, denoise, denoise_average
     from .jobs.batch import denoise_files
+    from .jobs.memory import DenoisedLayers, denoise_layers
     from .jobs.report import BatchReport, FileReport, LayerReport
     from .jobs.single import denoise_file
     from .lights.api import denoise_beauty, denoise_passes
+    from .models.importing import import_weights
     from .notices import Notice
     from .pipeline.call import Prefiltered
     from .progress import Progress
@@ -36,6 +38,7 @@ __all__ = [
     "BufferImage",
     "Cancelled",
     "DenoiseError",
+    "DenoisedLayers",
     "Denoiser",
     "DeviceError",
     "FileError",
@@ -56,8 +59,10 @@ __all__ = [
     "denoise_beauty",
     "denoise_file",
     "denoise_files",
+    "denoise_layers",
     "denoise_passes",
     "denoise_sequence",
+    "import_weights",
 ]
 
 _MODULES = {
@@ -68,6 +73,9 @@ _MODULES = {
     "Average": "averaging.arrays",
     "denoise_file": "jobs.single",
     "denoise_files": "jobs.batch",
+    "denoise_layers": "jobs.memory",
+    "DenoisedLayers": "jobs.memory",
+    "import_weights": "models.importing",
     "denoise_beauty": "lights.api",
     "denoise_passes": "lights.api",
     "denoise_sequence": "temporal.api",

@@ -176,6 +176,9 @@ class FileJob:
             if record:
                 file.flush()
                 record(Path(file.name))
+        return self.report()
+
+    def report(self) -> FileReport:
         notices = tuple(dict.fromkeys(self._notices))
         return FileReport(self._picture.path, self.output, layers=tuple(self._layers), notices=notices)
 

@@ -6,7 +6,6 @@ from typing import Any, Self
 
 import numpy as np
 import wgpu
-from numpy.lib.array_utils import byte_bounds
 from numpy.typing import NDArray
 
 from ..resident import ResidentImage
@@ -66,7 +65,9 @@ class WgpuImage(ResidentImage):
         image = cls(Copier.of(device), buffer, shape, dtype, offset, strides)
         if dtype.itemsize > 4 or any(step % dtype.itemsize for step in (offset, *image.strides)):
             raise ValueError("its samples are float64, or are not aligned")
-        start, stop = (at - ORIGIN for at in byte_bounds(image._layout))
+        reaches = [(size - 1) * stride for size, stride in zip(image.shape, image.strides, strict=True)]
+        start = offset + sum(reach for reach in reaches if reach < 0)
+        stop = offset + sum(reach for reach in reaches if reach > 0) + dtype.itemsize
         if image.size and (start < 0 or stop > buffer.size // 4 * 4):
             raise ValueError(f"it covers bytes {start} to {stop} of a buffer of {buffer.size}")
         return image
