@@ -20,6 +20,7 @@ class DeviceInfo(NamedTuple):
     use: str
     candidate: bool = True
     """Whether `auto` may take it."""
+    gpu: GpuInfo | None = None
 
 
 def list_devices() -> list[DeviceInfo]:
@@ -64,5 +65,5 @@ def _described(gpu: GpuInfo) -> DeviceInfo:
         use = f"not for {failed} of the {len(known)} models checked: it computed a wrong picture"
     else:
         use = f"by auto where it repays its start-up; {'passed its check' if known else 'to be checked on first use'}"
-        return DeviceInfo(gpu.device, gpu.name, gpu.details, use)
-    return DeviceInfo(gpu.device, gpu.name, gpu.details, use, candidate=False)
+        return DeviceInfo(gpu.device, gpu.name, gpu.details, use, gpu=gpu)
+    return DeviceInfo(gpu.device, gpu.name, gpu.details, use, candidate=False, gpu=gpu)

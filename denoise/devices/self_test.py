@@ -10,11 +10,10 @@ from numpy.random import default_rng
 
 from denoise_kernels.backend import Advance, Border, Frame, Image
 from denoise_kernels.expressions import SAMPLE, evaluate
-from denoise_kernels.pixels import PU
 
 from ..metrics import psnr
 from ..models.choice import Model
-from ..models.modes import coding, stored_as
+from ..models.modes import MODES, coding, stored_as
 from ..options import Options
 from .engine import open_cpu
 
@@ -40,13 +39,19 @@ class CheckResult(NamedTuple):
 
 def agreement_db(run: Run, model: Model, options: Options) -> float:
     """Compare a device with the CPU on a small noisy tile, exposure and curves included."""
-    with closing(open_cpu(options)) as cpu, np.errstate(all="ignore"):
-        return psnr(*(evaluate(PU.forward(SAMPLE), run_sample(on, model, CHECK_SIZE)) for on in (run, cpu.run)))
+    with closing(open_cpu(options)) as cpu:
+        return psnr_in_network(run_sample(run, model, CHECK_SIZE), run_sample(cpu.run, model, CHECK_SIZE))
+
+
+def psnr_in_network(result: Image, expected: Image, mode: str = "hdr") -> float:
+    """Both are taken through the mode's curve, where an error counts about as much as it shows."""
+    with np.errstate(all="ignore"):
+        return psnr(*(evaluate(MODES[mode].encoding.encode(SAMPLE), image) for image in (result, expected)))
 
 
 def work_per_s(run: Run, model: Model, advance: Advance) -> float:
     """The speed from the caller's arrays to the caller's array, with every copy that `run` makes on the way."""
-    frame, times = _sample_frame(model, TIMING_SIZE)._replace(scale=1.0), []
+    frame, times = sample_frame(model, TIMING_SIZE)._replace(scale=1.0), []
     for _ in range(TIMING_RUNS):
         start = time.perf_counter()
         run(model, frame, advance)
@@ -55,16 +60,16 @@ def work_per_s(run: Run, model: Model, advance: Advance) -> float:
 
 
 def run_sample(run: Run, model: Model, size: tuple[int, int]) -> Image:
-    frame = _sample_frame(model, size)
+    frame = sample_frame(model, size)
     run(model, frame, lambda *_: None)
     return frame.output
 
 
-def _sample_frame(model: Model, size: tuple[int, int]) -> Frame:
+def sample_frame(model: Model, size: tuple[int, int], mode: str = "hdr") -> Frame:
     stored = tuple(
-        stored_as(role, np.dtype(np.float32)) for role in ("hdr", "albedo", "normal")[: model.guide_count + 1]
+        stored_as(role, np.dtype(np.float32)) for role in (mode, "albedo", "normal")[: model.guide_count + 1]
     )
     random, ramp = default_rng(0), np.linspace(0.1, 0.7, size[1], dtype=np.float32)[:, None]
     inputs = tuple(ramp + 0.1 * random.random((*size, 3), np.float32) for _ in stored)
     inputs[0][1, 1] = np.nan
-    return Frame(inputs, np.empty_like(inputs[0]), coding("hdr", stored, True, stored[0]), None, (Border.MIRROR,) * 2)
+    return Frame(inputs, np.empty_like(inputs[0]), coding(mode, stored, True, stored[0]), None, (Border.MIRROR,) * 2)
