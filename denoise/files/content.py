@@ -143,14 +143,23 @@ def holds_pass(role: Role, content: Content, picture: Content | None) -> bool:
     return not content.noisy
 
 
+def is_part_of(content: Content, picture: Content) -> bool:
+    """Whether it is nowhere brighter than the picture, as any light that adds up to the picture is."""
+    return _brighter_share(content, picture) < 0.01
+
+
 def is_unlit(content: Content, picture: Content) -> bool:
     """Whether it is a surface's colour rather than light.
 
     A light pass is a part of the picture, so it is nowhere brighter, unless the colour has been divided out of it.
     Then it is as noisy as the picture.
     """
-    brighter = np.mean(content.patches > 1.05 * picture.patches + 0.001)
+    brighter = _brighter_share(content, picture)
     return bool(brighter > 0.05 and np.mean(content.patches > 1.05) < 0.02 and content.as_grainy_as(picture) < 0.7)
+
+
+def _brighter_share(content: Content, picture: Content) -> float:
+    return float(np.mean(content.patches > 1.05 * picture.patches + 0.001))
 
 
 def _may_be_normal(content: Content) -> bool:

@@ -5,8 +5,6 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from denoise_kernels.regions import Region
-
 from ..arrays.checks import Array
 from ..arrays.guides import albedo_is_linear, screen, shows_same_view
 from ..arrays.samples import Operand, SampleFormat
@@ -20,7 +18,9 @@ from .content import Content, holds_pass, is_unlit
 from .items import Item
 from .layers import listed, pass_name, view_layer
 from .names import Role, plain
+from .placing import OtherSize, placed
 from .request import ESTIMATE, Request
+from .set_picture import in_pass_file
 from .siblings import LOOSE, parse_name
 
 
@@ -166,7 +166,8 @@ class GuideFinder:
         Loosely named files are left out unless they have this `looseness`, or it is `None`.
         """
         picture = self._picture
-        groups = list(layers.near(_usable_layers(picture, role), color))
+        own = [it for it in _usable_layers(picture, role) if not in_pass_file(picture, it)]  # Files come below.
+        groups = list(layers.near(own, color))
         for peers in groups:
             for group in layers.ranked(peers, role):
                 yield [Candidate(picture, layer, plain(pass_name(layer))) for layer in group]
@@ -220,20 +221,13 @@ class GuideFinder:
         return self.files[path]
 
     def _lined_up(self, candidate: Candidate, color: Layer, vectors: bool = False) -> Array:
-        """EXR files of one display window line up by pixel coordinates. Otherwise pixels or frames must agree."""
-        picture, layer, own = candidate.picture, candidate.layer, self._picture
+        picture, layer = candidate.picture, candidate.layer
         if obstacle := picture.obstacle(layer):
             raise _Unfit(f"{picture.path}: {layer.label} is {obstacle}, so it cannot be a guide")
-        if picture is own or (picture.display is not None and picture.display == own.display):
-            window = layer.window
-        elif _size(layer.window) == _size(color.window):
-            window = color.window
-        else:
-            frame, wanted = picture.display or layer.window, own.display or color.window
-            if _size(frame) != _size(wanted):
-                raise _Unfit(f"{picture.path} is {_size(frame)}, but {own.path} is {_size(wanted)}; render them alike")
-            spans = zip(layer.window, frame, wanted, strict=True)
-            window = Region(*(span.moved(to.start - at.start) for span, at, to in spans))
+        try:
+            window = placed(picture, layer, self._picture, color)
+        except OtherSize as error:
+            raise _Unfit(str(error)) from None
         return aligned(picture.read_vectors(layer) if vectors else self._read(picture, layer), window, color.window)
 
     def _label(self, candidate: Candidate) -> str:
@@ -263,7 +257,3 @@ def _layer_for(role: Role, picture: Picture, color: Layer) -> Layer | None:
     if best := next(layers.ranked(found, role), None):
         return layers.only(best, picture.path, role)
     return next((layer for layer in found if len(found) == 1 or not layer.name), None)
-
-
-def _size(region: Region) -> str:
-    return f"{region.columns.size}x{region.rows.size}"

@@ -1,17 +1,18 @@
 """Tells the files of a folder that hold a guide or data from the renders that are to be denoised."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 from statistics import mode
+from typing import NamedTuple
 
 from ..arrays.guides import shows_same_view
 from ..errors import FileError
 from ..formats.picture import Picture, read_errors
 from ..formats.registry import open_picture
 from . import layers, names
-from .content import Content, holds_pass, is_unlit
+from .content import Content, holds_pass, is_part_of, is_unlit
 from .frames import sequence_of
 from .guides import has_own_guides
 from .names import Role
@@ -22,6 +23,16 @@ MOST_OWNERS = 3
 
 Version = tuple[Path, tuple[int, ...]]
 """A file, and what changes when it is written."""
+
+
+class Evidence(NamedTuple):
+    """What is known of a file and its beauty before their pixels are compared."""
+
+    named_as_light: bool
+    has_light: bool
+    """Whether other files are known to be the beauty's light passes."""
+    denoised: bool
+    """Whether the beauty has been denoised in place, so that its noise cannot be compared."""
 
 
 def pass_roles(paths: Iterable[Path], siblings: Siblings) -> dict[Path, Role]:
@@ -36,12 +47,33 @@ def pass_roles(paths: Iterable[Path], siblings: Siblings) -> dict[Path, Role]:
             sequences[sequence_of(path), role].append(path)
     roles: dict[Path, Role] = {}
     for (_, role), frames in sequences.items():
-        sample = dict.fromkeys((frames[0], frames[len(frames) // 2], frames[-1]))
-        verdicts = [verdict for path in sample if (verdict := _verdict(path, role, siblings))]
+        verdicts = [verdict for path in sample_of(frames) if (verdict := _verdict(path, role, siblings))]
         votes = [is_pass for is_pass, blank in verdicts if not blank] or [is_pass for is_pass, _ in verdicts]
         if votes and mode(votes):  # of two that disagree, the earlier frame is the likelier to be finished
             roles |= dict.fromkeys(frames, role)
     return roles
+
+
+def sample_of(frames: Sequence[Path]) -> list[Path]:
+    return list(dict.fromkeys((frames[0], frames[len(frames) // 2], frames[-1])))
+
+
+def holds_pass_of(path: Path, beauty: Path, evidence: Evidence) -> bool | None:
+    """Whether a file whose name fits the beauty's holds a pass of it, rather than a render of its own.
+
+    A file that is blank or cannot be read says nothing.
+    """
+    try:
+        return _judged_beside(_version(path), _version(beauty), evidence)
+    except Exception:  # Denoising it will report the error, as that of this file alone.
+        return None
+
+
+def is_linear(path: Path) -> bool:
+    try:
+        return _is_linear(_version(path))
+    except (OSError, FileError):
+        return False
 
 
 def awaits_picture(path: Path, siblings: Siblings) -> bool:
@@ -80,7 +112,9 @@ def _judged(file: Version, role: Role, word: str, owners: tuple[tuple[bool, Vers
         picture = open_picture(file[0])
         if has_own_guides(picture):
             return False, False
-        if not (content := _content(picture)):
+        # A high rank of Cryptomatte holds too few IDs to be known by them, but its channels are in lower case.
+        is_matte = names.is_cryptomatte(word) and all(layer.colors[:1] == ("r",) for layer in picture.layers)
+        if is_matte or not (content := _content(picture)):
             return True, False
     except FileError:
         return None
@@ -92,6 +126,36 @@ def _judged(file: Version, role: Role, word: str, owners: tuple[tuple[bool, Vers
         return bool(owner and is_unlit(content, owner) and holds_pass(role, content, owner)), content.blank
     is_pass = holds_pass(role, content, None) or holds_pass(role, content, _owner(content, role, owners))
     return is_pass, content.blank
+
+
+@lru_cache(maxsize=65_536)
+def _judged_beside(file: Version, beauty: Version, evidence: Evidence) -> bool | None:
+    picture = open_picture(file[0])
+    if has_own_guides(picture):
+        return False
+    if not (content := _content(picture)) or content.data:
+        return True
+    if content.blank:
+        return None
+    if not (owner := _content(open_picture(beauty[0]))) or owner.size != content.size:
+        return False
+    if evidence.named_as_light:  # One pass may hold nearly all the light. Cycles' are brighter, but share the noise.
+        return is_part_of(content, owner) or (content.shares_grain_with(owner) and not content.same_light_as(owner))
+    if content.same_light_as(owner):
+        return False
+    if evidence.has_light and (evidence.denoised or not content.noisy or is_part_of(content, owner)):
+        return True
+    if evidence.has_light and content.shares_grain_with(owner):
+        return True
+    if content.grey and not (owner.grey or content.noisy):
+        return True
+    unlike = evidence.denoised or content.as_grainy_as(owner) < 0.7 or (content.grey and not owner.grey)
+    return unlike and shows_same_view(content.operand, owner.operand)
+
+
+@lru_cache(maxsize=1024)
+def _is_linear(file: Version) -> bool:
+    return not open_picture(file[0]).srgb
 
 
 def _owner(content: Content, role: Role, owners: tuple[tuple[bool, Version], ...]) -> Content | None:

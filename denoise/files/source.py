@@ -9,10 +9,11 @@ from ..formats.registry import open_picture
 from ..notices import Notice
 from ..options import NoiseArguments, Options
 from .guides import Guide
-from .items import Item
+from .items import Item, PassFile
 from .names import Role
 from .request import Request
 from .sample_counts import stated_samples
+from .set_picture import SetPicture
 
 
 class Source:
@@ -25,6 +26,8 @@ class Source:
             renders = ", ".join(map(str, item.sources))
             raise OptionError(f"samples has {len(self._counts)} counts for {renders}; give one, or one for each")
         self.picture = self._open(options)
+        if item.passes:
+            self.picture = SetPicture(self.picture, {it.name: self._open_pass(it) for it in item.passes})
 
     def notices(self) -> list[Notice]:
         return []
@@ -39,3 +42,6 @@ class Source:
 
     def _open(self, options: Options) -> Picture:
         return open_picture(self._item.source)
+
+    def _open_pass(self, file: PassFile) -> Picture:
+        return open_picture(file.path)

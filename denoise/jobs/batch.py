@@ -2,22 +2,23 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import nullcontext, suppress
-from dataclasses import replace
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Unpack
 
 from ..errors import OptionError
-from ..files.frames import is_pattern, parse_frames, sequence_of
+from ..files.frames import is_pattern, parse_frames
 from ..files.items import Item
 from ..files.request import FileArguments, Request
 from ..formats.registry import output_format
 from ..options import PathLike
 from ..progress import Monitor, ProgressCallback
-from . import dask, records
+from . import dask
 from .discovery import Batch, Destination, plan_batch
 from .processor import FileProcessor
+from .qualities import Qualities
 from .report import BatchReport, FileReport
+from .staging import clear_leftovers
 from .threads import Emit, Runner, run_here
 from .watch import Watch
 
@@ -54,9 +55,8 @@ def denoise_files(
     processor = FileProcessor.of(*Request.split(arguments), overwrite, resume)
     if isinstance(processor.request.samples, list) and not average:
         raise OptionError("samples has several counts, which are for renders that are averaged; give one, or average")
-    destination, temporal = Destination.of(output, sources), processor.request.temporal
-    guides, mode = processor.named_guides, arguments.get("mode")
-    batch = Batch(sources, destination, recursive, wanted, guides, temporal, mode, average)
+    destination, guides, mode = Destination.of(output, sources), processor.named_guides, arguments.get("mode")
+    batch = Batch(sources, destination, recursive, wanted, guides, mode, average, processor.needs)
     collector = ReportCollector(progress, on_file)
     with nullcontext(run_here) if scheduler is None or dry_run else dask.connected(scheduler) as runner:
         if watch:
@@ -96,12 +96,10 @@ def _once(batch: Batch, processor: FileProcessor, runner: Runner | None, collect
     plan, pending = plan_batch(batch), []
     for report in (*plan.absent, *plan.settled):
         collector.add(report)
-    begun = {} if processor.chose_quality else _begun_at_another_quality(plan.items, processor)
+    qualities = Qualities(plan.items, processor)
     for index, item in enumerate(plan.items):
         collector.monitor.advance(0 if runner else index / len(plan.items))
-        report = processor.review(item) if runner else processor.rehearse(item)
-        if report.status == "planned" and (reason := begun.get(sequence_of(item.source))):
-            report = replace(report, status="failed", reason=f"{item.source} is not denoised, since {reason}")
+        report = qualities.checked(item, processor.review(item) if runner else processor.rehearse(item))
         if runner and report.status == "planned":
             pending.append(item)
         else:
@@ -112,25 +110,8 @@ def _once(batch: Batch, processor: FileProcessor, runner: Runner | None, collect
         def tick(under_way: float) -> None:
             collector.monitor.advance((len(collector.reports) - settled + under_way) / len(pending))
 
-        records.clear_leftovers(item.output for item in pending)
+        clear_leftovers(pending)
         runner(processor, pending, collector.add, tick)
-
-
-def _begun_at_another_quality(items: Sequence[Item], processor: FileProcessor) -> dict[str, str]:
-    """Says, for each sequence that the default quality would leave half one and half another, what is to be done."""
-    reasons: dict[str, str] = {}
-    for item in items:
-        stays = not processor.overwrite or records.same_file(item.source, item.output)
-        if item.frame is None or not stays or sequence_of(item.source) in reasons:
-            continue
-        with suppress(OSError):  # The item's own review reports that.
-            if (record := records.current(item.output)) and record.quality_advice(processor.settings):
-                quality = record.settings["quality"]
-                reasons[sequence_of(item.source)] = (
-                    f"{item.output} was made at quality {quality}. Give --quality {quality} to make the frames "
-                    f"alike, or --quality {processor.settings['quality']} to go on all the same"
-                )
-    return reasons
 
 
 def _watch(batch: Batch, processor: FileProcessor, runner: Runner, collector: ReportCollector) -> None:
@@ -140,7 +121,7 @@ def _watch(batch: Batch, processor: FileProcessor, runner: Runner, collector: Re
         collector.monitor.advance(len(collector.reports) / expected if expected else 0)
 
     def run(processor: FileProcessor, items: Sequence[Item], emit: Emit) -> None:
-        records.clear_leftovers(item.output for item in items)
+        clear_leftovers(items)
         runner(processor, items, emit, tick)
 
     Watch(batch, processor, run, collector.add).follow(tick)

@@ -14,10 +14,10 @@ from typing import TYPE_CHECKING, Any
 from ..errors import DenoiseError, DeviceError
 from ..files.frames import is_pattern
 from ..files.items import Item
-from . import records
 from .processor import FileProcessor
 from .records import NAMED_FILES
 from .report import FileReport
+from .staging import clear_leftovers
 from .threads import TICK_S, Emit, Runner, Tick
 
 if TYPE_CHECKING:
@@ -90,14 +90,17 @@ def _run(
             for report in reports:
                 emit(report)
         tick(0)
-    records.clear_leftovers(item.output for item in items)  # Workers may have died while writing.
+    clear_leftovers(items)  # Workers may have died while writing.
 
 
 def _local(report: FileReport, item: Item) -> FileReport:
     """The report with the caller's paths. A skipped item was written by a worker that died before it could say so."""
     if report.status == "skipped":
         return FileReport(item.source, item.output)
-    return replace(report, input=item.source, output=item.output)
+    outputs = {output.absolute(): output for output in item.outputs}
+    return replace(
+        report, input=item.source, output=item.output, pass_outputs=tuple(outputs[it] for it in report.pass_outputs)
+    )
 
 
 @contextmanager

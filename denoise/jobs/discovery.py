@@ -4,10 +4,9 @@ It opens only those images whose names suggest a pass, and the pictures that the
 """
 
 import os
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -21,10 +20,12 @@ from ..formats.registry import EXTENSIONS, output_format
 from ..options import PathLike
 from ..temporal import RADIUS
 from . import records
+from .clashes import find_clashes
 from .file import OUTPUT_MARK, default_output
 from .grouping import group_renders, joined
 from .listing import Listed
 from .report import FileReport, unreadable
+from .sets import Needs, Sets, may_await_beauty
 
 
 class Destination(NamedTuple):
@@ -64,11 +65,11 @@ class Batch(NamedTuple):
     frames: frozenset[int] | None
     named_guides: Sequence[Path]
     """Files and patterns that the user gave as guides, whatever they are called."""
-    temporal: bool = False
     mode: str | None = None
     """The modes "albedo" and "normal" are for guides, so those are then the pictures."""
     average: bool = False
     """The inputs are renders of the same frames, with different seeds."""
+    needs: Needs = Needs()
 
 
 @dataclass
@@ -84,19 +85,23 @@ class Plan:
 
 def plan_batch(batch: Batch) -> Plan:
     plan, siblings = Plan(), Siblings()
-    listings = [_listing(source, batch, plan.absent) for source in batch.inputs]
+    sets, left_out = Sets(siblings, batch.needs), list[Listed]()
+    listings = [_listing(source, batch, plan.absent, left_out) for source in batch.inputs]
     found: dict[Path, Listed] = {}
     for listing in listings:
         for it in listing:
             found.setdefault(_absolute(it.path), it)
     guides = {_absolute(path) for it in found.values() for path in frames.resolved(batch.named_guides, it.frame)}
 
-    passes = _passes(found, siblings)
+    in_sets = _in_sets(found, left_out, sets, plan.absent)
+    passes = _passes({key: it for key, it in found.items() if key not in in_sets}, siblings)
     ignored = set()
     for key, it in found.items():
         output = batch.destination.output(it)
         if key in guides and len(found) > 1:
             reason: str | None = "it was named as a guide"
+        elif key in in_sets:
+            reason = f"it is a pass of {in_sets[key]}"
         elif (role := passes.get(it.path)) and role != batch.mode and not _was_a_render(it.path, siblings):
             reason = reason_for(role)
         else:
@@ -106,14 +111,18 @@ def plan_batch(batch: Batch) -> Plan:
             plan.settled.append(FileReport(it.path, None, "ignored", reason))
     taken = [[it for it in listing if _absolute(it.path) not in ignored] for listing in listings]
     alone = [[it] for key, it in found.items() if key not in ignored]
+    awaiting = {(it.path.parent, it.frame) for it, *_ in alone if may_await_beauty(it.path)}
     for renders in group_renders(batch.inputs, taken, plan.absent) if batch.average else alone:
         it = renders[0]
         if (output := batch.destination.output(it)) is None:
             reason = f"{it.path} has no frame number to put into {batch.destination.path}; give a folder as the output"
             plan.settled.append(FileReport(it.path, None, "failed", reason))
         else:
-            item = joined([item_of(r.path, output, r.frame, siblings, batch.temporal, r.pattern) for r in renders])
-            plan.items.append(item._replace(may_be_pass=not it.named and awaits_picture(it.path, siblings)))
+            item = joined([item_of(r.path, output, r.frame, sets, r.pattern) for r in renders])
+            doubtful = awaits_picture(it.path, siblings) or ((it.path.parent, it.frame) in awaiting and not item.passes)
+            plan.items.append(item._replace(may_be_pass=doubtful and not it.named))
+    written = {it.path for item in plan.items for it in item.passes if it.always_written}
+    plan.settled = [report for report in plan.settled if report.input not in written]  # Their beauty reports them.
     if batch.destination.kind == "file" and len(plan.items) > 1:
         count, path = len(plan.items), batch.destination.path
         raise OptionError(f"{count} inputs cannot all go to {path}; give a folder or a frame pattern")
@@ -123,17 +132,15 @@ def plan_batch(batch: Batch) -> Plan:
         for source, listing in zip(batch.inputs, taken, strict=True):
             if listing and not listing[0].named:
                 plan.absent += _missing(source, listing, batch.frames)
-    if batch.temporal:
+    if batch.needs.temporal:
         plan.items.sort(key=frames_in_order)
-    clashes = _clashes(plan.items, batch.named_guides)
+    clashes = find_clashes(plan.items, batch.named_guides)
     plan.items = [item for item in plan.items if item.source not in clashes]
     plan.settled += clashes.values()
     return plan
 
 
-def item_of(
-    source: Path, output: Path, frame: int | None, siblings: Siblings, temporal: bool, pattern: Path | None = None
-) -> Item:
+def item_of(source: Path, output: Path, frame: int | None, sets: Sets, pattern: Path | None = None) -> Item:
     """Neighbours are whatever lies on the disk, asked for or not, so that any share of a shot gives the same pixels."""
 
     def side(direction: int) -> Iterator[Item]:
@@ -143,23 +150,23 @@ def item_of(
             names = [frames.filled(pattern, number)] if pattern else frames.renumbered(source, number)
             if not (path := next(filter(os.path.isfile, names), None)):
                 return
-            yield Item(path, output, siblings.guides(path, motion=True), number)
+            yield sets.item(path, output, number)
 
-    before, after = (tuple(side(-1)), tuple(side(1))) if temporal else ((), ())
-    return Item(source, output, siblings.guides(source, motion=temporal), frame, before, after)
+    before, after = (tuple(side(-1)), tuple(side(1))) if sets.needs.temporal else ((), ())
+    return sets.item(source, output, frame)._replace(before=before, after=after)
 
 
 def _absolute(path: Path) -> Path:
     return Path(os.path.abspath(path))  # noqa: PTH100
 
 
-def _listing(source: Path, batch: Batch, absent: list[FileReport]) -> list[Listed]:
-    """Lists the wanted files of one input. What it lacks is added to `absent`."""
+def _listing(source: Path, batch: Batch, absent: list[FileReport], left_out: list[Listed]) -> list[Listed]:
+    """Lists the wanted files of one input. What it lacks is added to `absent`, and its other frames to `left_out`."""
     errors: list[OSError] = []
+    listed: list[Listed] = []
     try:
-        listed = [
-            it for it in _expand(source, batch, errors.append) if batch.frames is None or it.frame in batch.frames
-        ]
+        for it in _expand(source, batch, errors.append):
+            (listed if batch.frames is None or it.frame in batch.frames else left_out).append(it)
     except OSError as error:
         absent.append(unreadable(source, None, error))
         return []
@@ -198,6 +205,31 @@ def _expand(source: Path, batch: Batch, on_unreadable_folder: Callable[[OSError]
         yield Listed(source, Path(source.name), frames.frame_of(source), True)
 
 
+def _in_sets(
+    batch: dict[Path, Listed], left_out: Sequence[Listed], sets: Sets, absent: list[FileReport]
+) -> dict[Path, Path]:
+    """Maps the files that are passes to their beauties. A beauty that only its passes speak of is added to `absent`."""
+    one_of_each = {frames.sequence_of(it.path): it for it in left_out}.values()
+    owners = sets.owners(it.path for it in (*batch.values(), *one_of_each))
+    found = {key: owners[key] for key in batch if key in owners}
+    shots = {
+        frames.sequence_of(path): beauty
+        for path, beauty in owners.items()
+        if frames.frame_of(beauty) is not None and sets.has_light(beauty)
+    }
+    # Digits at the end of a pass's name run into the frame number, which then says nothing of a missing beauty.
+    glued = {frames.sequence_of(path) for path, it in owners.items() if frames.frame_of(path) != frames.frame_of(it)}
+    lost: dict[Path, Path] = {}
+    for key, it in batch.items() if shots else ():
+        if key not in found and it.frame is not None and (model := shots.get(frames.sequence_of(key))):
+            names = frames.renumbered(model, it.frame)
+            found[key] = next(filter(os.path.lexists, names), names[0])
+            if not os.path.lexists(found[key]) and frames.sequence_of(key) not in glued:
+                lost.setdefault(found[key], it.path)
+    absent += (FileReport(it, None, "missing", f"its passes are there, such as {path}") for it, path in lost.items())
+    return found
+
+
 def _passes(batch: dict[Path, Listed], siblings: Siblings) -> dict[Path, Role]:
     """A file that the user named is taken, unless a shell's wildcard has brought it along with its picture."""
 
@@ -230,32 +262,3 @@ def _is_mean_of_others(path: Path) -> bool:
     """A wildcard may bring along the output of the last run, which is then no render to be denoised in place."""
     record = records.current(path) if records.is_output(path) else None
     return bool(record and record.inputs and record.inputs[0].get("name") != path.name)
-
-
-def _clashes(items: Sequence[Item], named_guides: Sequence[Path]) -> dict[Path, FileReport]:
-    """An item fails if its output is another's output, or any input but its own source. The keys are sources."""
-    outputs = {item.source: os.path.realpath(item.output) for item in items}
-    real_path = cache(os.path.realpath)
-    writers, readers = defaultdict[str, list[Path]](list), defaultdict[str, list[Path]](list)
-    for item in items:
-        writers[outputs[item.source].casefold()].append(item.source)
-        for part in item.window:
-            for path in (*part.nearby_inputs, *frames.resolved(named_guides, part.frame)):
-                readers[real_path(path)].append(item.source)
-
-    def collide(a: Path, b: Path) -> bool:
-        """Names that differ only in case are one file on many disks, unless two neighbours show otherwise."""
-        return a != b and (outputs[a] == outputs[b] or a.parent != b.parent)
-
-    failures = {}
-    for source, output, *_ in items:
-        real = outputs[source]
-        in_place = real == os.path.realpath(source)
-        if rival := next((other for other in writers[real.casefold()] if collide(source, other)), None):
-            reason = f"{source} and {rival} would both go to {output}; denoise them into separate folders"
-        elif reader := next((other for other in readers[real] if other != source or not in_place), None):
-            reason = f"{output} is needed for {reader}; choose another output"
-        else:
-            continue
-        failures[source] = FileReport(source, output, "failed", reason)
-    return failures

@@ -15,10 +15,11 @@ from ..arrays.samples import SampleFormat, numbers_of
 from ..denoiser import Denoiser
 from ..devices.engine import thread_count
 from ..errors import FileError
-from ..files.items import Item
+from ..files.items import Item, PassFile
 from ..files.render import Inputs, Render
 from ..files.request import Request
 from ..files.selection import Target
+from ..files.set_picture import SetPicture, in_pass_file, origin_of
 from ..formats import registry
 from ..formats.convert import keeps_profile
 from ..formats.output import write_errors
@@ -84,6 +85,7 @@ class FileJob:
         targets = render.targets
         if self._converts:
             self._check_conversion(targets := render.beauties)
+        self._targets = targets
         if opened:
             self._inputs = [inputs for inputs in opened.inputs if inputs.target in targets]
         else:
@@ -167,6 +169,19 @@ class FileJob:
             signed = self._spec is not None and self._spec.encoding.signed
             return registry.encode(self._format, raster, signed, self._request.viewing)
 
+    def pass_files(self) -> dict[Path, PassFile]:
+        """The passes in other files that are to be written, by their outputs. In place, only those that change are."""
+        picture, denoised = self._picture, [target.destination for target in self._targets]
+        changing = {origin_of(picture, layer)[0].path for layer in self._results or denoised}
+        copies = not (self._results and same_file(self._item.source, self.output))
+        files = (it for it in self._item.passes if it.path in changing or (it.always_written and copies))
+        return {} if self._converts else {it.output: it for it in files if it.output}
+
+    def encode_pass(self, file: PassFile) -> Pieces:
+        assert isinstance(self._picture, SetPicture)
+        with memory_errors(file.path):
+            return self._picture.file_rewritten(file.path, self._results)
+
     def write(self, pieces: Pieces, overwrite: bool, record: Callable[[Path], None] | None = None) -> FileReport:
         """The function `record` sees the finished file under its temporary name."""
         with write_errors(self.output), replacing(self.output) as file:
@@ -179,8 +194,8 @@ class FileJob:
         return self.report()
 
     def report(self) -> FileReport:
-        notices = tuple(dict.fromkeys(self._notices))
-        return FileReport(self._picture.path, self.output, layers=tuple(self._layers), notices=notices)
+        layers, notices = tuple(self._layers), tuple(dict.fromkeys(self._notices))
+        return FileReport(self._picture.path, self.output, "done", None, layers, notices, tuple(self.pass_files()))
 
     def _note(self, code: str, message: str) -> None:
         self._notices.append(Notice(code, message))
@@ -196,7 +211,7 @@ class FileJob:
         limit = registry.FORMATS[self._format].max_side
         if max(span.size for span in picture.display or kept.window) > limit:
             raise FileError(f"{output} can hold only {limit} pixels a side; choose another format")
-        dropped = [layer.label for layer in picture.layers if layer != kept]
+        dropped = [layer.label for layer in picture.layers if layer != kept and not in_pass_file(picture, layer)]
         storable = {
             *kept.colors,
             *(("A", "a", "alpha", "Alpha") if registry.FORMATS[self._format].capacity.alpha else ()),

@@ -1,11 +1,13 @@
-"""Reads a beauty's light passes from its file."""
+"""Reads a beauty's light passes from its render."""
 
 from collections.abc import Collection
 
 from ..arrays.checks import Array
 from ..devices.compute import Compute
 from ..errors import FileError
+from ..files.placing import OtherSize
 from ..files.render import Inputs, Render
+from ..files.set_picture import in_pass_file
 from ..formats.picture import Layer, aligned, read_errors
 from ..lights import found
 from ..lights.parts import Beauty, compacted, takes_lights
@@ -20,7 +22,8 @@ class Passes:
         self._render, self._inputs = render, inputs
         self.layers: dict[str, Layer] = {}
         if inputs.target == render.first_of_group(inputs.target):
-            self.layers = render.passes(inputs.target)
+            # Rounding depends on the order of the passes, which must not depend on how they were stored.
+            self.layers = dict(sorted(render.passes(inputs.target).items()))
 
     @property
     def beauty(self) -> Beauty:
@@ -37,7 +40,7 @@ class Passes:
         return found.wanted(self.layers, options.quality == "best") if usable else []
 
     def lights(self, options: Options) -> found.Lights:
-        """The parts that those hold. Passes that cannot be read give none, and a notice."""
+        """The parts that those hold. Passes of another size, or damaged layers, give none, and a notice."""
         picture, notices = self._render.picture, self._render.notices
         names = self.wanted(options)
         try:
@@ -45,6 +48,8 @@ class Passes:
                 picture.preload(self.layers[name] for name in names)
                 return compacted(Compute(options), found.find_lights(self._inputs.color, names, self._read, notices))
         except FileError as error:
+            if not isinstance(error, OtherSize) and any(in_pass_file(picture, self.layers[it]) for it in names):
+                raise  # The file may be unfinished, and the frame would differ from its neighbours.
             notices.append(Notice("passes-unused", f"the beauty is denoised without its light passes: {error}"))
             return found.Lights()
 

@@ -18,13 +18,16 @@ from ..files.items import Item
 from ..files.render import Render
 from ..files.request import Request
 from ..formats.output import check_output, write_errors
-from ..formats.picture import changed, read_errors
+from ..formats.picture import read_errors
+from ..notices import Notice
 from ..options import OptionArguments, Options, Quality
 from ..progress import ProgressCallback
-from . import records
+from . import records, staging
+from .delivery import Delivery
 from .file import FileJob, check_request, open_window
 from .records import NAMED_FILES, Record, same_file
 from .report import FileReport, failed
+from .sets import Needs
 
 if TYPE_CHECKING:
     from .window import Window
@@ -61,11 +64,16 @@ class FileProcessor:
         """A guide that names a layer is among these too, as a path that does not exist."""
         return [Path(guide) for name in NAMED_FILES if (guide := getattr(self.request, name))]
 
+    @property
+    def needs(self) -> Needs:
+        return Needs.of(self.request, Options.of(self.options))
+
     def inputs(self, item: Item) -> list[Path]:
         """Every file that may shape the result, starting with the item's own."""
         found = []
         for part in item.window:
-            found += part.sources if self.request.no_guides and not self.request.temporal else part.nearby_inputs
+            unguided = self.request.no_guides and not self.request.temporal
+            found += [*part.sources, *part.pass_paths] if unguided else part.nearby_inputs
             found += filter(os.path.isfile, frames.resolved(self.named_guides, part.frame))
         return found
 
@@ -79,15 +87,17 @@ class FileProcessor:
     def rehearse(self, item: Item) -> FileReport:
         """Do as `review` does, and read the files and check the output too, so that it fails where a run would."""
         try:
-            if (report := self._review(item)).status == "planned":
-                denoiser = warm_denoiser(self.options)
-                FileJob(item, replace(self.request, temporal=False, motion=None), denoiser)  # A window would denoise.
+            if (report := self._review(item)).status == "planned" and not staging.is_interrupted(item.output):
+                self._check_complete(item)
+                denoiser, request = warm_denoiser(self.options), replace(self.request, temporal=False, motion=None)
+                job = FileJob(item, request, denoiser)  # A window would denoise.
                 if self.request.temporal:
                     with read_errors(item.source):
                         render = Render(item, self.request, denoiser.options)
                         for target in render.beauties:
                             render.motion(target)
-                check_output(item.output, self.overwrite, make_folders=False)
+                self._check_outputs(item, job, make_folders=False)
+                return replace(report, pass_outputs=tuple(job.pass_files()))
         except ENDS_THE_RUN:
             raise
         except Exception as error:
@@ -135,47 +145,72 @@ class FileProcessor:
             if stop and stop.is_set():
                 raise Cancelled("the batch was stopped")
 
-        def check_unchanged(thorough: bool) -> None:
-            """The output may be a newer render or someone's edit by now, and replacing it would lose that."""
-            check_stop()
-            with read_errors(source):
-                for path, known in zip(inputs, fingerprints, strict=True):
-                    if not records.unchanged(path, known):
-                        raise changed(path)
-                if output.exists() and not (replaced and records.unchanged(output, replaced, thorough)):
-                    raise FileError(f"{output} was saved by another program during the work, and is kept; run again")
-
-        def finish(written: Path) -> None:
-            """The slow steps come first, so that the last look at the files is just before the output's turn."""
-            with written.open("r+b") as file:
-                os.fsync(file.fileno())
-            recorded = self.resume or same_file(source, output)
-            result = records.fingerprint(written) if recorded else None
-            check_unchanged(thorough=True)
-            if result:
-                records.save(output, Record(self.settings, fingerprints, result | {"name": output.name}))
-                check_unchanged(thorough=False)
-
         check_stop()
+        delivery = Delivery(item, self.settings, self.resume or same_file(source, output), check_stop)
         with read_errors(source):
-            replaced = records.fingerprint(output) if os.path.isfile(output) else None  # noqa: PTH113
+            if staging.is_interrupted(output) and (report := self._finish(item)):
+                return report
+            delivery.note_outputs([output])
             if (report := self._review(item)).status != "planned":
                 return report
-            inputs = self.inputs(item)
-            fingerprints = list(map(window.fingerprint if window else records.fingerprint, inputs))
+            self._check_complete(item)
+            delivery.note_inputs(self.inputs(item), window.fingerprint if window else records.fingerprint)
         job = FileJob(item, self.request, denoiser or warm_denoiser(self.options), window)
         check_stop()
-        check_output(output, self.overwrite or self.refresh)
+        with read_errors(source):
+            delivery.note_outputs(job.pass_files())
+            may_replace = self._check_outputs(item, job)
         job.denoise(progress)
-        pieces = job.encode()
-        check_stop()
-        return job.write(pieces, self.overwrite or self.refresh, finish)
+        report = delivery.write(job, may_replace)
+        missing = [Notice("passes-missing", f"it {_lack(item)}, so it may differ from them")] * bool(item.lacking)
+        return replace(report, notices=(*report.notices, *missing))
+
+    def _finish(self, item: Item) -> FileReport | None:
+        """Puts an interrupted set in place, and reports it unless something else is asked for now."""
+        record, in_place = staging.finish(item.output), same_file(item.source, item.output)
+        inputs = None if in_place else self.inputs(item)
+        if not (item.output.exists() and records.unchanged(item.output, record.output)):
+            return None
+        if record.other_settings(self.settings) or (inputs and record.staleness(inputs, self.settings)):
+            return None
+        others = {records.relative(path, item.output): path for path in item.outputs}
+        return FileReport(
+            item.source, item.output, pass_outputs=tuple(others[it] for it in record.set or () if it in others)
+        )
+
+    def _check_complete(self, item: Item) -> None:
+        if item.lacking and self.request.passes:
+            raise FileError(f"{item.source} {_lack(item)}. Render what is missing, or leave it out with --exclude")
+
+    def _check_outputs(self, item: Item, job: FileJob, make_folders: bool = True) -> bool:
+        """Refuses what could not or must not be written, and tells whether the item's own output may be replaced."""
+        for output, file in job.pass_files().items():
+            if output.is_file() and (reason := self._reason_to_keep(item, file.path, output)):
+                raise FileError(reason)
+            check_output(output, True, make_folders)
+        may_replace = self.overwrite or self.refresh or (self.resume and records.is_output(item.output))
+        check_output(item.output, may_replace, make_folders)
+        return may_replace
+
+    def _reason_to_keep(self, item: Item, source: Path, output: Path) -> str | None:
+        """Why the file that lies where a pass would go must stay, if it must."""
+        record, inputs = records.current(output), self.inputs(item)
+        if needed := next((it for it in inputs if same_file(it, output) and it != source), None):
+            return f"the output of {source} would replace {needed}; choose another output"
+        if same_file(source, output) and record:
+            return f"{source} has been denoised in place, and {item.source} has not. Render them again together"
+        if self.overwrite or (self.refresh and record and record.settings == self.settings):
+            return None
+        if not self.resume:
+            return f"{output} exists; give --overwrite to replace it, or choose another output"
+        cause = record.staleness(inputs, self.settings) if record else records.UNRECORDED
+        return cause and f"{output} is stale: {cause}. Give --overwrite to replace it"
 
     def _review(self, item: Item) -> FileReport:
         source, output = item.source, item.output
         planned = FileReport(source, output, "planned")
         with write_errors(output):
-            if not output.exists():
+            if not output.exists() or staging.is_interrupted(output):
                 return planned
         if not output.is_file():
             raise FileError(f"{output} is not a regular file; choose another output")
@@ -193,23 +228,46 @@ class FileProcessor:
         elif self.resume:
             record = records.current(output)
             basis = record or (records.last(output) if self.refresh else None)
-            if not (cause := basis.staleness(self.inputs(item), self.settings) if basis else records.UNRECORDED):
-                return replace(planned, status="skipped", reason="it is up to date")
+            cause = basis.staleness(self._inputs_of(basis, item), self.settings) if basis else records.UNRECORDED
+            if not cause:
+                return self._review_passes(planned)
             if self.refresh and record and record.settings == self.settings:
                 return planned
             reason = f"{output} is stale: {cause if record else records.UNRECORDED}. Give --overwrite to replace it"
             reason += record.quality_advice(self.settings) if record else ""
         return planned if self.overwrite else replace(planned, status="stale", reason=reason)
 
+    def _review_passes(self, planned: FileReport) -> FileReport:
+        """A beauty that is up to date is made again with its set, if another output of that has gone or changed."""
+        assert planned.output
+        others = records.set_of(planned.output)
+        edited = next((it for it in others if it.exists() and not records.is_output(it)), None)
+        if edited and not self.overwrite:
+            reason = f"{edited} is stale: {records.UNRECORDED}. Give --overwrite to replace it"
+            return replace(planned, status="stale", reason=reason)
+        if edited or not all(map(Path.exists, others)):
+            return planned
+        return replace(planned, status="skipped", reason="it is up to date")
+
+    def _inputs_of(self, record: Record, item: Item) -> list[Path]:
+        """A beauty whose record knows nothing of sets was finished without its passes, and stays finished."""
+        return self.inputs(item.without_passes() if record.set is None and not self.request.passes else item)
+
     def _check_in_place(self, item: Item, record: Record) -> None:
         """Raise if a frame that was denoised in place is not what is asked for now, since its noisy self is gone."""
-        guides = (it for it in self.inputs(item)[1:] if it not in item.loose_guides)
+        denoised = {records.real_path(it) for it in records.set_of(item.output) if records.is_output(it)}
+        others = (it for it in self._inputs_of(record, item)[1:] if records.real_path(it) not in denoised)
+        guides = (it for it in others if it not in item.loose_guides)
         new = (it for it in guides if not any(records.unchanged(it, known) for known in record.inputs))
         if cause := record.other_settings(self.settings) or next((f"without {it} as it is now" for it in new), None):
             raise FileError(
                 f"{item.source} has been denoised in place {cause}, and cannot be denoised twice. "
                 f"Render it again, or restore the noisy file{record.quality_advice(self.settings)}"
             )
+
+
+def _lack(item: Item) -> str:
+    return f"has no file for {', '.join(item.lacking)}, which the other frames of its shot have"
 
 
 def default_quality(options: Options) -> Quality:

@@ -38,6 +38,11 @@ class Record(NamedTuple):
     settings: Mapping[str, str]
     inputs: Sequence[Fingerprint]
     output: Fingerprint
+    set: Sequence[str] | None = None
+    """The paths, from the output's folder, of the outputs that were made with it.
+
+    A record without this list is of a result that no pass in another file had a part in.
+    """
 
     def other_settings(self, settings: Mapping[str, str]) -> str | None:
         """Words for how the output's settings differ from these, if they do."""
@@ -112,7 +117,7 @@ def unchanged(path: Path, known: Fingerprint, thorough: bool = False) -> bool:
 
 
 def save(output: Path, record: Record) -> None:
-    path = _record_path(_real(output))
+    path = _record_path(real_path(output))
     with suppress(FileExistsError):
         path.parent.mkdir()
         copy_access(path.parent.parent, path.parent)  # Whoever may write outputs here must be able to record them.
@@ -137,12 +142,23 @@ def is_output(path: Path) -> bool:
         return False
 
 
+def set_of(output: Path) -> list[Path]:
+    """The other outputs that were made with this one, if it is still as it was made."""
+    record = current(output)
+    return [Path(os.path.normpath(real_path(output).parent / it)) for it in (record and record.set) or ()]
+
+
+def relative(path: Path, output: Path) -> str:
+    """How a path is written in the record or the journal of an output."""
+    return Path(os.path.relpath(real_path(path), real_path(output).parent)).as_posix()
+
+
 def clear_leftovers(outputs: Iterable[Path]) -> None:
     """Delete the partial files that killed processes left of these outputs and of their records."""
-    remove_leftovers(_real(path) for output in map(_real, outputs) for path in (output, _record_path(output)))
+    remove_leftovers(real_path(path) for output in map(real_path, outputs) for path in (output, _record_path(output)))
 
 
-def _real(path: Path) -> Path:
+def real_path(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
@@ -157,12 +173,12 @@ def _load(output: Path) -> Iterator[Record]:
 
     One that may not be read raises `OSError`, since it could be all that keeps a frame from being denoised twice.
     """
-    for path in dict.fromkeys(_real(_record_path(it)) for it in (_real(output), output)):
+    for path in dict.fromkeys(real_path(_record_path(it)) for it in (real_path(output), output)):
         try:
             found = json.loads(path.read_bytes())
-            record = Record(UNSTATED | found["settings"], found["inputs"], found["output"])
+            record = Record(UNSTATED | found["settings"], found["inputs"], found["output"], found.get("set"))
             whole = all({"bytes", "mtime_ns", "sha256"} <= known.keys() for known in (*record.inputs, record.output))
-            sound = whole and found["format"] == FORMAT
+            sound = whole and found["format"] == FORMAT and all(isinstance(it, str) for it in record.set or ())
         except (FileNotFoundError, NotADirectoryError, ValueError, LookupError, TypeError, AttributeError):
             continue
         if sound:

@@ -31,6 +31,8 @@ class FileReport:
     """Why it was not denoised."""
     layers: tuple[LayerReport, ...] = ()
     notices: tuple[Notice, ...] = ()
+    pass_outputs: tuple[Path, ...] = ()
+    """These were written for the passes that lie in files of their own."""
 
 
 @dataclass(frozen=True)

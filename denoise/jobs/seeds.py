@@ -9,7 +9,9 @@ from ..averaging.arrays import IMAGES
 from ..devices.compute import Compute
 from ..errors import FileError
 from ..files.guides import Guide
+from ..files.items import PassFile
 from ..files.names import Role
+from ..files.set_picture import origin_of
 from ..files.source import Source
 from ..formats.picture import Layer, Picture
 from ..formats.registry import open_picture
@@ -23,6 +25,16 @@ class Seeds(Source):
         self._compute, vectors = Compute(options), options.mode in ("normal", "directional")
         self._mean = AveragedPicture(self._item.sources, self._compute, self._counts, vectors)
         return self._mean
+
+    def _open_pass(self, file: PassFile) -> Picture:
+        paths = [file.path]
+        for other in self._item.others:
+            if not (path := next((it.path for it in other.passes if it.name == file.name), None)):
+                raise FileError(f"{other.source} has no {file.name} beside it like {file.path}; render them alike")
+            paths.append(path)
+        if len(set(paths)) == 1:
+            return open_picture(file.path)
+        return AveragedPicture(paths, self._compute, self._counts or self._mean.weights)
 
     def notices(self) -> list[Notice]:
         return self._mean.notices()
@@ -45,15 +57,17 @@ class Seeds(Source):
 
     def noise(self, color: Layer, guides: Sequence[Guide | None], is_beauty: bool) -> NoiseArguments:
         """The keywords for a call on this layer. It refuses renders that are not of one frame with different seeds."""
-        wanted = defaultdict[Picture, dict[str, Layer]](dict, {self._mean: {IMAGES["color"]: color}})
+        holder, own = origin_of(self.picture, color)
+        wanted = defaultdict[Picture, dict[str, Layer]](dict, {holder: {IMAGES["color"]: own}})
         for role, guide in zip(("albedo", "normal"), guides, strict=True):
             # A variance is of no use for a guide that was moved, or whose numbers are not its values.
             if guide and guide.origin.layer.window == color.window and guide.operand.image.dtype.kind == "f":
-                wanted[guide.origin.picture][IMAGES[role]] = guide.origin.layer
+                picture, layer = origin_of(guide.origin.picture, guide.origin.layer)
+                wanted[picture][IMAGES[role]] = layer
         noise: dict[str, Any] = dict(self._mean.samples(color))
         for picture, named in wanted.items():
             if isinstance(picture, AveragedPicture):
-                beauty = color if is_beauty and picture is self._mean else None
+                beauty = own if is_beauty and picture is holder else None
                 variances = picture.variances(list(named.values()), beauty)
                 noise |= {keyword: variances[layer] for keyword, layer in named.items()}
         return cast(NoiseArguments, noise)

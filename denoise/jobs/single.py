@@ -15,8 +15,9 @@ from .discovery import item_of
 from .file import default_output
 from .grouping import joined
 from .processor import FileProcessor
-from .records import clear_leftovers
 from .report import FileReport
+from .sets import Sets
+from .staging import clear_leftovers
 
 
 def denoise_file(
@@ -42,7 +43,8 @@ def denoise_file(
     sources = [Path(source) for source in ([input] if isinstance(input, str | os.PathLike) else input)]
     if not sources:
         raise OptionError("input is empty; give a file, or several renders of one frame")
-    destination, siblings = default_output(sources[0]) if output is None else Path(output), Siblings()
-    items = [item_of(it, destination, frame_of(it), siblings, processor.request.temporal) for it in sources]
-    clear_leftovers([destination])
-    return processor.denoise(joined(items), progress)
+    destination = default_output(sources[0]) if output is None else Path(output)
+    sets = Sets(Siblings(), processor.needs)
+    item = joined([item_of(it, destination, frame_of(it), sets) for it in sources])
+    clear_leftovers([item])
+    return processor.denoise(item, progress)

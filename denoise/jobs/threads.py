@@ -12,10 +12,10 @@ from ..devices.discovery import spread
 from ..devices.engine import thread_count
 from ..files.items import Item
 from ..progress import Progress
-from . import records
 from .file import open_window
 from .processor import FileProcessor
 from .report import FileReport
+from .staging import clear_leftovers
 
 TICK_S = 0.1
 STOP_WAIT_S = 0.15
@@ -80,10 +80,9 @@ def run_here(processor: FileProcessor, items: Sequence[Item], emit: Emit, tick: 
         # it begins no file after this, and one that it is writing is taken away.
         stop.set()
         denoisers[0].expect(0)
-        outputs = [item.output for item in running.values()]
-        records.clear_leftovers(outputs)  # This comes first, in case a second signal cuts the wait short.
+        clear_leftovers(running.values())  # This comes first, in case a second signal cuts the wait short.
         if wait(running, STOP_WAIT_S).not_done:
-            records.clear_leftovers(outputs)
+            clear_leftovers(running.values())
         if len(denoisers) > 1 and not running:
             for denoiser in denoisers:
                 denoiser.close()

@@ -10,12 +10,14 @@ from time import monotonic, sleep
 from ..errors import FileError
 from ..files import frames
 from ..files.items import Item, frames_in_order
+from ..formats.registry import open_picture
 from ..formats.unfinished import has_blank, has_hole
 from ..notices import Notice
 from ..temporal import RADIUS
 from .changes import WatchedFile
 from .discovery import Batch, Plan, plan_batch
 from .processor import FileProcessor
+from .qualities import Qualities
 from .report import FileReport, failed
 from .threads import Emit
 
@@ -25,7 +27,7 @@ REST_PER_SCAN = 10
 SETTLE_S = 1.0
 """A frame and its guides must have stayed as they are for this long."""
 PATIENCE_S = 30.0
-"""A frame that seems unfinished, or that lacks guides, is waited for until it has not changed for this long."""
+"""A frame that seems unfinished or incomplete is waited for until it has not changed for this long."""
 
 Run = Callable[[FileProcessor, Sequence[Item], Emit], None]
 
@@ -71,7 +73,7 @@ class Watch:
                 watched = (self._frames[item.source] for item in plan.items)
                 if all(it.tried and not it.failure for it in watched) and (plan.complete or self._gives_up(plan)):
                     return
-                if not self._denoise(self._ready(plan.items, start)):  # Work is followed by a fresh look at once.
+                if not self._denoise(self._ready(plan.items, start), plan):  # Work is followed by a fresh look.
                     for _ in range(round(rest_s / POLL_S)):
                         idle()
                         sleep(POLL_S)
@@ -106,27 +108,36 @@ class Watch:
         def is_ready(item: Item) -> bool:
             frame = self._frames[item.source]
             whole = counts[item.source] == most_files[_sequence(item)] and not self._awaits_neighbours(item)
-            doubtful = item.may_be_pass and _sequence(item) not in proved
+            doubtful = (item.may_be_pass and _sequence(item) not in proved) or self._awaits_passes(item)
             settled = now - frame.since >= (SETTLE_S if whole and not doubtful else PATIENCE_S)
             return not frame.tried and settled and not _is_filling(frame, now)
 
         return list(filter(is_ready, items))
 
+    def _awaits_passes(self, item: Item) -> bool:
+        """Nothing tells when the first set of a shot is complete, until the next frame begins."""
+        if not item.only_frame or item.passes:
+            return bool(item.lacking or item.only_frame)
+        try:
+            return self._processor.request.passes and len(open_picture(item.source).layers) == 1
+        except FileError:
+            return False
+
     def _awaits_neighbours(self, item: Item) -> bool:
         """Without a range of frames, any later one may yet come."""
-        if not self._batch.temporal or item.frame is None:
+        if not self._processor.request.temporal or item.frame is None:
             return False
         sides = (item.before, -1), (item.after, 1)
         lacking = [item.frame + way * (len(side) + 1) for side, way in sides if len(side) < RADIUS]
         return any(n > item.frame if self._batch.frames is None else n in self._batch.frames for n in lacking)
 
-    def _denoise(self, items: Sequence[Item]) -> bool:
+    def _denoise(self, items: Sequence[Item], plan: Plan) -> bool:
         """Whether any of them was run or settled."""
         groups = {own: [it for it in items if bool(self._frames[it.source].done) == own] for own in (False, True)}
-        ran = []
+        ran, qualities = [], Qualities(plan.items if items else (), self._processor)
         for own, group in groups.items():
             processor = replace(self._processor, refresh=own)
-            if pending := [item for item in group if self._is_due(item, processor)]:
+            if pending := [item for item in group if self._is_due(item, processor, qualities)]:
                 self._run(processor, pending, self._finished)
                 ran += pending
         settled = any(self._frames[item.source].tried for item in items)
@@ -134,10 +145,14 @@ class Watch:
             self._look(item, closely=True)
         return settled
 
-    def _is_due(self, item: Item, processor: FileProcessor) -> bool:
+    def _is_due(self, item: Item, processor: FileProcessor, qualities: Qualities) -> bool:
         """Whether to denoise it now. One that has no need of it, or cannot be, is settled here."""
         frame = self._frames[item.source]
-        if (report := processor.review(item)).status == "planned":
+        if (held_back := qualities.checked(item, report := processor.review(item))) != report:
+            frame.tried = True  # No change to its files would mend this, so it is reported at once.
+            self._report(held_back)
+            return False
+        if report.status == "planned":
             try:
                 if not self._look(item, closely=True):
                     return False

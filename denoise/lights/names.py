@@ -18,6 +18,7 @@ NOT_LIGHT = re.compile(
 )
 GROUP = re.compile(r"(?i)(combined|rgba|beautyaux|radiance_group)_.+")
 CYCLES_LOBE = re.compile(r"(diff|gloss|trans|subsurface)(use|y|mission)?(dir|ind|direct|indirect)")
+CYCLES_COLOR = re.compile(r"(diff|gloss|trans|subsurface)(use|y|mission)?(col|color)")
 RAW = {
     "diffuselightingraw": "diffusefilter", "giraw": "diffusefilter", "reflectionsraw": "reflectionsfilter",
     "refractionsraw": "refractionsfilter",
@@ -41,6 +42,16 @@ def may_be_light(name: str) -> bool:
 def adds_to_the_beauty(name: str) -> bool:
     """Whether its name is that of a term in a renderer's sum. A plain "diffuse" is light in some renderers."""
     return is_light(name) or plain(name) in RAW or plain(name) == DIFFUSE
+
+
+def is_term(name: str) -> bool:
+    """Whether it adds to the beauty, or is the colour that such a pass is multiplied by."""
+    return adds_to_the_beauty(name) or plain(name) in RAW.values() or bool(CYCLES_COLOR.fullmatch(plain(name)))
+
+
+def is_shading(name: str) -> bool:
+    """Whether it is a pass of shading that is no part of the beauty."""
+    return plain(name) in ("ao", "ambientocclusion", "shadow")
 
 
 def is_group(name: str) -> bool:

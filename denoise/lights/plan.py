@@ -55,7 +55,7 @@ def plan_light(compute: Compute, beauty: Array, images: Mapping[str, Array], mon
 
     tied, shares = set[int]().union(*linked(sums, {0})), (abs(values) / (abs(values[:, :1]) + plan.middle)).sum(axis=0)
     if not chosen:
-        monitor.note("no-passes", "no light passes were found; render them as layers of the same file")
+        monitor.note("no-passes", "no light passes were found; render them as layers, or as files named after them")
     elif loose := [
         name for number, name in chosen.items() if number not in tied and shares[number] > FAINT_SHARE * shares[0]
     ]:

@@ -11,6 +11,7 @@ from distributed import Client, Future, KilledWorker, LocalCluster
 
 from denoise import DenoiseError, DeviceError, denoise_files
 from denoise.jobs import dask
+from jobs.pass_sets import write_set
 from jobs.shots import images, partials, render, shot, statuses, tally
 from support import SAMPLES
 
@@ -166,3 +167,11 @@ def test_blended_frames_are_those_of_a_local_run(cluster):
     assert tally(denoise_files("in", "out", temporal=True, scheduler=cluster.scheduler.address)) == {"done": 8}
     denoise_files("in", "local", temporal=True)
     assert images("out") == images("local")
+
+
+def test_sets_of_pass_files_give_the_local_result(cluster):
+    write_set(frames=(1, 2))
+    options = {"passes": True, "temporal": True, "quality": "fast"}
+    report = denoise_files("in", "out", scheduler=cluster.scheduler.address, **options)
+    assert denoise_files("in", "local", **options).ok and images("out") == images("local")
+    assert {it for file in report.files for it in file.pass_outputs} > {Path("out/Emission0002.exr")}

@@ -52,6 +52,7 @@ def test_the_record_that_is_written():
         "settings": {"quality": "high", "scale": "2.0"},
         "inputs": list(map(described, inputs)),
         "output": described(Path("out/a.exr")),
+        "set": [],
     }
 
 

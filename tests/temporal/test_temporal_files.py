@@ -13,6 +13,7 @@ from denoise.files.request import Request
 from denoise.files.siblings import Siblings
 from denoise.jobs import window as file_window
 from denoise.jobs.discovery import item_of
+from denoise.jobs.sets import Needs, Sets
 from denoise.progress import Monitor
 from denoise.temporal import window
 from formats.makers import part, planes, write_parts
@@ -88,7 +89,7 @@ def test_the_window_hands_each_job_the_file_that_it_has_read(monkeypatch):
     monkeypatch.setattr(source, "open_picture", lambda path: (opened.append(path), open_picture(path))[1])
     frames, denoiser, results = file_window.Window(request), denoise.Denoiser(quality="high"), []
     for number, path in enumerate(paths := sorted(Path("in").iterdir()), 1):
-        item = item_of(path, Path("out", path.name), number, Siblings(), temporal=True)
+        item = item_of(path, Path("out", path.name), number, Sets(Siblings(), Needs(temporal=True)))
         (inputs,) = frames.take(item, denoiser).inputs
         assert (inputs.albedo.label, inputs.color.dtype, inputs.color.size) == ("albedo", np.float32, 0)
         results.append(frames.steadied(item, inputs.target, denoiser, Monitor()))

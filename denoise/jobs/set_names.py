@@ -1,0 +1,229 @@
+"""Suggests, by names alone, which files hold the passes of a beauty.
+
+A pass's path is the beauty's with the pass's name put in, or put in place of a word such as "Image" or "beauty".
+"""
+
+import os
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from ..files import names
+from ..files.siblings import LONGEST_NAME_WORDS, NOISE_LABEL, TRAILING_WORDS, is_image
+from ..lights import names as lights
+
+WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
+"""A capital starts a word, since Blender joins a file's name to the pass's with nothing between."""
+SEPARATORS = " ._-"
+MINUS = re.compile(r"(^|[._])-$")
+PADDED = re.compile(r"0\d|\d{4}")
+"""Only a frame number of a fixed width can be told from digits at the end of a pass's name."""
+OTHER_BEAUTY = re.compile(r"(?i).*(image|beauty|combined|rgba)|.*denoised.*")
+
+
+class Slot(NamedTuple):
+    """A place in a beauty's name where that of a pass may stand. The head and tail lack their separators."""
+
+    head: str
+    tail: str
+    word: str
+    """The beauty's own word in that place, if it has one."""
+    glued: bool
+    """Whether a name may follow the head with no separator or capital."""
+    negative: bool
+
+
+class Suggestion(NamedTuple):
+    path: Path
+    joint: str
+    """What joins the pass's name to the rest. One renderer joins all its passes alike."""
+
+
+class Folder(NamedTuple):
+    forwards: list[str]
+    backwards: list[str]
+    """The names of its images, each written from its end. Both lists are sorted."""
+    subfolders: list[str]
+    pass_folders: bool
+    """Whether any subfolder is named after a pass."""
+
+
+class SetNames:
+    """Lists each folder once, and finds names by bisection, so that the time grows with the number of files."""
+
+    def __init__(self) -> None:
+        self._folders: dict[Path, Folder] = {}
+        self._passes: dict[Path, dict[str, Suggestion]] = {}
+
+    def passes(self, beauty: Path) -> dict[str, Suggestion]:
+        """The files that may be its passes, by the passes' names in order."""
+        if beauty not in self._passes:
+            self._passes[beauty] = dict(sorted(self._own(beauty).items()))
+        return self._passes[beauty]
+
+    def images(self, folder: Path, start: str) -> list[str]:
+        """The names of the folder's images that start so."""
+        listed = self._folder(folder).forwards
+        return [listed[index] for index in _starting(listed, start)]
+
+    def _own(self, beauty: Path) -> dict[str, Suggestion]:
+        """Leaves out the other pictures whose names fit, and the passes that are theirs."""
+        found = self._fitting(beauty)
+        known = {it.path for name, it in found.items() if is_pass_name(name)}
+        if not known:
+            return {}
+        foreign = set[Path]()
+        for name, (path, _) in found.items():
+            if names.role_of(name) == "color":
+                if _standing(path) < _standing(beauty):
+                    return {}
+                foreign.add(path)
+                continue
+            theirs = self._fitting(path)
+            own = [other for other, it in theirs.items() if it.path not in known and is_pass_name(other)]
+            if any(map(lights.is_light, own)) or {"albedo", "normal"} <= set(map(names.role_of, own)):
+                foreign |= {path, *(it.path for it in theirs.values() if it.path not in known)}
+        joints = {it.joint for it in found.values() if it.path in known}
+        return {
+            name: it
+            for name, it in found.items()
+            if it.path not in foreign and (it.path in known or (it.joint in joints and _may_name_a_pass(name)))
+        }
+
+    def _fitting(self, beauty: Path) -> dict[str, Suggestion]:
+        found: dict[Path, tuple[str, str]] = {}
+        for path, name, joint in self._beside(beauty, beauty.parent):
+            found.setdefault(path, (name, joint))
+        for folder, label in self._pass_folders(beauty):
+            for path, name, _ in self._beside(beauty, folder):
+                if names.plain(name) in names.plain(folder.name):
+                    found.setdefault(path, (name, "/"))
+            if beauty.name in self.images(folder, beauty.name):
+                found.setdefault(folder / beauty.name, (label, "/"))
+        return {name: Suggestion(path, joint) for path, (name, joint) in reversed(found.items()) if path != beauty}
+
+    def _beside(self, beauty: Path, folder: Path) -> Iterator[tuple[Path, str, str]]:
+        (forwards, backwards, *_), extension = self._folder(folder), beauty.suffix
+        for slot in slots(beauty.stem):
+            starts, ends = _starting(forwards, slot.head), _starting(backwards, (slot.tail + extension)[::-1])
+            fewer = (forwards[at] for at in starts) if len(starts) < len(ends) else (backwards[at][::-1] for at in ends)
+            for file in sorted(fewer):
+                if file.endswith(extension) and (fit := _fit(file.removesuffix(extension), slot)):
+                    yield folder / file, *fit
+
+    def _pass_folders(self, beauty: Path) -> Iterator[tuple[Path, str]]:
+        """The folders below the beauty, and those beside its own if that is named as a beauty is, with their passes."""
+        folder, head = beauty.parent, slots(beauty.stem)[0].head
+        if (own := self._folder(folder)).pass_folders:
+            yield from ((folder / name, name.removeprefix(head).strip(SEPARATORS)) for name in own.subfolders)
+        unnamed = folder.name in ("", "..")
+        if (slot := slots(Path(os.path.realpath(folder)).name if unnamed else folder.name)[0]).word:
+            parent = folder / ".." if unnamed else folder.parent
+            for name in around.subfolders if (around := self._folder(parent)).pass_folders else ():
+                if (fit := _fit(name, slot)) and fit[0] != slot.word:
+                    yield parent / name, fit[0]
+
+    def _folder(self, folder: Path) -> Folder:
+        if folder not in self._folders:
+            try:
+                with os.scandir(folder) as entries:
+                    kinds = {entry.name: os.path.isdir(entry) for entry in entries if not entry.name.startswith(".")}  # noqa: PTH112
+            except OSError:  # A folder may let its files be read but not listed.
+                kinds = {}
+            images = sorted(name for name in kinds if is_image(folder / name))
+            subfolders = sorted(name for name, is_folder in kinds.items() if is_folder)
+            named = any(is_pass_name(name) or is_pass_name(last_name(name)) for name in subfolders)
+            self._folders[folder] = Folder(images, sorted(name[::-1] for name in images), subfolders, named)
+        return self._folders[folder]
+
+
+@lru_cache(maxsize=4096)
+def is_pass_name(name: str) -> bool:
+    """Whether a renderer has a pass of this name, other than the beauty."""
+    role = names.role_of(name)
+    return role != "color" and bool(role or lights.is_term(name) or lights.is_shading(name) or is_with_the_beauty(name))
+
+
+def is_with_the_beauty(name: str) -> bool:
+    return names.plain(name) in map(names.plain, names.WITH_THE_BEAUTY)
+
+
+def last_name(stem: str) -> str:
+    """The longest name of a pass or a beauty that stands just before any version, frame number and view."""
+    return stem[slice(*_last_name(stem, *_words(stem)))]
+
+
+@lru_cache(maxsize=1024)
+def slots(stem: str) -> list[Slot]:
+    """The place of the beauty's word, if there is one, and then each place among the numbers at the name's end."""
+    words, end = _words(stem)
+    start, stop = _last_name(stem, words, end)
+    if start == stop and words and words[0][0].lower() in ("color", "beauty"):
+        start, stop = words[0].span()
+    if start < stop and (before := stem[:start].rstrip(SEPARATORS)).endswith(stem[start:stop]):
+        start = len(before) - (stop - start)
+    places = [(start, stop)] * (start < stop and names.role_of(_once(stem[start:stop])) == "color")
+    places += [(words[index - 1].end(),) * 2 if index else (0, 0) for index in range(end, len(words) + 1)]
+    found = []
+    for start, stop in places:
+        head, tail = stem[:start].rstrip(SEPARATORS), stem[stop:].lstrip(SEPARATORS)
+        negative = tail[:1].isdigit() and bool(MINUS.search(stem.removesuffix(tail)))
+        found.append(Slot(head, tail, _once(stem[start:stop]), start < stop and len(head) == start, negative))
+    return found
+
+
+def _words(stem: str) -> tuple[list[re.Match[str]], int]:
+    """The words, and how many come before any version, frame number and view."""
+    words = list(WORD.finditer(stem))
+    end = len(words)
+    while end and (words[end - 1][0].isdigit() or words[end - 1][0].lower() in TRAILING_WORDS):
+        end -= 1
+    return words, end
+
+
+def _last_name(stem: str, words: list[re.Match[str]], end: int) -> tuple[int, int]:
+    spans = ((word.start(), words[end - 1].end()) for word in words[max(0, end - LONGEST_NAME_WORDS) : end])
+    return next((it for it in spans if is_pass_name(text := stem[slice(*it)]) or names.is_known(text)), (0, 0))
+
+
+def _fit(stem: str, slot: Slot) -> tuple[str, str] | None:
+    """The name that another file has in the slot, and the separators before it."""
+    head, tail = slot.head, slot.tail
+    if not (stem.startswith(head) and stem.endswith(tail)):
+        return None
+    middle = stem[len(head) : max(0, len(stem) - len(tail))]
+    if not any(map(str.isalpha, name := middle.strip(SEPARATORS))):
+        return None
+    joint = middle[: middle.index(name)]
+    if head and not joint and (name[0].isdigit() or not (slot.glued or name[0].isupper())):
+        return None
+    if tail[:1].isdigit():
+        if bool(MINUS.search(middle)) != slot.negative or (middle[-1].isdigit() and not PADDED.match(tail)):
+            return None
+    elif tail and middle[-1] not in SEPARATORS:
+        return None
+    return _once(name), joint
+
+
+def _once(name: str) -> str:
+    """Blender 5 turns the slash of a file output called Image/Image into an underscore."""
+    half = len(name) // 2
+    return name[:half] if half and name == f"{name[:half]}_{name[:half]}" else name
+
+
+def _may_name_a_pass(name: str) -> bool:
+    """A version, a view, a count of samples or a beauty's word marks another picture."""
+    return _words(name)[1] > 0 and not (NOISE_LABEL.search(name) or OTHER_BEAUTY.fullmatch(name))
+
+
+def _standing(beauty: Path) -> tuple[bool, int, str]:
+    """Of two beauties that the same passes would fit, the lower has them."""
+    word = slots(beauty.stem)[0].word
+    return not word, names.rank(word, "color") or 0, str(beauty)
+
+
+def _starting(ordered: list[str], start: str) -> range:
+    return range(bisect_left(ordered, start), bisect_left(ordered, start + chr(0x10FFFF)))

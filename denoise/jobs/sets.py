@@ -1,0 +1,208 @@
+"""Gathers the passes that lie in files of their own into one set for each frame, and names their outputs."""
+
+import os
+from collections import Counter
+from collections.abc import Collection, Iterable
+from pathlib import Path
+from statistics import mode
+from typing import NamedTuple
+
+from ..files import frames, names
+from ..files.items import Item, PassFile
+from ..files.pass_files import Evidence, holds_pass_of, is_linear, pass_roles, sample_of
+from ..files.request import Request
+from ..files.siblings import Siblings
+from ..formats.registry import EXTENSIONS, FORMATS
+from ..lights import found
+from ..lights import names as lights
+from ..lights.parts import takes_lights
+from ..options import Options
+from . import records
+from .file import default_output
+from .set_names import SEPARATORS, SetNames, is_pass_name, is_with_the_beauty, last_name, slots
+
+LIGHT_MODES = "auto", "hdr", "lightmap"
+EVERYDAY_WORDS = "background", "env", "environment", "lighting", "volume"
+"""These name whole renders as often as light passes."""
+FRAMES_COMPARED = 9
+"""A shot's usual passes are those of this many frames, spread evenly over it."""
+
+
+class Needs(NamedTuple):
+    """What a run does with passes. It reads, waits for and records no others."""
+
+    parts: bool = False
+    """Whether light passes make a better beauty."""
+    groups: bool = False
+    passes: bool = False
+    any_layer: bool = False
+    """Whether the user chose layers, which may be any."""
+    temporal: bool = False
+    named: tuple[str, ...] = ()
+    """The user gave these as guides or mattes."""
+    linear: bool = True
+    """Whether the mode is one of linear light, which alone has passes."""
+
+    @classmethod
+    def of(cls, request: Request, options: Options) -> "Needs":
+        named = tuple(names.plain(it) for key in records.NAMED_FILES if isinstance(it := getattr(request, key), str))
+        parts, groups, linear = takes_lights(options), options.quality == "best", options.mode in LIGHT_MODES
+        return cls(parts, groups, request.passes, bool(request.layers), request.temporal, named, linear)
+
+    def written(self, passes: Collection[str]) -> set[str]:
+        """The passes that have an output on every frame, whether or not their pixels change on it."""
+        catchers = {name for name in passes if names.plain(name) == names.plain(names.SHADOW_CATCHER)}
+        return (set() if self.any_layer else catchers) | (lights.of_use(passes) if self.passes else set())
+
+    def light(self, passes: Collection[str]) -> set[str]:
+        """The passes that shape the beauty."""
+        if self.passes:
+            return set(filter(lights.is_term, lights.of_use(passes)))
+        return set(found.wanted(passes, self.groups) if self.parts else ())
+
+    def read(self, passes: Collection[str]) -> set[str]:
+        asked = (it for it in passes if self.any_layer or is_with_the_beauty(it) or names.plain(it) in self.named)
+        return {*asked, *self.written(passes), *self.light(passes)}
+
+
+class Sets:
+    """Names suggest a set. Where they leave doubt, pixels decide, once for all the frames of a shot."""
+
+    def __init__(self, siblings: Siblings, needs: Needs) -> None:
+        self._siblings, self.needs = siblings, needs
+        self._names = SetNames()
+        self._shots: dict[str, list[Path]] = {}
+        self._verdicts: dict[tuple[str, str], bool] = {}
+
+    def item(self, beauty: Path, output: Path, frame: int | None) -> Item:
+        """A file with its guides, and with those of its passes that the run needs."""
+        needs = self.needs
+        item = Item(beauty, output, self._siblings.guides(beauty, motion=needs.temporal), frame)
+        suggested, usual = self._suggested(beauty), self._usual(beauty)
+        read, written = needs.read({*suggested, *usual}), needs.written({*suggested, *usual})
+        passes = []
+        for name, path in suggested.items():
+            if name in read and self._is_pass(beauty, name):
+                own = output_of(item, name, path) if needs.any_layer or name in written else None
+                passes.append(PassFile(name, path, own, name in written))
+        wanted = sorted((needs.light(usual) | set(filter(is_with_the_beauty, usual))) - suggested.keys())
+        lacking = tuple(name for name in wanted if self._is_pass(beauty, name))
+        guides, listed = {role: list(ranked) for role, ranked in item.guide_files.items()}, item.nearby_inputs
+        roles = ("albedo", "normal", "motion")[: 2 + needs.temporal]
+        for name, path in suggested.items():
+            role = names.role_of(name)
+            if role and role in roles and path not in listed and not self._is_known_alone(path):
+                guides[role] = sorted([*guides.get(role, []), (2 * (names.rank(name, role) or 0), path)])
+        alone = len(self._shot(beauty)) < 2
+        return item._replace(guide_files=guides, passes=tuple(passes), lacking=lacking, only_frame=alone)
+
+    def owners(self, paths: Iterable[Path]) -> dict[Path, Path]:
+        """Maps each pass of the beauties among these paths to its beauty.
+
+        A guide or data beside a picture that has no light passes is left to `pass_roles`.
+        """
+        owners: dict[Path, Path] = {}
+        for beauty in sorted(paths, key=lambda path: (not slots(path.stem)[0].word, len(str(path)))):
+            for name, path in self._suggested(beauty).items() if _absolute(beauty) not in owners else ():
+                left = self._is_known_alone(path) and not lights.adds_to_the_beauty(name)
+                if (not left or self.has_light(beauty)) and self._is_pass(beauty, name):
+                    owners.setdefault(_absolute(path), beauty)
+        return {path: owner for path, owner in owners.items() if _absolute(owner) not in owners}
+
+    def _is_known_alone(self, path: Path) -> bool:
+        """Whether `Siblings` knows the file for a guide or data, and which picture it goes with."""
+        return self._siblings.name_of(path).role not in (None, "color") and bool(self._siblings.owners(path))
+
+    def _suggested(self, beauty: Path) -> dict[str, Path]:
+        format = FORMATS.get(EXTENSIONS.get(beauty.suffix.lower(), ""))
+        if not (self.needs.linear and format and format.capacity.types[0].startswith("float")):
+            return {}
+        passes = {name: it.path for name, it in self._names.passes(beauty).items()}
+        return {} if passes and format.capacity.display_types and not is_linear(self._shot(beauty)[0]) else passes
+
+    def _shot(self, beauty: Path) -> list[Path]:
+        """All the frames of its sequence that lie on the disk, so that any share of them is judged alike."""
+        if (sequence := frames.sequence_of(beauty)) not in self._shots:
+            start = Path(sequence).name.partition("#")[0]
+            paths = (beauty.with_name(name) for name in self._names.images(beauty.parent, start))
+            shot = [path for path in paths if frames.sequence_of(path) == sequence]
+            self._shots[sequence] = sorted(shot, key=lambda path: frames.frame_of(path) or 0) or [beauty]
+        return self._shots[sequence]
+
+    def _compared(self, beauty: Path) -> list[Path]:
+        shot = self._shot(beauty)
+        steps = range(FRAMES_COMPARED)
+        return list(dict.fromkeys(shot[step * (len(shot) - 1) // steps[-1]] for step in steps))
+
+    def _usual(self, beauty: Path) -> set[str]:
+        """The passes that at least half of its shot's other frames have."""
+        others = [frame for frame in self._compared(beauty) if frame != beauty]
+        counts = Counter(name for frame in others for name in self._suggested(frame))
+        return {name for name, count in counts.items() if 2 * count >= len(others)}
+
+    def has_light(self, beauty: Path) -> bool:
+        """Whether names alone show a set. One light pass's name may be a render's by chance, but two are not."""
+        if (key := (frames.sequence_of(beauty), "")) not in self._verdicts:
+            self._verdicts[key] = any(_names_light(self._suggested(frame)) for frame in self._compared(beauty))
+        return self._verdicts[key] or _names_light(self._suggested(beauty))
+
+    def _is_pass(self, beauty: Path, name: str) -> bool:
+        if is_with_the_beauty(name) or (is_pass_name(name) and self.has_light(beauty)):
+            return True
+        if (key := (frames.sequence_of(beauty), name)) not in self._verdicts:
+            having = [frame for frame in self._compared(beauty) if name in self._suggested(frame)] or [beauty]
+            pairs = {self._suggested(frame)[name]: frame for frame in sample_of(having)}
+            self._verdicts[key] = self._judged(name, pairs, self.has_light(beauty))
+        return self._verdicts[key]
+
+    def _judged(self, name: str, beauties: dict[Path, Path], has_light: bool) -> bool:
+        """`beauties` maps some frames of the pass to theirs."""
+        path, beauty = next(iter(beauties.items()))
+        if self._is_known_alone(path):
+            if pass_roles(beauties, self._siblings):
+                return True
+            if not lights.adds_to_the_beauty(name):
+                return False
+        if records.is_output(path):  # Its noise is gone, but it is known whether it was denoised with that beauty.
+            return records.real_path(beauty) in map(records.real_path, records.set_of(path))
+        is_light = lights.adds_to_the_beauty(name)
+        votes = [
+            holds_pass_of(it, frame, Evidence(is_light, has_light, records.is_output(frame)))
+            for it, frame in beauties.items()
+        ]
+        return mode([vote for vote in votes if vote is not None] or [has_light or is_light])
+
+
+def may_await_beauty(path: Path) -> bool:
+    """Whether it is named like a pass that would be denoised as a render if its beauty had not come yet."""
+    texts = (text for text in (last_name(path.stem), path.parent.name) if names.plain(text) not in EVERYDAY_WORDS)
+    return any(lights.adds_to_the_beauty(text) or is_with_the_beauty(text) for text in texts)
+
+
+def output_of(beauty: Item, name: str, path: Path) -> Path:
+    """A pass's output is named after its beauty's."""
+    source, output = beauty.source, beauty.output
+    if records.same_file(source, output):
+        return path
+    if output == default_output(source):
+        return default_output(path)
+    if output.name != source.name:
+        tail = "" if beauty.frame is None else slots(output.stem)[-2:][0].tail
+        head = output.stem.removesuffix(tail).rstrip(SEPARATORS)
+        if tail and frames.frame_of(output) == -abs(beauty.frame or 0) != 0:
+            tail = f"-{tail}"
+        return output.with_name(".".join(filter(None, (head, name, tail))) + output.suffix)
+    if path.parent == source.parent:
+        return output.with_name(path.name)
+    folder, own = _absolute(output).parent, _absolute(source).parent
+    mirrored = _absolute(path).parents[1] != own and folder.name == own.name
+    parent = output.parent / ".." if output.parent.name in ("", "..") else output.parent.parent
+    return (parent if mirrored else output.parent) / path.parent.name / path.name
+
+
+def _names_light(passes: Collection[str]) -> bool:
+    return sum(lights.adds_to_the_beauty(name) and names.plain(name) not in EVERYDAY_WORDS for name in passes) > 1
+
+
+def _absolute(path: Path) -> Path:
+    return Path(os.path.abspath(path))  # noqa: PTH100
