@@ -4,13 +4,15 @@ import atexit
 import json
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 if TYPE_CHECKING:
-    from denoise import FileReport, Progress
+    from denoise import FileReport, LayerReport, Progress
 
 BAR_DELAY_S = 0.4
+MOST_NAMES = 4
 
 
 def printable(text: object) -> str:
@@ -44,13 +46,19 @@ def report_data(report: "FileReport") -> dict[str, Any]:
 
 
 def describe(report: "FileReport") -> list[str]:
-    """What was chosen and noticed."""
-    lines = []
+    """What was chosen and noticed. The layers that were denoised like another share one line after it."""
+    alike = defaultdict[object, list["LayerReport"]](list)
     for layer in report.layers:
+        alike[layer.destination.rpartition(".")[0], layer.albedo, layer.normal, layer.model].append(layer)
+    lines = []
+    for layer, *others in alike.values():
         subject = layer.source if layer.source == layer.destination else f"{layer.source} -> {layer.destination}"
         guides = [f"{role} {name}" for role, name in (("albedo", layer.albedo), ("normal", layer.normal)) if name]
         parts = ", light passes" if layer.parts else ""
         lines.append(f"  {subject}: {', '.join(guides) or 'no guides'}{parts} ({layer.model})")
+        if names := [it.destination.rpartition(".")[2] for it in others]:
+            shown = ", ".join(names[:MOST_NAMES]) + ", ..." * (len(names) > MOST_NAMES)
+            lines.append(f"    and {len(names)} more {'pass' if len(names) == 1 else 'passes'}: {shown}")
     return lines + [f"  note: {notice.message}" for notice in report.notices]
 
 

@@ -24,6 +24,9 @@ EPILOG = """\
 Examples:
   denoise render.exr                          write render.denoised.exr
   denoise color.png --albedo a.png --normal n.png -o out.png
+  denoise render.exr --passes --keep-noisy    light passes too, and keep the raw
+  denoise render.exr --layer 'Diff*' --layer Mist --exclude DiffDir
+  denoise render.exr --strength matte.png     denoise where the matte is white
   denoise render.exr -o look.png --view AgX --ocio config.ocio
   denoise shot.####.exr -o clean/ --temporal  an animation, without flicker
   denoise renders/ -o clean/ --watch          follow a render that is running
@@ -69,6 +72,9 @@ def run(
         ),
     ] = None,
     overwrite: Annotated[bool, output_option("--overwrite", help="Replace existing or stale outputs.")] = False,
+    keep_noisy: Annotated[
+        bool, output_option("--keep-noisy", help="Keep the noisy picture as another layer of the EXR.")
+    ] = False,
     dry_run: Annotated[bool, output_option("--dry-run", help="Say what would be done.")] = False,
     json: Annotated[bool, output_option("--json", help="Put a report on stdout.")] = False,
     layer: Annotated[
@@ -76,6 +82,9 @@ def run(
         layer_option(
             metavar="NAME", help="A layer, a channel or a wildcard such as 'Diff*'. Repeatable. Default: every beauty."
         ),
+    ] = None,
+    exclude: Annotated[
+        list[str] | None, layer_option(metavar="NAME", help="Leave these layers as they are. Repeatable.")
     ] = None,
     passes: Annotated[bool, layer_option("--passes", help="Denoise light passes too, so that they add up.")] = False,
     strength: Annotated[
@@ -87,6 +96,7 @@ def run(
     alpha: Annotated[
         Alpha, layer_option(metavar="ACTION", help="For soft alpha: denoise (default) or keep.")
     ] = "denoise",
+    again: Annotated[bool, layer_option("--again", help="Even what a file's header says has been denoised.")] = False,
     albedo: Annotated[str | None, guide_option(metavar="LAYER|FILE", help=GUIDE_HELP)] = None,
     normal: Annotated[str | None, guide_option(metavar="LAYER|FILE", help=GUIDE_HELP)] = None,
     no_guides: Annotated[bool, guide_option("--no-guides", help="Use no albedo or normal.")] = False,

@@ -83,6 +83,9 @@ class GuideFinder:
         hidden = [int((image[..., channel] == 0).sum()) for channel in (0, -1)]
         return image[..., 3 if image.shape[2] == 4 and hidden[1] > hidden[0] / 10 else 0]
 
+    def matte(self, color: Layer, named: PathLike) -> Array:
+        return self._lined_up(self._requested(named, color, "matte"), color)
+
     def motion(self, color: Layer) -> Guide | None:
         """The motion pass with all its channels, if there is one that lines up."""
         named = self._request.motion
@@ -246,7 +249,9 @@ def has_own_guides(picture: Picture) -> bool:
 
 
 def _usable_layers(picture: Picture, role: Role) -> list[Layer]:
-    """Motion may have just two channels, which make no image."""
+    """Motion may have just two channels, which make no image, and a matte just one."""
+    if role == "matte":
+        return layers.images(picture) or layers.lone_channels(picture)
     return list(picture.layers) if role == "motion" else layers.images(picture)
 
 

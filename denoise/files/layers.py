@@ -1,6 +1,7 @@
 """Looks up a picture's layers by their names."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
 from itertools import groupby
 from pathlib import Path
 
@@ -14,13 +15,38 @@ def images(picture: Picture) -> list[Layer]:
     return [layer for layer in picture.layers if layer.colors]
 
 
+def channels(picture: Picture) -> list[Layer]:
+    """Every channel of an EXR as a grey image."""
+    return [layer.only(it) for layer in picture.layers for it in layer.channels if picture.format == "exr"]
+
+
+def lone_channels(picture: Picture) -> list[Layer]:
+    """The channels that are neither colour nor alpha of an image, such as a mist pass, or an AO beside RGBA."""
+    return [it for it in channels(picture) if it.whole and not in_image(it)]
+
+
+def in_image(channel: Layer) -> bool:
+    colors, name = (channel.whole or channel).colors, channel.colors[0]
+    return name in colors or (bool(colors) and name.lower() in ("a", "alpha"))
+
+
 def view_layer(layer: Layer) -> str:
     """Blender puts the view layer before the pass, and its name may hold dots."""
     return layer.name.rpartition(".")[0]
 
 
 def pass_name(layer: Layer) -> str:
+    """A channel goes by its own name, unless it is all that a named layer has."""
+    if layer.whole and (len(layer.whole.channels) > 1 or not layer.name):
+        return layer.channels[0]
     return layer.name.rpartition(".")[2]
+
+
+def noisy_name(layer: Layer) -> str:
+    """The name of the layer that keeps this one's raw render. A beauty's and a shadow catcher's are Blender's."""
+    own = " ".join(filter(None, dict.fromkeys((pass_name(layer.whole or layer), pass_name(layer)))))
+    name = names.NOISY_COLOR if names.role_of(own) == "color" else f"Noisy {own}"
+    return ".".join(filter(None, (view_layer(layer), name)))
 
 
 def group_of(layer: Layer) -> tuple[str, str]:
@@ -47,6 +73,26 @@ def called(layers: Sequence[Layer], text: str) -> list[Layer]:
     return exact or [it for it in layers if plain(text) in map(plain, (it.label, it.name, pass_name(it)))]
 
 
+def is_wild(text: str) -> bool:
+    return any(sign in text for sign in "*?[")
+
+
+def matches(name: str, texts: Iterable[str]) -> bool:
+    """Whether any of the user's texts means the name. Wildcards ignore only case, so `Combined_*` is no beauty."""
+    return any(plain(it) == plain(name) or (is_wild(it) and fnmatchcase(name.lower(), it.lower())) for it in texts)
+
+
+def matching(layers: Sequence[Layer], text: str) -> list[Layer]:
+    """The layers whose pass the text matches, or whose whole name if it has a dot."""
+
+    def spellings(layer: Layer) -> tuple[str, ...]:
+        if "." in text or not layer.name:
+            return layer.label, layer.name or layer.label
+        return pass_name(layer), pass_name(layer.whole or layer)
+
+    return [layer for layer in layers if any(matches(name, [text]) for name in spellings(layer))]
+
+
 def listed(layers: Sequence[Layer]) -> str:
     return ", ".join(layer.label for layer in layers)
 
@@ -58,5 +104,5 @@ def only(layers: Sequence[Layer], path: Path, role: Role) -> Layer:
 
 
 def ambiguous(path: Path, role: Role, candidates: str) -> FileError:
-    option = "layer" if role == "color" else role
+    option = {"color": "layer", "matte": "strength"}.get(role, role)
     return FileError(f"{path}: its {role} could be any of {candidates}; name one with --{option}")

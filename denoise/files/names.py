@@ -7,7 +7,7 @@ alike, so a file that has two of them is ambiguous. A name only suggests a role,
 import re
 from typing import Literal
 
-Role = Literal["color", "albedo", "normal", "motion", "scalar", "vector", "data", "mask"]
+Role = Literal["color", "albedo", "normal", "motion", "scalar", "vector", "data", "mask", "matte"]
 
 Ranking = list[tuple[str, ...]]
 
@@ -76,6 +76,11 @@ DATA: Ranking = [
 ]
 """Data in colours."""
 
+COLORLESS = re.compile(r"(vray)?(ao|(ambient)?occlusion|dirt|mist|shadows?)")
+"""The surface's colour does not show in these passes, even where they are saved in three channels."""
+NOT_BY_WILDCARD = re.compile(r"(noisy|denois).+|.*(albedo|variance|mse|matte|mask|depth|normal|position|filter)e?s?\d*")
+"""Passes of such names are taken for data, unless they are named in full."""
+
 DIFF, DIFFUSE = "diff", "diffuse"
 """These are the surface's colour in some renderers, as Octane's DifF and V-Ray's diffuse are, and light in others."""
 DIFFUSE_IS_ALBEDO = {"vray": True, "v-ray": True, "arnold": False, "renderman": False, "karma": False}
@@ -117,6 +122,13 @@ def is_known(name: str) -> bool:
 def is_cryptomatte(name: str) -> bool:
     """Cryptomatte's layers carry a rank, and often a name of the user's."""
     return "crypto" in plain(name)
+
+
+def suggests_data(name: str, software: str) -> bool:
+    """Whether a pass of this name is a guide or data, rather than something with noise to remove."""
+    if plain(name) in (DIFF, DIFFUSE):
+        return bool(diffuse_is_albedo(software))
+    return role_of(name) not in (None, "color") or bool(NOT_BY_WILDCARD.fullmatch(plain(name)))
 
 
 def diffuse_is_albedo(software: str) -> bool | None:

@@ -15,11 +15,12 @@ from ..formats.picture import Layer, Picture, aligned
 from ..models.modes import MODES
 from ..notices import Notice
 from ..options import NoiseArguments, Options
-from . import layers, names
+from . import layers, marks, names
 from .content import Content
 from .frames import frame_of
 from .guides import Guide, GuideFinder
 from .items import Item
+from .matte import matte_layer, matte_of
 from .request import OWN_ALPHA, Request
 from .selection import Target, TargetFinder
 from .siblings import Siblings
@@ -44,11 +45,15 @@ class Inputs(NamedTuple):
     """Whether integer colour must be made floats, since the denoiser would take it for sRGB."""
     extras: NoiseArguments
     """What is known of the noise, as keywords for a call on these very images."""
+    bounds: tuple[float, float] | None = None
+    """A colourless pass, such as occlusion or mist, has its lowest and highest value here, and no albedo."""
 
     @property
     def images(self) -> tuple[Array, Array | None, Array | None]:
         """The colour, albedo and normal as the denoiser takes them."""
         albedo = self.albedo and _floats_if(self.albedo.operand.image, not self.albedo.operand.stored.srgb)
+        if self.bounds and self.normal:  # No network takes a normal alone.
+            albedo = np.broadcast_to(np.ones(3, np.float32), (*self.color.shape[:2], 3))
         return _floats_if(self.color, self.linear_integers), albedo, self.normal and self.normal.operand.image
 
 
@@ -62,7 +67,8 @@ class Render:
         self._guided = options.mode == "auto" or MODES[options.mode].guided
         if not self._guided and (request.albedo or request.normal):
             raise ImageError(f"mode {options.mode!r} takes no guides; drop --albedo and --normal")
-        self._target_finder = TargetFinder(self.picture, partial(self._pixels.content, self.picture), self.notices)
+        content = partial(self._pixels.content, self.picture)
+        self._target_finder = TargetFinder(self.picture, request, content, self.notices)
         self._guide_finder = GuideFinder(
             self.picture, item, request, options, self._pixels.read, self.notices, self._source.sibling
         )
@@ -78,16 +84,38 @@ class Render:
     @property
     def beauties(self) -> list[Target]:
         """The layers that the user named, or else the beauty of each view layer and stereo view."""
-        self._beauties = self._beauties or self._target_finder.beauties(self._request.layers)
+        self._beauties = self._beauties or self._target_finder.beauties()
         return self._beauties
 
     @property
     def targets(self) -> list[Target]:
-        """All that is denoised: the beauties, and then their shadow catchers."""
+        """All that is asked for: the beauties, and then their shadow catchers."""
         if not self._targets:
             self._preload()
-            self._targets = self.beauties + self._target_finder.shadow_catchers(self.beauties, self._request.layers)
+            self._targets = self.beauties + self._target_finder.shadow_catchers(self.beauties)
         return self._targets
+
+    @property
+    def pending(self) -> list[Target]:
+        """The targets that have not been denoised before. It raises `AlreadyDenoised` if there is none."""
+        done = {it: maker for it in self.targets if (maker := self.denoised_by(it.source))}
+        labels = layers.listed([target.source for target in done])
+        if len(done) == len(self.targets):
+            raise marks.AlreadyDenoised(
+                f"{self.picture.path}: its header says that {labels} has been denoised ({done[self.targets[0]]}), and "
+                "a second time would only blur it. Give the noisy render, another --layer, or --again"
+            )
+        if done:
+            self.notices.append(Notice("already-denoised", f"what has been denoised before is kept: {labels}"))
+        return [target for target in self.targets if target not in done]
+
+    def denoised_by(self, layer: Layer) -> str | None:
+        """What denoised the layer before, if that keeps it from being denoised now."""
+        heeded = self._options.strength and not self._request.again
+        return marks.denoised_by(self.picture, layer) if heeded else None
+
+    def is_excluded(self, layer: Layer) -> bool:
+        return self._target_finder.is_excluded(layer)
 
     @property
     def main(self) -> Target:
@@ -113,21 +141,35 @@ class Render:
         picture.check_rewritable(target.destination)
         color = self.read(source)
         if mode not in SIGNED_MODES and target in self.beauties:
-            self._target_finder.check_light(source, bool(self._request.layers))
+            self._target_finder.check_light(source)
         if picture.format in BLOCK_FORMATS and picture.lossy(source):
             message = "lossy compression has smeared the noise, which limits the result; save renders as PNG or EXR"
             self.notices.append(Notice("lossy-input", message))
         linear = not picture.srgb and mode == "auto"
         guides = self._guides_of(source)
-        extras = self._source.noise(source, guides, is_beauty=target in self.beauties)
-        return Inputs(target, color, *guides, self._mask(target), linear, extras)
+        bounds = _bounds(color) if self._is_colorless(target) else None
+        guides = (None, guides[1]) if bounds else guides
+        is_beauty = target in self.beauties and target == self._first(self.beauties, target)
+        extras = self._source.noise(source, guides, is_beauty)
+        return Inputs(target, color, *guides, self._mask(target), linear, extras, bounds)
+
+    def matte(self, target: Target) -> Array | None:
+        """The strength at each of the target's pixels, as (height, width, 1), if the user named a matte."""
+        named, source = self._request.matte, target.source
+        if named is None:
+            return None
+        if named == OWN_ALPHA:
+            return self._own_alpha(target, "matte")
+        if isinstance(named, str) and (layer := matte_layer(self.picture, source, named)):
+            return aligned(matte_of(self.read(layer)), layer.window, source.window)
+        return matte_of(self._guide_finder.matte(source, named))
 
     def motion(self, target: Target) -> Guide | None:
         return self._guide_finder.motion(target.source)
 
     def passes(self, target: Target) -> dict[str, Layer]:
         """The other RGB layers of a beauty's group that could be replaced, by their passes' names."""
-        taken = {layer for it in self.targets for layer in it}
+        taken = {*target, *(it.source for it in self.targets if it.source != it.destination)}
         return {
             layers.pass_name(layer): layer
             for layer in next(layers.near(layers.images(self.picture), target.source))
@@ -137,13 +179,14 @@ class Render:
     def _preload(self) -> None:
         """Announces the layers that the names suggest, so that a single-part EXR is decoded in one pass."""
         images, request = layers.images(self.picture), self._request
-        wanted = [layer for text in request.layers for layer in layers.called(images, text)]
+        wanted = [layer for text in request.layers for layer in self._target_finder.suggested(text)]
+        chosen = set(map(layers.group_of, wanted))
         motions: list[Layer] = []
         for group in dict.fromkeys(map(layers.group_of, wanted or images)):
-            if request.layers and not wanted and names.plain(group[0]) not in map(names.plain, request.layers):
+            if request.layers and not wanted and not layers.matches(group[0], request.layers):
                 continue
             peers = [layer for layer in images if layers.group_of(layer) == group]
-            if not request.layers or not any(layers.called(peers, text) for text in request.layers):
+            if group not in chosen:
                 wanted += next(layers.ranked(peers, "color"), [])
                 wanted += [layer for name in names.WITH_THE_BEAUTY for layer in layers.called(peers, name)]
             if self._guided and not request.no_guides:
@@ -158,7 +201,23 @@ class Render:
 
     def first_of_group(self, target: Target) -> Target:
         """The beauty that a shadow catcher, or a second layer that the user named, lies beside."""
-        return next(it for it in self.targets if layers.group_of(it.source) == layers.group_of(target.source))
+        return self._first(self.targets, target)
+
+    @staticmethod
+    def _first(targets: list[Target], target: Target) -> Target:
+        return next(it for it in targets if layers.group_of(it.source) == layers.group_of(target.source))
+
+    def _is_colorless(self, target: Target) -> bool:
+        """Whether it is a pass in which the albedo's texture does not show, so that it would only mislead."""
+        layer = target.destination
+        if not self._request.layers or self._options.mode != "auto" or self._options.exact:
+            return False
+        if names.COLORLESS.fullmatch(names.plain(layers.pass_name(layer))):
+            return True
+        if layer.whole:
+            return not layers.in_image(layer)
+        beauties = next(layers.ranked(layers.images(self.picture), "color"), [])
+        return len(layer.colors) == 1 and layer not in beauties and any(len(it.colors) == 3 for it in beauties)
 
     def _guides_of(self, source: Layer) -> tuple[Guide | None, Guide | None]:
         """The targets of one group share their guides, which are judged against the first of them."""
@@ -173,15 +232,24 @@ class Render:
         named, source = self._request.mask, target.source
         if named and named != OWN_ALPHA:
             return self._guide_finder.mask(source, named)
-        if named:  # a shadow catcher has no alpha of its own
-            owner = source if target in self.beauties else self.first_of_group(target).source
-            if self.read(owner).shape[2] != 4:
-                raise FileError(f"{self.picture.path} has no alpha in {owner.label}; give a file as the mask")
-            return aligned(self.read(owner)[..., 3:], owner.window, source.window)[..., 0]
+        if named:
+            return self._own_alpha(target, "mask")[..., 0]
         if self._options.mode in LIGHTMAP_MODES and not self._options.exact and _marks_charts(self.read(source)):
             self.notices.append(Notice("mask-from-alpha", "the alpha marks the lightmap's charts, so it is the mask"))
             return self.read(source)[..., 3]
         return None
+
+    def _own_alpha(self, target: Target, purpose: str) -> Array:
+        """A shadow catcher, or another pass without an alpha of its own, has its beauty's."""
+        source = target.source
+        owner = (
+            source
+            if target in self.beauties and self.read(source).shape[2] == 4
+            else self.first_of_group(target).source
+        )
+        if self.read(owner).shape[2] != 4:
+            raise FileError(f"{self.picture.path} has no alpha in {owner.label}; give a file as the {purpose}")
+        return aligned(self.read(owner)[..., 3:], owner.window, source.window)
 
 
 class _Pixels:
@@ -211,6 +279,15 @@ def _marks_charts(image: Array) -> bool:
     if not (outside.any() and solid.any() and np.mean(outside | solid) > 0.95):
         return False
     return not Content(np.where(outside[..., None], image[..., :3], 0), srgb=False).noisy
+
+
+def _bounds(image: Array) -> tuple[float, float] | None:
+    values = image[..., :3]
+    finite = np.isfinite(values)
+    if not finite.any():
+        return None
+    first = values.flat[finite.argmax()]
+    return values.min(where=finite, initial=first).item(), values.max(where=finite, initial=first).item()
 
 
 def _floats_if(image: Array, linear: bool) -> Array:

@@ -1,5 +1,6 @@
 """What the user asks of each file, beyond the denoiser's options."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any, cast
@@ -16,6 +17,10 @@ class FileArguments(OptionArguments, total=False):
     """The keywords that `denoise_file` and `denoise_files` share, for type checkers."""
 
     layer: str | Sequence[str] | None
+    exclude: str | Sequence[str] | None
+    strength: float | PathLike  # type: ignore[misc]
+    keep_noisy: bool
+    again: bool
     albedo: PathLike | None
     normal: PathLike | None
     no_guides: bool
@@ -51,16 +56,29 @@ class Request:
     display: str | None = None
     ocio: PathLike | None = None
     exposure: float = 0
+    exclude: str | Sequence[str] | None = None
+    matte: PathLike | None = None
+    """This is the `strength`, if that is no number."""
+    keep_noisy: bool = False
+    again: bool = False
+    """Whether a layer is denoised even if the header says that it has been."""
 
     @classmethod
     def split(cls, arguments: FileArguments) -> tuple["Request", OptionArguments]:
         rest: dict[str, Any] = dict(arguments)
-        own = {field.name: rest.pop(field.name) for field in fields(cls) if field.name in rest}
+        keywords = {field.name for field in fields(cls)} & FileArguments.__optional_keys__
+        own = {name: rest.pop(name) for name in keywords & rest.keys()}
+        if isinstance(rest.get("strength"), str | os.PathLike):
+            own["matte"] = rest.pop("strength")
         return cls(**own), cast(OptionArguments, rest)
 
     @property
     def layers(self) -> tuple[str, ...]:
-        return (self.layer,) if isinstance(self.layer, str) else tuple(self.layer or ())
+        return _names(self.layer)
+
+    @property
+    def excluded(self) -> tuple[str, ...]:
+        return _names(self.exclude)
 
     @property
     def viewing(self) -> Viewing:
@@ -68,10 +86,14 @@ class Request:
 
     def __post_init__(self) -> None:
         vars(self).update(vars(self.viewing.resolved()))  # Records and a farm's workers get the defaults by name.
-        if not isinstance(self.layer, Sequence | None) or not all(isinstance(name, str) for name in self.layers):
-            raise OptionError(f"layer is {self.layer!r}; give a layer's name, or a list of names")
-        layers = tuple(dict.fromkeys(self.layers))
-        object.__setattr__(self, "layer", layers[0] if len(layers) == 1 else layers or None)
+        for option in ("layer", "exclude"):
+            given = getattr(self, option)
+            if not isinstance(given, Sequence | None) or not all(isinstance(name, str) for name in _names(given)):
+                raise OptionError(f"{option} is {given!r}; give a layer's name, or a list of names")
+            names = tuple(dict.fromkeys(_names(given)))
+            object.__setattr__(self, option, names[0] if len(names) == 1 else names or None)
+        if self.matte == "":
+            raise OptionError("strength is empty; give a number from 0 to 1, or a layer or a file as a matte")
         samples = counts_of(self.samples)
         if isinstance(samples, list) and len(samples) < 2:
             samples = samples[0] if samples else None
@@ -82,3 +104,7 @@ class Request:
             raise OptionError("temporal allows no mask; drop one of them")
         if self.no_guides and (self.albedo or self.normal):
             raise OptionError("no_guides contradicts naming an albedo or a normal; drop one of them")
+
+
+def _names(given: str | Sequence[str] | None) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given or ())

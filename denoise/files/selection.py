@@ -12,6 +12,9 @@ from . import layers, names
 from .content import Content, holds_pass
 from .layers import group_of, listed, pass_name, view_layer
 from .names import plain
+from .request import Request
+
+VECTOR_CHANNELS = "u", "v", "x", "y", "z", "w"
 
 
 class Target(NamedTuple):
@@ -24,38 +27,99 @@ class Target(NamedTuple):
 class TargetFinder:
     """Chooses for one picture. `content` reads one of its layers. What is passed over, and why, goes to `notices`."""
 
-    def __init__(self, picture: Picture, content: Callable[[Layer], Content], notices: list[Notice]) -> None:
-        self._picture, self._content, self._notices = picture, content, notices
-        self._images = layers.images(picture)
+    def __init__(
+        self, picture: Picture, request: Request, content: Callable[[Layer], Content], notices: list[Notice]
+    ) -> None:
+        self._picture, self._request, self._content, self._notices = picture, request, content, notices
+        self._images, self._channels = layers.images(picture), layers.lone_channels(picture)
 
-    def beauties(self, requested: Sequence[str]) -> list[Target]:
-        """The requested layers and view layers' beauties, or with no request, the beauty of each group."""
-        if not requested:
-            return self._rendered() or [Target(*[self._unnamed_beauty()] * 2)]
-        chosen = []
-        for text in requested:
-            found = [self._target(layer) for layer in layers.called(self._images, text)]
-            if not (found := found or self._beauties([it for it in self._images if _in_view_layer(it, text)])):
-                path, choices = self._picture.path, listed(self._images)
-                raise FileError(f"{path} has no colour layer {text!r}; choose from {choices}")
-            chosen += found
-        return list(dict.fromkeys(chosen))
+    def beauties(self) -> list[Target]:
+        """The requested layers and view layers' beauties, or with no request, the beauty of each group.
 
-    def shadow_catchers(self, beauties: Sequence[Target], requested: Sequence[str]) -> list[Target]:
+        True beauties come first, since the others of their group are denoised with their guides.
+        """
+        chosen = [target for text in self._request.layers for target in self._requested(text)]
+        chosen = chosen or self._rendered() or [self._target(self._unnamed_beauty())]
+        for text in self._request.excluded:
+            if not layers.is_wild(text) and not any(_is_meant(it, text) for it in self._images + self._channels):
+                raise self._no_such_layer(text, " to exclude")
+        taken = {target.destination for target in chosen}
+        left = [
+            target
+            for target in dict.fromkeys(chosen)
+            for layer in [target.destination]
+            if not self.is_excluded(layer) and not (layer.whole in taken and layers.in_image(layer))
+        ]
+        if not left:
+            excluded = listed([target.destination for target in chosen])
+            raise FileError(f"{self._picture.path}: excluding {excluded} leaves nothing; name more with --layer")
+        return sorted(left, key=lambda target: names.role_of(pass_name(target.destination)) != "color")
+
+    def shadow_catchers(self, beauties: Sequence[Target]) -> list[Target]:
         """Those that hold a picture, in the groups that are denoised as a whole rather than by a layer's name."""
-        found = []
+        found, requested = [], self._request.layers
         for layer in dict.fromkeys(self._peer(beauty.source, names.SHADOW_CATCHER) for beauty in beauties):
             if not layer or self._picture.obstacle(layer) or any(layer in beauty for beauty in beauties):
                 continue
-            if not requested or any(_in_view_layer(layer, text) for text in requested):
+            if (not requested or layers.matches(view_layer(layer), requested)) and not self.is_excluded(layer):
                 target = self._target(layer)
                 if not ((content := self._content(target.source)).blank or content.data):
                     found.append(target)
         return found
 
-    def check_light(self, layer: Layer, requested: bool) -> None:
+    def is_excluded(self, layer: Layer) -> bool:
+        return any(_is_meant(layer, text) for text in self._request.excluded)
+
+    def suggested(self, text: str) -> list[Layer]:
+        """The layers that one of the user's texts stands for, as far as names tell."""
+        if named := self._named(text):
+            return named
+        matched = layers.matching(self._images + self._channels, text) if layers.is_wild(text) else []
+        return [layer for layer in matched if self._suits_wildcard(layer) and not self.is_excluded(layer)]
+
+    def _named(self, text: str) -> list[Layer]:
+        found = layers.called(self._images, text) or layers.called(self._channels, text)
+        return found or [it for it in layers.channels(self._picture) if it.label == text]
+
+    def _requested(self, text: str) -> list[Target]:
+        """A name is a layer's, or else a view layer's. A wildcard leaves out guides and data."""
+        found = self._named(text) or list(filter(self._holds_no_data, self.suggested(text)))
+        in_view_layers = [layer for layer in self._images if layers.matches(view_layer(layer), [text])]
+        if targets := list(map(self._target, found)) or self._beauties(in_view_layers):
+            return targets
+        if matched := layers.matching(self._images + self._channels, text):
+            raise FileError(
+                f"{self._picture.path}: {text!r} matches only guides, data or what is excluded: {listed(matched)}. "
+                "To denoise such a layer, name it in full"
+            )
+        raise self._no_such_layer(text)
+
+    def _no_such_layer(self, text: str, purpose: str = "") -> FileError:
+        choices = listed(self._images + self._channels)
+        return FileError(f"{self._picture.path} has no layer {text!r}{purpose}; choose from {choices}")
+
+    def _suits_wildcard(self, layer: Layer) -> bool:
+        picture, request, whole = self._picture, self._request, layer.whole or layer
+        if any(names.suggests_data(pass_name(it), picture.software) for it in (layer, whole)):
+            return False
+        is_vector = len(whole.channels) > 1 and layer.colors[0].lower() in VECTOR_CHANNELS
+        helpers = [str(it) for it in (request.albedo, request.normal, request.motion, request.matte) if it]
+        is_helper = any(layers.called([layer], text) for text in helpers)
+        return not (is_vector or is_helper or view_layer(layer) == names.COMPOSITE or picture.obstacle(layer))
+
+    def _holds_no_data(self, layer: Layer) -> bool:
+        """A channel of integers cannot be read as an image. Damage shows again when the file is rewritten."""
+        try:
+            return not self._content(layer).data
+        except FileError:
+            if not layer.whole:
+                raise
+            return False
+
+    def check_light(self, layer: Layer) -> None:
         """Refuses data, which denoising would destroy. The user's word counts for a layer of a neutral name."""
-        name, content = pass_name(layer), self._content(layer)
+        content, requested = self._content(layer), bool(self._request.layers)
+        name = pass_name(layer.whole) if layer.whole and layer.name else pass_name(layer)
         if requested and names.role_of(name) in (None, "color"):
             return
         held = content.data
@@ -90,13 +154,13 @@ class TargetFinder:
         peers = (other for other in self._images if group_of(other) == group_of(layer))
         return next((other for other in peers if plain(pass_name(other)) == plain(name)), None)
 
+    def _raw(self, layer: Layer) -> Layer | None:
+        name, peers = plain(layers.noisy_name(layer)), self._channels if layer.whole else self._images
+        return next((it for it in peers if plain(it.name) == name and it.view == layer.view), None)
+
     def _target(self, layer: Layer) -> Target:
-        """A layer that Blender has denoised is made afresh from its raw render, if that really is the same picture."""
-        raw = None
-        if plain(pass_name(layer)) == plain(names.SHADOW_CATCHER):
-            raw = self._peer(layer, names.NOISY_SHADOW_CATCHER)
-        elif names.role_of(pass_name(layer)) == "color":
-            raw = self._peer(layer, names.NOISY_COLOR)
+        """A denoised layer is made afresh from its kept raw render, if that really is the same picture."""
+        raw = self._raw(layer)
         if raw is None or self._picture.obstacle(raw) or self._picture.obstacle(layer):
             return Target(layer, layer)
         if raw.window == layer.window:
@@ -109,11 +173,12 @@ class TargetFinder:
 
     def _unnamed_beauty(self) -> Layer:
         """Without a beauty's name, light is a lone image, the only unknown one if it has alpha, or Mitsuba's RGBA."""
-        picture = self._picture
-        colors = [layer for layer in self._images if layer.colors[0].lower() != "x"]
+        picture, raws = self._picture, set(map(self._raw, self._images))
+        images = [layer for layer in self._images if layer not in raws]
+        colors = [layer for layer in images if layer.colors[0].lower() != "x"]
         unknown = [layer for layer in colors if not names.is_known(pass_name(layer))]
         with_alpha = [layer for layer in unknown if "A" in layer.channels]
-        if len(self._images) == 1 and unknown:
+        if len(images) == 1 and unknown:
             return unknown[0]
         if len(with_alpha) == 1 and (unknown == with_alpha or "mitsuba" in picture.software.lower()):
             return with_alpha[0]
@@ -121,14 +186,18 @@ class TargetFinder:
             roles = {it: role for it in colors if (role := names.role_of(pass_name(it))) and not picture.obstacle(it)}
             others = [it for it in roles if roles[it] not in ("albedo", "normal")] or list(roles)
             lit = [it for it in others if not holds_pass(roles[it], self._content(it), None)]
-            if len(lit) == 1 and (len(self._images) == 1 or "A" in lit[0].channels):
+            if len(lit) == 1 and (len(images) == 1 or "A" in lit[0].channels):
                 return lit[0]
         if not self._images:
-            raise FileError(f"{picture.path} has no colour channels, only {listed(picture.layers)}")
+            raise FileError(
+                f"{picture.path} has no colour channels, only {listed(picture.layers)}; name one with --layer"
+            )
         raise FileError(
             f"{picture.path} has no layer that is known to be the beauty; name one with --layer: {listed(self._images)}"
         )
 
 
-def _in_view_layer(layer: Layer, name: str) -> bool:
-    return plain(view_layer(layer)) == plain(name)
+def _is_meant(layer: Layer, text: str) -> bool:
+    """Whether an exclusion covers the layer, by its own name, its view layer's or its stereo view's."""
+    scopes = filter(None, group_of(layer))
+    return bool(layers.matching([layer], text)) or any(layers.matches(scope, [text]) for scope in scopes)

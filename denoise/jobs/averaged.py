@@ -34,8 +34,9 @@ class AveragedPicture(Picture):
         self._compute, self._given, self._vectors = compute, counts, vectors
         self._pictures = [open_picture(path) for path in paths]
         self._first = first = self._pictures[0]
-        for name in ("path", "format", "layers", "software", "attributes", "mark", "srgb", "straight_alpha", "display"):
+        for name in ("path", "format", "layers", "software", "attributes", "srgb", "straight_alpha", "display"):
             setattr(self, name, getattr(first, name))
+        self.mark = next((picture.mark for picture in self._pictures if picture.mark), "")
         self._own_layers = [_matching_layers(first, picture) for picture in self._pictures]
         self._preloaded: dict[Layer, Array] = {}
         self.weights = counts or next(filter(None, map(self._stated, self.layers)), None) or [1.0] * len(paths)
@@ -105,6 +106,8 @@ class AveragedPicture(Picture):
         return self._first.side_effects(layer)
 
     def _is_averaged(self, layer: Layer) -> bool:
+        if layer.whole:  # A single channel is read only if the user has named it.
+            return not self.obstacle(layer)
         name = layers.pass_name(layer)
         mattes = [text for key, text in self.attributes.items() if key.startswith("crypto") and key.endswith("/name")]
         holds_ids = names.is_cryptomatte(name) or layer.name[:-2] in mattes
@@ -161,7 +164,10 @@ def _matching_layers(first: Picture, other: Picture) -> dict[Layer, Layer]:
         if sorted(theirs[key].channels) != sorted(layer.channels):
             found, expected = (" ".join(it.channels) for it in (theirs[key], layer))
             raise refusal(f"its {layer.label} has the channels {found}, and not {expected}")
-    return {layer: theirs[layer.name, layer.view] for layer in first.layers}
+    pairs = {layer: theirs[layer.name, layer.view] for layer in first.layers}
+    return pairs | {
+        layer.only(channel): own.only(channel) for layer, own in pairs.items() for channel in layer.channels
+    }
 
 
 def _extent(layer: Layer) -> str:

@@ -10,13 +10,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from ..errors import OptionError
+from ..errors import FileError, OptionError
 from ..files import frames
 from ..files.items import Item, frames_in_order
 from ..files.names import Role
 from ..files.pass_files import awaits_picture, pass_roles, reason_for
 from ..files.siblings import Siblings, is_image, is_special
-from ..formats.registry import EXTENSIONS, output_format
+from ..formats.registry import EXTENSIONS, open_picture, output_format
 from ..options import PathLike
 from ..temporal import RADIUS
 from . import records
@@ -26,6 +26,8 @@ from .grouping import group_renders, joined
 from .listing import Listed
 from .report import FileReport, unreadable
 from .sets import Needs, Sets, may_await_beauty
+
+EARLIER = "it is the output of an earlier run"
 
 
 class Destination(NamedTuple):
@@ -70,6 +72,7 @@ class Batch(NamedTuple):
     average: bool = False
     """The inputs are renders of the same frames, with different seeds."""
     needs: Needs = Needs()
+    again: bool = False
 
 
 @dataclass
@@ -95,7 +98,7 @@ def plan_batch(batch: Batch) -> Plan:
 
     in_sets = _in_sets(found, left_out, sets, plan.absent)
     passes = _passes({key: it for key, it in found.items() if key not in in_sets}, siblings)
-    ignored = set()
+    ignored = {}
     for key, it in found.items():
         output = batch.destination.output(it)
         if key in guides and len(found) > 1:
@@ -107,8 +110,10 @@ def plan_batch(batch: Batch) -> Plan:
         else:
             reason = _earlier_output(it, found, None if batch.average and _is_mean_of_others(it.path) else output)
         if reason:
-            ignored.add(key)
-            plan.settled.append(FileReport(it.path, None, "ignored", reason))
+            ignored[key] = reason
+    if len(ignored) == len(found):
+        ignored = {key: why for key, why in ignored.items() if why != EARLIER or not _is_meant(key, found, batch)}
+    plan.settled += (FileReport(found[key].path, None, "ignored", reason) for key, reason in ignored.items())
     taken = [[it for it in listing if _absolute(it.path) not in ignored] for listing in listings]
     alone = [[it] for key, it in found.items() if key not in ignored]
     awaiting = {(it.path.parent, it.frame) for it, *_ in alone if may_await_beauty(it.path)}
@@ -255,7 +260,17 @@ def _earlier_output(it: Listed, batch: Collection[Path], output: Path | None) ->
         earlier = not it.named or _absolute(original) in batch or records.is_output(it.path)
     else:
         earlier = records.is_output(it.path) and not (output and records.same_file(it.path, output))
-    return "it is the output of an earlier run" if earlier else None
+    return EARLIER if earlier else None
+
+
+def _is_meant(output: Path, found: Collection[Path], batch: Batch) -> bool:
+    """A batch of nothing but earlier outputs takes them for `again`, or for other layers than their headers name."""
+    if output.stem.endswith(OUTPUT_MARK) and output.with_stem(output.stem.removesuffix(OUTPUT_MARK)) in found:
+        return False
+    try:
+        return batch.again or (batch.needs.any_layer and bool(open_picture(output).mark))
+    except FileError:
+        return False
 
 
 def _is_mean_of_others(path: Path) -> bool:

@@ -9,12 +9,14 @@ import numpy as np
 
 from denoise_weights.atomic import replacing
 
-from .. import temporal
+from .. import __version__, temporal
 from ..arrays.checks import Array
 from ..arrays.samples import SampleFormat, numbers_of
 from ..denoiser import Denoiser
+from ..devices.compute import Compute
 from ..devices.engine import thread_count
-from ..errors import FileError
+from ..errors import FileError, OptionError
+from ..files import layers, marks
 from ..files.items import Item, PassFile
 from ..files.render import Inputs, Render
 from ..files.request import Request
@@ -32,19 +34,21 @@ from ..options import Options
 from ..pipeline.repairs.correlated import CORRELATED
 from ..pipeline.repairs.defocus import TOO_SHARP
 from ..progress import Monitor, ProgressCallback
-from .passes import Passes
+from . import pacing
+from .passes import Passes, check_passes_are_noisy
 from .records import same_file
 from .report import FileReport, LayerReport
+from .strength import weaken
 
 if TYPE_CHECKING:
     from .window import Window
 
 OUTPUT_MARK = ".denoised"
-STEADYING_SHARE = 0.2
-"""Blending takes about this share of the work on a frame with light passes."""
 
 
 def check_request(request: Request, options: Options) -> None:
+    if request.matte and options.exact:
+        raise OptionError("exact allows no strength; drop one of them")
     if request.passes:
         split.check_options(options)
     if request.temporal:
@@ -66,26 +70,42 @@ def default_output(source: Path) -> Path:
 class FileJob:
     """Constructing it reads the file and its guides. Jobs that share a `window` share their neighbours."""
 
-    def __init__(self, item: Item, request: Request, denoiser: Denoiser, window: "Window | None" = None) -> None:
+    def __init__(
+        self,
+        item: Item,
+        request: Request,
+        denoiser: Denoiser,
+        window: "Window | None" = None,
+        progress: ProgressCallback | None = None,
+    ) -> None:
         self.output, self._item, self._request, self._denoiser = item.output, item, request, denoiser
         self._window = window or open_window(request)
         self._results: dict[Layer, Array] = {}
         self._layers: list[LayerReport] = []
+        self._pace = pacing.Pace(progress, pacing.frame_cost(request, self._window.unread(item) if self._window else 0))
         with read_errors(item.source):
             self._read(item.source, item.output)
 
     def _read(self, source: Path, output: Path) -> None:
-        opened = self._window and self._window.take(self._item, self._denoiser)
+        opened = self._window and self._window.take(self._item, self._denoiser, self._pace)
         self._render = render = opened.render if opened else Render(self._item, self._request, self._denoiser.options)
         self._picture, self._notices = render.picture, render.notices
         self._picture.threads = thread_count(self._denoiser.options.threads)
         self._format, viewing = registry.output_format(output), self._request.viewing
         self._converts = registry.is_conversion(self._picture, output, viewing, self._denoiser.options.mode)
         self._spec = MODES.get(self._denoiser.options.mode)
-        targets = render.targets
+        if self._request.passes:
+            check_passes_are_noisy(render)
+        targets = render.pending
         if self._converts:
-            self._check_conversion(targets := render.beauties)
-        self._targets = targets
+            self._check_conversion(targets := [it for it in targets if it in render.beauties] or targets)
+        self._targets, self._makers = targets, marks.all_marks(self._picture)
+        self._mattes = {target: render.matte(target) for target in targets}
+        self._copies = {
+            target: self._picture.added_layer(target.source, layers.noisy_name(target.source))
+            for target in targets
+            if self._request.keep_noisy and target.source == target.destination
+        }
         if opened:
             self._inputs = [inputs for inputs in opened.inputs if inputs.target in targets]
         else:
@@ -99,44 +119,80 @@ class FileJob:
             if needed := next((path for path in (source, *other.nearby_inputs) if same_file(path, output)), None):
                 raise FileError(f"the output would replace {needed}, which other frames need; choose another output")
 
-    def denoise(self, progress: ProgressCallback | None = None) -> None:
-        monitor, count = Monitor(progress, self._notices), len(self._inputs)
+    def denoise(self) -> None:
+        share = 1 / len(self._inputs)
         with read_errors(self._picture.path):
-            for index in range(count):
-                self._denoise(self._inputs.pop(0), monitor.part(index / count, (index + 1) / count))
-        monitor.advance(1)
+            while self._inputs:
+                self._denoise(self._inputs.pop(0), share)
+        self._pace.finish()
 
-    def _denoise(self, inputs: Inputs, monitor: Monitor) -> None:
-        (source, destination), (color, *guides), earlier = inputs.target, inputs.images, len(self._notices)
+    def _denoise(self, inputs: Inputs, share: float) -> None:
+        """The target is this share of the file's work."""
+        target, earlier = inputs.target, len(self._notices)
+        matte, copy = self._mattes.pop(target), self._copies.get(target)
+        if target.destination not in self._results:  # It may have been denoised as a light pass.
+            images, parts = self._denoised(inputs, share)
+            self._keep(inputs, images, parts, matte, self._notices[earlier:])
+        if copy:
+            self._results[copy] = self._picture.read(target.source)
+
+    def _denoised(self, inputs: Inputs, share: float) -> tuple[dict[Target, Array], tuple[str, ...]]:
+        """The results for the target and for its light passes, and the parts that it was taken apart by."""
+        target, (color, *guides), denoiser = inputs.target, inputs.images, self._denoiser
         passes, lights, parts = Passes(self._render, inputs), dict[Layer, Array](), tuple[str, ...]()
-        with_passes = self._request.passes and inputs.target == self._render.first_of_group(inputs.target)
+        with_passes = self._request.passes and target == self._render.first_of_group(target)
         if self._window:
-            share = STEADYING_SHARE if with_passes else 1
-            result = self._window.steadied(self._item, inputs.target, self._denoiser, monitor.part(0, share))
-            parts = self._parts[inputs.target]
+            result = self._window.steadied(self._item, target, denoiser, self._pace, share, self._notices)
+            parts, monitor = (
+                self._parts[target],
+                self._pace.step(pacing.PASSES * share * self._request.passes, self._notices),
+            )
             if with_passes:  # The noisy beauty is read again, since holding it for three frames would cost more.
-                passes = Passes(self._render, self._render.inputs(inputs.target))
-                result, lights, _ = self._with_passes(passes, monitor.part(share, 1), result)
+                result, lights, _ = self._with_passes(
+                    Passes(self._render, self._render.inputs(target)), monitor, result
+                )
                 self._render.release()
         elif with_passes:
-            result, lights, parts = self._with_passes(passes, monitor, None)
-        elif passes.wanted(self._denoiser.options):
-            result, parts = self._in_parts(passes, monitor)
+            result, lights, parts = self._with_passes(passes, self._pace.step(share, self._notices), None)
+        elif passes.wanted(denoiser.options):
+            result, parts = self._in_parts(passes, self._pace.step(share, self._notices))
         else:
             extras: Any = {"mask": inputs.mask, "straight_alpha": self._picture.straight_alpha, **inputs.extras}
-            out = _empty_like(color)
-            result = self._denoiser(color, *guides, out=out, progress=monitor.follow, notices=self._notices, **extras)
+            out, progress = _empty_like(color), self._pace.step(share).follow
+            result = denoiser(color, *guides, out=out, progress=progress, notices=self._notices, **extras)
         if result.dtype.kind != inputs.color.dtype.kind:
             result = numbers_of(result, SampleFormat(inputs.color.dtype))
-        guided = inputs.albedo and TOO_SHARP not in self._notices[earlier:]
+        if inputs.bounds:  # The network overshoots at edges, and a compositor relies on the range of such a pass.
+            np.clip(result[..., :3], *inputs.bounds, out=result[..., :3])
+        wanted = {Target(it, it): image for it, image in lights.items() if not self._render.is_excluded(it)}
+        return {target: result} | wanted, parts
+
+    def _keep(
+        self,
+        inputs: Inputs,
+        images: dict[Target, Array],
+        parts: tuple[str, ...],
+        matte: Array | None,
+        notices: list[Notice],
+    ) -> None:
+        """Takes the results of one target, which cover its source's window, for the output and the report."""
+        (color, *guides), options, window = inputs.images, self._denoiser.options, inputs.target.source.window
+        guided = guides[0] is not None and TOO_SHARP not in notices
         used = [guide.label if guide and guided else None for guide in (inputs.albedo, inputs.normal)]
-        correlated = self._denoiser.options.noise == "correlated" or CORRELATED in self._notices[earlier:]
-        model = self._denoiser.steps(color.dtype, sum(map(bool, used)), correlated)[-1].model.name
-        for origin, layer, image in (source, destination, result), *((it, it, image) for it, image in lights.items()):
-            self._results[layer] = aligned(image, source.window, layer.window)
-            self._layers.append(
-                LayerReport(origin.label, layer.label, used[0], used[1], model, parts * (layer == destination))
-            )
+        count = sum(guide is not None for guide in guides) * guided
+        model = self._denoiser.steps(color.dtype, count, options.noise == "correlated" or CORRELATED in notices)[
+            -1
+        ].model
+        if matte is not None:
+            self._picture.preload(it.source for it in images)
+        for (source, layer), image in images.items():
+            if matte is not None:
+                weaken(Compute(options), image, aligned(self._picture.read(source), source.window, window), matte)
+            self._results[layer] = aligned(image, window, layer.window)
+            own_parts = parts * (layer == inputs.target.destination)
+            self._layers.append(LayerReport(source.label, layer.label, used[0], used[1], model.name, own_parts))
+            if options.strength:
+                self._makers[layer] = f"denoise {__version__}, quality {options.quality}, {model.name}"
             if not self._converts:
                 self._notices += self._picture.side_effects(layer)
 
@@ -157,8 +213,10 @@ class FileJob:
     def encode(self) -> Pieces:
         with write_errors(self.output), memory_errors(self._picture.path):
             if not self._converts:
-                return self._picture.rewritten(self._results)
+                return self._picture.rewritten(self._results, self._mark(self._picture.path))
             ((layer, pixels),) = self._results.items()
+            makers = {it: maker for it, maker in self._makers.items() if it == layer}
+            mark = marks.mark_text(self._picture, origin_of(self._picture, layer)[0].path, makers)
             raster, capacity = self._picture.raster(layer, pixels), registry.FORMATS[self._format].capacity
             if self._denoiser.options.mode == "srgb" and capacity.types[0].startswith("uint"):
                 raster = replace(raster, srgb=True)  # floats that have their curve must not get a second
@@ -167,7 +225,7 @@ class FileJob:
                     "profile-dropped", f"{self.output.name} cannot keep the ICC profile; sRGB primaries are assumed"
                 )
             signed = self._spec is not None and self._spec.encoding.signed
-            return registry.encode(self._format, raster, signed, self._request.viewing)
+            return registry.encode(self._format, raster, signed, self._request.viewing, mark)
 
     def pass_files(self) -> dict[Path, PassFile]:
         """The passes in other files that are to be written, by their outputs. In place, only those that change are."""
@@ -180,7 +238,10 @@ class FileJob:
     def encode_pass(self, file: PassFile) -> Pieces:
         assert isinstance(self._picture, SetPicture)
         with memory_errors(file.path):
-            return self._picture.file_rewritten(file.path, self._results)
+            return self._picture.file_rewritten(file.path, self._results, self._mark(file.path))
+
+    def _mark(self, path: Path) -> str:
+        return marks.mark_text(self._picture, path, self._makers)
 
     def write(self, pieces: Pieces, overwrite: bool, record: Callable[[Path], None] | None = None) -> FileReport:
         """The function `record` sees the finished file under its temporary name."""
@@ -204,6 +265,8 @@ class FileJob:
         picture, output = self._picture, self.output
         if self._request.passes:
             raise FileError(f"{output} cannot hold the light passes of {picture.path}; write an EXR, or drop --passes")
+        if self._request.keep_noisy:
+            raise FileError(f"{output} can hold only the result; denoise an EXR into an EXR, or drop --keep-noisy")
         if len(targets) > 1:
             labels = ", ".join(target.destination.label for target in targets)
             raise FileError(f"{output} can hold only one of {labels}; name it with --layer, or write an EXR")
@@ -211,12 +274,16 @@ class FileJob:
         limit = registry.FORMATS[self._format].max_side
         if max(span.size for span in picture.display or kept.window) > limit:
             raise FileError(f"{output} can hold only {limit} pixels a side; choose another format")
-        dropped = [layer.label for layer in picture.layers if layer != kept and not in_pass_file(picture, layer)]
+        dropped = [
+            layer.label
+            for layer in picture.layers
+            if layer != (kept.whole or kept) and not in_pass_file(picture, layer)
+        ]
         storable = {
             *kept.colors,
             *(("A", "a", "alpha", "Alpha") if registry.FORMATS[self._format].capacity.alpha else ()),
         }
-        dropped += [channel for channel in kept.channels if channel not in storable]
+        dropped += [channel for channel in (kept.whole or kept).channels if channel not in storable]
         if dropped and same_file(picture.path, output):
             raise FileError(f"replacing {output} would lose {', '.join(dropped)}; choose another output")
         if dropped:

@@ -71,8 +71,10 @@ def denoise_layers(
             return {"samples": samples} if samples else {"max_samples": max_samples} if max_samples else {}
 
     try:
-        job = FileJob(Item(NAME, NAME.with_suffix(".exr"), {}, None, opener=HeldSource), request, denoiser)
-        job.denoise(progress)
+        job = FileJob(
+            Item(NAME, NAME.with_suffix(".exr"), {}, None, opener=HeldSource), request, denoiser, progress=progress
+        )
+        job.denoise()
         job.encode()
     except FileError as error:
         raise ImageError(str(error)) from None

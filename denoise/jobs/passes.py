@@ -5,11 +5,13 @@ from collections.abc import Collection
 from ..arrays.checks import Array
 from ..devices.compute import Compute
 from ..errors import FileError
+from ..files.layers import listed, pass_name
 from ..files.placing import OtherSize
 from ..files.render import Inputs, Render
 from ..files.set_picture import in_pass_file
 from ..formats.picture import Layer, aligned, read_errors
 from ..lights import found
+from ..lights.names import adds_to_the_beauty
 from ..lights.parts import Beauty, compacted, takes_lights
 from ..notices import Notice
 from ..options import Options
@@ -36,8 +38,10 @@ class Passes:
 
     def wanted(self, options: Options) -> list[str]:
         """The passes whose names promise a better beauty at this quality."""
-        usable = takes_lights(options) and found.is_rgb(self._inputs.color)
-        return found.wanted(self.layers, options.quality == "best") if usable else []
+        is_pass = self._inputs.bounds or adds_to_the_beauty(pass_name(self._inputs.target.destination))
+        usable = takes_lights(options) and found.is_rgb(self._inputs.color) and not is_pass
+        noisy = [name for name, layer in self.layers.items() if not self._render.denoised_by(layer)]
+        return found.wanted(noisy, options.quality == "best") if usable else []
 
     def lights(self, options: Options) -> found.Lights:
         """The parts that those hold. Passes of another size, or damaged layers, give none, and a notice."""
@@ -56,3 +60,15 @@ class Passes:
     def _read(self, name: str) -> Array:
         layer = self.layers[name]
         return aligned(self._render.picture.read(layer), layer.window, self._inputs.target.source.window)
+
+
+def check_passes_are_noisy(render: Render) -> None:
+    """Which passes add up to a beauty shows only while all are noisy. If all are denoised, nothing is left to do."""
+    for target in dict.fromkeys(map(render.first_of_group, render.targets)):
+        lights = [layer for name, layer in render.passes(target).items() if adds_to_the_beauty(name)]
+        done, beauty_done = list(filter(render.denoised_by, lights)), render.denoised_by(target.source)
+        if lights and bool(done) != bool(beauty_done):
+            raise FileError(
+                f"{render.picture.path}: {listed(done or [target.source])} has been denoised, so the light "
+                "passes can no longer be matched to the beauty. Give the noisy render, or name passes with --layer"
+            )

@@ -15,6 +15,7 @@ from ..denoiser import Denoiser, warm_denoiser
 from ..errors import Cancelled, DeviceError, FileError, OptionError, WeightsUnavailable
 from ..files import frames
 from ..files.items import Item
+from ..files.marks import AlreadyDenoised, all_marks
 from ..files.render import Render
 from ..files.request import Request
 from ..formats.output import check_output, write_errors
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
 
 ENDS_THE_RUN = Cancelled, KeyboardInterrupt, OptionError, WeightsUnavailable
 """These are no fault of one file. Neither is a `DeviceError` from a device that can denoise nothing."""
+DONE_IN_PLACE = "it has been denoised in place"
 
 
 @dataclass(frozen=True)
@@ -100,6 +102,8 @@ class FileProcessor:
                 return replace(report, pass_outputs=tuple(job.pass_files()))
         except ENDS_THE_RUN:
             raise
+        except AlreadyDenoised as error:
+            return self._denoised_before(item, error, raising=False)
         except Exception as error:
             return failed(item.source, item.output, error)
         return report
@@ -155,12 +159,15 @@ class FileProcessor:
                 return report
             self._check_complete(item)
             delivery.note_inputs(self.inputs(item), window.fingerprint if window else records.fingerprint)
-        job = FileJob(item, self.request, denoiser or warm_denoiser(self.options), window)
+        try:
+            job = FileJob(item, self.request, denoiser or warm_denoiser(self.options), window, progress)
+        except AlreadyDenoised as error:
+            return self._denoised_before(item, error)
         check_stop()
         with read_errors(source):
             delivery.note_outputs(job.pass_files())
             may_replace = self._check_outputs(item, job)
-        job.denoise(progress)
+        job.denoise()
         report = delivery.write(job, may_replace)
         missing = [Notice("passes-missing", f"it {_lack(item)}, so it may differ from them")] * bool(item.lacking)
         return replace(report, notices=(*report.notices, *missing))
@@ -220,9 +227,9 @@ class FileProcessor:
                 raise FileError(f"the output would replace the guide {guide}; choose another output")
         if not (self.resume or self.overwrite):
             raise FileError(f"{output} exists; give --overwrite to replace it, or choose another output")
-        if in_place and (record := records.current(output) or records.current(source)):
-            self._check_in_place(item, record)
-            return replace(planned, status="skipped", reason="it has been denoised in place")
+        record = (records.current(output) or records.current(source)) if in_place else None
+        if record and not self._asks_for_more(item, record):
+            return replace(planned, status="skipped", reason=DONE_IN_PLACE)
         if in_place:
             reason = f"{source} would replace itself. Give --overwrite to allow that, or choose another output"
         elif self.resume:
@@ -252,6 +259,31 @@ class FileProcessor:
     def _inputs_of(self, record: Record, item: Item) -> list[Path]:
         """A beauty whose record knows nothing of sets was finished without its passes, and stays finished."""
         return self.inputs(item.without_passes() if record.set is None and not self.request.passes else item)
+
+    def _denoised_before(self, item: Item, error: AlreadyDenoised, raising: bool = True) -> FileReport:
+        """A file whose header says so is finished if it is its own output, and is no input for a batch."""
+        if same_file(item.source, item.output):
+            return FileReport(item.source, item.output, "skipped", DONE_IN_PLACE)
+        if self.resume:
+            return FileReport(item.source, None, "ignored", "its header says that it has been denoised; see --again")
+        if raising:
+            raise error
+        return failed(item.source, item.output, error)
+
+    def _asks_for_more(self, item: Item, record: Record) -> bool:
+        """Whether a frame that was denoised in place has work left: another layer, a kept raw render, or `again`."""
+        if record.settings != self.settings:
+            if self.request.again:
+                return True
+            try:
+                render = Render(item, self.request, Options.of(self.options))
+                if all_marks(render.picture) and render.pending:
+                    return True
+            except AlreadyDenoised:
+                if any(record.settings.get(name) != self.settings.get(name) for name in ("layer", "exclude")):
+                    return False  # The record is that of other layers.
+        self._check_in_place(item, record)
+        return False
 
     def _check_in_place(self, item: Item, record: Record) -> None:
         """Raise if a frame that was denoised in place is not what is asked for now, since its noisy self is gone."""

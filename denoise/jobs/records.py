@@ -25,7 +25,7 @@ FORMAT = 1
 MAX_NAME_BYTES = 255 - len(".json")
 NEUTRAL_OPTIONS = "device", "threads", "max_memory_mb", "tile_size", "download_progress", "weights"
 """These change the picture by no more than rounding. A weight file counts by its content."""
-NAMED_FILES = "albedo", "normal", "mask", "motion"
+NAMED_FILES = "albedo", "normal", "mask", "motion", "matte"
 """These options may name files, which count by their content, wherever they are named from."""
 UNSTATED = {"quality": "balanced"}
 """A record that leaves out one of these settings was made with this value."""

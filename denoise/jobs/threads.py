@@ -13,6 +13,7 @@ from ..devices.engine import thread_count
 from ..files.items import Item
 from ..progress import Progress
 from .file import open_window
+from .pacing import costs
 from .processor import FileProcessor
 from .report import FileReport
 from .staging import clear_leftovers
@@ -24,7 +25,7 @@ WRITING_SHARE = 0.1
 
 Emit = Callable[[FileReport], None]
 Tick = Callable[[float], None]
-"""A tick is called regularly, with the finished share of the items under way. It may raise."""
+"""A tick is called regularly, with the work done beyond one unit for each finished item. It may raise."""
 Runner = Callable[[FileProcessor, Sequence[Item], Emit, Tick], None]
 """A runner calls back only on the caller's thread."""
 
@@ -51,6 +52,8 @@ def run_here(processor: FileProcessor, items: Sequence[Item], emit: Emit, tick: 
         denoiser.expect(len(items) // len(denoisers))
         turns.put(denoiser)
     fractions: dict[Path, float] = {}
+    cost = costs(processor.request, items)
+    mean_cost, ahead = sum(cost.values()) / max(1, len(cost)), 0.0
     running: dict[Future[FileReport], Item] = {}
 
     def run(item: Item) -> FileReport:
@@ -72,9 +75,11 @@ def run_here(processor: FileProcessor, items: Sequence[Item], emit: Emit, tick: 
             if not running:
                 return
             for future in wait(running, TICK_S, FIRST_COMPLETED).done:
-                fractions.pop(running.pop(future).source, None)
+                fractions.pop(source := running.pop(future).source, None)
+                ahead += cost[source] / mean_cost - 1
                 emit(future.result())
-            tick((1 - WRITING_SHARE) * sum(fractions.copy().values()))
+            under_way = sum(cost[source] * fraction for source, fraction in fractions.copy().items())
+            tick(ahead + (1 - WRITING_SHARE) * under_way / mean_cost)
     finally:
         # A codec cannot be interrupted, and takes seconds on a large frame. Its thread is left to end by itself:
         # it begins no file after this, and one that it is writing is taken away.

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -22,11 +23,11 @@ from ..progress import Monitor
 from ..temporal import RADIUS
 from ..temporal import window as temporal
 from ..temporal.frame import Images
-from . import records
+from . import pacing, records
+from .pacing import Pace
 from .passes import Passes
 
 CAPACITY = 2 * RADIUS + 1
-FIRST_RUN_SHARE = 0.5
 ALONE = Notice("no-neighbours", "no frame numbered one before or after it lies beside it, so it is denoised alone")
 
 
@@ -58,23 +59,30 @@ class Window:
             self._fingerprints.setdefault(path, records.fingerprint(path))
         return self._fingerprints[path]
 
-    def take(self, item: Item, denoiser: Denoiser) -> Opened:
+    def unread(self, item: Item) -> int:
+        """How many frames are yet to be denoised alone for this one."""
+        return sum(it.source not in self._labels for it in item.window)
+
+    def take(self, item: Item, denoiser: Denoiser, pace: Pace) -> Opened:
         """Gives the job its own file, which has usually been read already, as a neighbour of the frames before."""
         if (opened := self._opened.pop(item.source, None)) is None:
             with self._turn(item):
-                self._read_own(item, denoiser, item.source in self._opened, Monitor())
+                self._read_own(item, denoiser, item.source in self._opened, pace)
                 opened = self._opened.pop(item.source)
         return opened
 
-    def steadied(self, item: Item, target: Target, denoiser: Denoiser, monitor: Monitor) -> Array:
-        """One target's result. Each neighbour is read when the blending first reaches it."""
+    def steadied(
+        self, item: Item, target: Target, denoiser: Denoiser, pace: Pace, share: float, notices: list[Notice]
+    ) -> Array:
+        """One target's result, which is this `share` of the frame's blending. Neighbours are read when reached."""
         label = target.destination.label
-        key = item.source, label
+        key, monitor = (item.source, label), Monitor(None, notices)
+        blending = cache(lambda: pace.step(pacing.BLENDING * share))  # It begins once the neighbours have been read.
 
         def side(others: tuple[Item, ...]) -> Iterator[tuple[Path, str]]:
             for other in others:
                 try:
-                    self._read(other, denoiser, monitor.part(FIRST_RUN_SHARE, FIRST_RUN_SHARE))
+                    self._read(other, denoiser, pace)
                     cause = "" if label in self._labels[other.source] else f"{other.source} has no {label}"
                 except (FileError, ImageError) as error:
                     cause = str(error)
@@ -85,12 +93,12 @@ class Window:
 
         with self._turn(item):
             frames = self._window(denoiser)
-            self._read_own(item, denoiser, frames.awaits(key), monitor.part(0, FIRST_RUN_SHARE))
+            self._read_own(item, denoiser, frames.awaits(key), pace)
             if not frames.awaits(key):
                 raise changed(item.source)
             if not (item.before or item.after):
                 monitor.note(*ALONE)
-            late = monitor.part(FIRST_RUN_SHARE, 1)
+            late = Monitor(lambda progress: blending().follow(progress), notices)
             result = frames.steadied(key, side(item.before), side(item.after), _at_full_strength(denoiser), late)
             if self._request.passes:  # They come next, and need the room.
                 frames.trim()
@@ -117,7 +125,7 @@ class Window:
         self._frames = self._frames or temporal.Window(denoiser.options)
         return self._frames
 
-    def _read_own(self, item: Item, denoiser: Denoiser, usable: bool, monitor: Monitor) -> None:
+    def _read_own(self, item: Item, denoiser: Denoiser, usable: bool, pace: Pace) -> None:
         """First drops the files that were needed longest ago, to make room for all of this item's neighbours."""
         needed = [it.source for it in (*reversed(item.before), item, *item.after)]
         spare = [path for path in self._labels if path not in needed]
@@ -127,7 +135,7 @@ class Window:
             self._labels[path] = self._labels.pop(path)
         if not usable:
             self._drop(item.source)
-        self._read(item, denoiser, monitor)
+        self._read(item, denoiser, pace)
 
     def _drop(self, path: Path) -> None:
         self._opened.pop(path, None)
@@ -135,7 +143,7 @@ class Window:
             assert self._frames
             self._frames.drop((path, label))
 
-    def _read(self, item: Item, denoiser: Denoiser, monitor: Monitor) -> None:
+    def _read(self, item: Item, denoiser: Denoiser, pace: Pace) -> None:
         """Adds each of the file's targets to the window, unless they are there."""
         if item.source in self._labels:
             return
@@ -145,7 +153,8 @@ class Window:
                 render, read, parts = Render(item, self._request, denoiser.options), [], {}
                 picture = render.picture
                 picture.threads = thread_count(denoiser.options.threads)
-                for target in render.targets:
+                for target in (targets := render.pending):
+                    monitor = pace.step(pacing.ALONE / len(targets))
                     inputs, motion = render.inputs(target), render.motion(target)
                     rows, columns = target.source.window
                     place = picture.straight_alpha, (columns.start, rows.start), picture.display

@@ -107,11 +107,11 @@ def described(value):
 
 
 def changes(source, output):
-    """The channels whose bits differ, and the attributes whose values do."""
+    """The channels whose bits differ, and the attributes whose values do. An output may have gained our mark."""
     channels, attributes = set(), set()
     before, after = (OpenEXR.File(str(path), separate_channels=True) for path in (source, output))
     for old, new in zip(before.parts, after.parts, strict=True):
-        assert old.header.keys() == new.header.keys()
+        assert new.header.keys() in (old.header.keys(), old.header.keys() | {"denoised"})
         attributes |= {name for name in old.header if described(old.header[name]) != described(new.header[name])}
         for name, channel in old.channels.items():
             assert new.channels[name].pixels.dtype == channel.pixels.dtype

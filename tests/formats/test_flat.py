@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageCms, PngImagePlugin
 
-from denoise import FileError, denoise_file
+from denoise import FileError, __version__, denoise_file
 from denoise.formats.registry import open_picture
 from formats.makers import (
     add_png_chunks,
@@ -103,14 +103,18 @@ def test_metadata_is_kept(tmp_path, name):
     with Image.open(tmp_path / name) as before, Image.open(denoise_file(tmp_path / name).output) as after:
         assert after.size == before.size and after.info.get("dpi") == before.info.get("dpi")
         assert dict(exif).items() <= dict(after.getexif()).items()
+        if "comment" in extras:
+            extras["comment"] += b'\ndenoised: {"RGB": "denoise %s, quality high, rt_ldr.tza"}' % __version__.encode()
         assert ({"icc_profile": profile} | extras).items() <= after.info.items()
 
 
-def test_png_keeps_its_chunks_and_gains_none(tmp_path):
+def test_png_keeps_its_chunks_and_gains_only_the_mark(tmp_path):
     Image.fromarray(stored("uint8")).save(tmp_path / "a.png")
     chunks = png_chunk(b"tEXt", b"Author\0Andr\xe9"), png_chunk(b"gAMA", struct.pack(">I", 55_000))
     source = add_png_chunks(tmp_path / "a.png", *chunks, png_chunk(b"prVt", b"\0\1"))
     before, after = (path.read_bytes() for path in (source, denoise_file(source).output))
+    mark = b'{"RGB": "denoise %s, quality high, rt_ldr.tza"}' % __version__.encode()
+    after = after.replace(png_chunk(b"iTXt", b"denoised" + bytes(5) + mark), b"")
     assert after[: after.index(b"IDAT") - 4] == before[: before.index(b"IDAT") - 4]
 
 

@@ -1,5 +1,6 @@
 """PPM, PGM, BMP and TGA, as programs really write them."""
 
+import re
 import struct
 
 import numpy as np
@@ -88,7 +89,7 @@ def test_a_map_keeps_its_kind_its_comments_and_its_depth(tmp_path, tag, white):
     given = quantized(samples / white, "uint16" if white > 255 else "uint8")
     np.testing.assert_allclose(pixels_of(source), given, atol=white == 1023)
     output, written = denoise_file(source).output, max(white, 255)
-    assert output.read_bytes().startswith(b"%s\n# 16 spp\n%s\n%d\n" % (tag, SIZE, written))
+    assert re.match(b"%s\n# 16 spp\n# denoised: .*\n%s\n%d\n" % (tag, SIZE, written), output.read_bytes())
     assert not as_text or max(map(len, output.read_bytes().splitlines())) <= 70
     result, wanted = (it / np.iinfo(it.dtype).max for it in (read_image(output), denoise(pixels_of(source))))
     np.testing.assert_allclose(result, wanted, atol=0.5 / written + 2e-5 if white == 1023 else 0)

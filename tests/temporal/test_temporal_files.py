@@ -13,8 +13,8 @@ from denoise.files.request import Request
 from denoise.files.siblings import Siblings
 from denoise.jobs import window as file_window
 from denoise.jobs.discovery import item_of
+from denoise.jobs.pacing import Pace
 from denoise.jobs.sets import Needs, Sets
-from denoise.progress import Monitor
 from denoise.temporal import window
 from formats.makers import part, planes, write_parts
 from jobs.shots import images, statuses, tally
@@ -90,9 +90,9 @@ def test_the_window_hands_each_job_the_file_that_it_has_read(monkeypatch):
     frames, denoiser, results = file_window.Window(request), denoise.Denoiser(quality="high"), []
     for number, path in enumerate(paths := sorted(Path("in").iterdir()), 1):
         item = item_of(path, Path("out", path.name), number, Sets(Siblings(), Needs(temporal=True)))
-        (inputs,) = frames.take(item, denoiser).inputs
+        (inputs,) = frames.take(item, denoiser, Pace(None, 1)).inputs
         assert (inputs.albedo.label, inputs.color.dtype, inputs.color.size) == ("albedo", np.float32, 0)
-        results.append(frames.steadied(item, inputs.target, denoiser, Monitor()))
+        results.append(frames.steadied(item, inputs.target, denoiser, Pace(None, 1), 1, []))
     assert opened == paths
     np.testing.assert_array_equal(results, expected())
 

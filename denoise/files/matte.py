@@ -1,0 +1,31 @@
+"""Finds and reads a matte, which gives the strength at each pixel."""
+
+import numpy as np
+
+from ..arrays.checks import Array
+from ..formats.picture import Layer, Picture
+from . import layers
+from .content import Content
+
+
+def matte_layer(picture: Picture, color: Layer, text: str) -> Layer | None:
+    """The layer or the channel of that name. Each view layer and stereo view has its own, where there are several."""
+    for usable in layers.images(picture), layers.lone_channels(picture), layers.channels(picture):
+        for group in [it for it in usable if layers.group_of(it) == layers.group_of(color)], usable:
+            if found := layers.called(group, text):
+                return layers.only(found, picture.path, "matte")
+    return None
+
+
+def matte_of(image: Array) -> Array:
+    """The channel that holds the matte, as (height, width, 1), whose numbers have no curve.
+
+    That is the alpha of a picture that is partly clear, such as a cut-out. A grey pass may merely carry the beauty's
+    alpha, so its grey counts instead. Of other colours, the brightest channel counts.
+    """
+    content = Content(image, srgb=False)
+    if image.shape[2] == 4 and (content.blank or not content.grey):
+        solid = 1 if image.dtype.kind == "f" else np.iinfo(image.dtype).max
+        if (image[..., 3] < solid).any():
+            return image[..., 3:]
+    return np.asarray(image[..., :3].max(axis=2, keepdims=True))
