@@ -5,7 +5,6 @@ other. The last part of each partition is whatever the others leave of the beaut
 """
 
 import math
-import os
 from collections.abc import Callable, Iterator
 from itertools import cycle, islice
 from typing import Any, Literal, NamedTuple
@@ -20,6 +19,7 @@ from ..arrays.metering import measured_scale
 from ..arrays.samples import keep_outside, middle_of, plain
 from ..denoiser import Denoiser
 from ..devices.compute import Compute, Pixel
+from ..models.choice import weights_folder
 from ..options import SCALE_RANGE, NoiseArguments, Options
 from ..pipeline.call import ReadyGuides
 from ..pipeline.repairs.bad_pixels import usable_limit
@@ -62,7 +62,7 @@ class Part(NamedTuple):
 
 def takes_lights(options: Options) -> bool:
     """Whether a file's light passes are used without being asked for. Only Intel's networks are known to gain."""
-    official = options.weights is None or (not isinstance(options.weights, bytes) and _is_folder(options.weights))
+    official = options.weights is None or weights_folder(options) is not None
     linear = options.mode in ("auto", "hdr") and not options.exact
     return options.quality in ("high", "best") and linear and official and options.strength > 0
 
@@ -127,10 +127,6 @@ def denoise_in_parts(
     if mask is not None:
         keep_outside(mask, clean, noisy)
     return clean
-
-
-def _is_folder(weights: Any) -> bool:
-    return os.path.isdir(weights)  # noqa: PTH112  # Path's raises where it may not look
 
 
 def _partitions(lights: Lights, guides: ReadyGuides, best: bool) -> Iterator[list[Part]]:

@@ -90,21 +90,27 @@ def named_weights(name: str, mode: str, progress: store.DownloadProgress | None)
         return draft_weights(mode.replace("auto", "hdr")) if name == "draft" else store.obtain(official, None, progress)
 
 
+def weights_folder(options: Options) -> Path | None:
+    """The folder of official files that `weights` names. Any other value of it is one model of the caller's own."""
+    weights = options.weights
+    if weights is None or isinstance(weights, bytes) or not os.path.isdir(weights):  # noqa: PTH112  # Path's may raise
+        return None
+    return Path(weights).absolute()
+
+
 class Models:
     """The models behind one set of options. A single weight file is read at once, official ones on demand."""
 
     def __init__(self, options: Options) -> None:
         self._options = options
-        self._folder: Path | None = None
+        self._folder = weights_folder(options)
         self._official: dict[str, Model] = {}
         self.custom: Model | None = None
         self._custom_identity: str | None = None
         weights = options.weights
         if isinstance(weights, bytes):
             self._adopt(weights, "the weights given as bytes")
-        elif weights is not None and os.path.isdir(weights):  # noqa: PTH112  # Path's raises where it may not look
-            self._folder = Path(weights).absolute()
-        elif weights is not None:
+        elif weights is not None and not self._folder:
             with weight_errors():
                 self._adopt(store.read_file(Path(weights)), str(weights))
 

@@ -6,9 +6,10 @@ from denoise_kernels.programs import ROW
 from ..arrays.checks import Array, empty_beside, on_host
 from ..arrays.samples import FLOATS, Operand
 from ..devices.compute import Pixel
+from .formulas import mixed
 from .plan import ColorPlan, plan_repairs
 from .repairs.detail import REACH, kept_share, wrapped_share
-from .repairs.glare import CEILING, mixed, under_glare
+from .repairs.glare import CEILING, under_glare
 from .repairs.negative import subtract_negative_light
 from .repairs.strength import blended
 from .runner import NetworkRunner

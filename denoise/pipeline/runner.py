@@ -17,7 +17,7 @@ from ..models.modes import MODES, coding, stored_as
 from ..options import Options
 from ..progress import Monitor
 from .evidence import Evidence
-from .repairs.glare import mixed
+from .formulas import mixed
 from .turns import UPRIGHT, Turn
 
 

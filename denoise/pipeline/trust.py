@@ -12,7 +12,8 @@ from ..arrays.checks import on_host
 from ..arrays.samples import Operand
 from ..devices.compute import Compute, Pixel
 from .evidence import Evidence, ramp, ramped
-from .repairs.detail import MEASURED_SHARES, TINY, around, mean, variance_of, white_noise
+from .formulas import TINY, around, mean
+from .repairs.detail import MEASURED_SHARES, variance_of, white_noise
 
 # Tuned on the "tune" scenes of benchmarks/quality/converged.py.
 TRUSTED_SAMPLES = 32, 128

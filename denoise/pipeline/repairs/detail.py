@@ -28,15 +28,14 @@ from ...arrays.samples import Operand
 from ...devices.compute import Compute, Pixel
 from ...models.modes import MODES
 from ..evidence import ramp, ramped
+from ..formulas import RADIUS, TINY, around, mean
 from ..runner import NetworkRunner
 
-RADIUS = 3
 REACH = RADIUS + 1
 """The network's result is read this far around a pixel."""
 CROWD_RADIUS = 16
 """Lone samples are counted this far around a pixel, and the input is read one pixel further."""
 SAMPLED_ROWS = 24
-TINY = 1e-18
 
 # Tuned on the "tune" scenes of benchmarks/quality/converged.py.
 DARK = 0.1
@@ -205,15 +204,6 @@ def _finest(value: Expr, step: int) -> Expr:
     """Second differences along both axes, scaled so that independent noise keeps its variance."""
     down = value.at(-step, 0) + value.at(step, 0) - value * 2
     return (down.at(0, -step) + down.at(0, step) - down * 2) / 6
-
-
-def mean(values: Sequence[Expr]) -> Expr:
-    return reduce(Expr.__add__, (value / len(values) for value in values))
-
-
-def around(value: Expr, radius: int = RADIUS) -> Expr:
-    """The mean over the square around the pixel."""
-    return local(Expr.__add__, value, radius) / (2 * radius + 1) ** 2
 
 
 def variance_of(image: Pixel) -> Expr:

@@ -8,6 +8,7 @@ from denoise_kernels.programs import local
 
 from ...arrays.samples import FLOATS, Operand
 from ...devices.compute import Compute, Pixel
+from ..formulas import mixed
 from .bad_pixels import LAMP_PIXELS
 
 CEILING = 100
@@ -24,11 +25,6 @@ def under_glare(clean: Expr, given: Pixel, ceiling: Expr, lamps: bool) -> Expr:
     """Part of a formula. With `lamps`, they and the pixels beside them are taken from the input."""
     bounded = clean.at_most(local(Expr.at_least, given, 1).at_least(ceiling))
     return mixed(bounded, given, local(Expr.at_least, _lamp(given, ceiling), 1)) if lamps else bounded
-
-
-def mixed(first: Expr, second: Expr, share: Expr) -> Expr:
-    """Either end is reached exactly, however far apart the two are."""
-    return first * (1 - share) + second * share
 
 
 def _lamp(color: Pixel, ceiling: Expr) -> Expr:
