@@ -1,7 +1,6 @@
 """Reports how far a call has come."""
 
 from collections.abc import Callable
-from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
@@ -43,7 +42,8 @@ class Monitor:
 
         Only the `last` work, after which nothing touches the result, reports finished regions and the end.
         """
-        part = copy(self)
+        part = object.__new__(Monitor)  # `copy` takes several times as long.
+        part.__dict__.update(self.__dict__)
         part._start, part._stop, part._last = self._overall(start), self._overall(stop), self._last and last
         return part
 
@@ -52,7 +52,7 @@ class Monitor:
         whole, reached = self._whole, self._overall(fraction)
         if self._last or reached < 1:
             whole._reached = max(whole._reached, reached)
-            if refuses(self._callback, Progress(whole._reached, finished if self._last else None)):
+            if self._callback and refuses(self._callback, Progress(whole._reached, finished if self._last else None)):
                 raise Cancelled("the progress callback cancelled the call")
 
     def check(self) -> None:

@@ -1,5 +1,6 @@
 """Checks the caller's arrays. Generated code reads raw memory, so nothing may get past here unchecked."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -30,12 +31,16 @@ def check_image(name: str, array: Array, image: object, like: Array | None = Non
         raise ImageError(f"{name} is {size_text(array)}, over the limit of {MAX_SIDE} a side; split it")
     if like is not None and array.shape[:2] != like.shape[:2]:
         raise ImageError(f"{name} is {size_text(array)}, but color is {size_text(like)}; render them alike")
-    if like is not None and _place(array) != _place(like):
+    if like is not None and not _together(array, like):
         raise ImageError(f"{name} is on {_place(array)}, but color is on {_place(like)}; move them to one device")
 
 
 def on_host(image: Array) -> bool:
     return isinstance(image, np.ndarray)
+
+
+def _together(a: Array, b: Array) -> bool:
+    return type(a) is type(b) is np.ndarray or _place(a) == _place(b)
 
 
 def _place(image: Any) -> str:
@@ -52,7 +57,7 @@ def may_share_memory(a: Any, b: Any) -> bool:
 
 
 def check_out(out: Array, color: Array) -> None:
-    if _place(out) != _place(color):
+    if not _together(out, color):
         raise ImageError(f"out is on {_place(out)}, but color is on {_place(color)}; move them to one device")
     if (out.shape, out.dtype.type) != (color.shape, color.dtype.type):
         raise ImageError(
@@ -62,6 +67,11 @@ def check_out(out: Array, color: Array) -> None:
         raise ImageError("out has pixels that share memory, as a broadcast array's do; give a copy")
     if on_host(out) and not out.flags.writeable:
         raise ImageError("out is read-only; give a writable array, or leave it out")
+
+
+@lru_cache(64)
+def whole_region(height: int, width: int) -> Region:
+    return Region(Span(0, height), Span(0, width))
 
 
 def checked_region(region: Any, whole: Region) -> Region:

@@ -15,6 +15,7 @@ NEGATIVE = -0.01
 UNIT_TOLERANCE = 0.1
 STRAY_SHARE = 0.05
 """This share of vectors may be too long under the right reading, from ringing, JPEG or edges blended with black."""
+LENGTH_BINS, FOURS = np.array([0.002, 0.95, 1.05, 2.9], np.float32), np.full(3, 4, np.float32)
 CLIPPED_SHARE = 0.15
 FAULTS = {"empty": "is all zero", "clipped": "has lost its negative values", "swapped": "looks like a normal"}
 LINEAR_HUES = -0.5, 0.25
@@ -42,9 +43,20 @@ def judge(role: str, image: Array) -> Verdict:
 
 
 def judge_albedo(image: Array) -> Verdict:
-    if not (_spread(image, 8).any() or color_channels(image).any()):
+    sample = _spread(image, SAMPLES_PER_SIDE // 2).copy()
+    if not (np.count_nonzero(sample) or color_channels(image).any()):
         return "empty"
-    return "swapped" if holds_directions(_spread(image, SAMPLES_PER_SIDE // 2)) else "usable"
+    return "swapped" if _may_hold_directions(sample) and holds_directions(sample) else "usable"
+
+
+def _may_hold_directions(sample: Array) -> bool:
+    """This rules out most float albedos in a few steps: nothing is negative, and few vectors have unit length."""
+    if sample.dtype != np.float32 or sample.shape[2] != 3 or not 0 <= sample.min() <= sample.max() < 1e6:
+        return True
+    vectors = sample.reshape(-1, 3) - 0.5
+    # The bins of the squared lengths are mid grey, short, unit, long, and then black or white.
+    _, short, unit, long, *_ = np.bincount(LENGTH_BINS.searchsorted((vectors * vectors) @ FOURS), minlength=4).tolist()
+    return bool(unit > short + long)
 
 
 def holds_directions(image: Array) -> bool:

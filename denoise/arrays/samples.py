@@ -74,7 +74,7 @@ def fetched(operand: Operand) -> Operand:
 def lattice(image: Array, per_side: int, offset: int = 0) -> Array:
     """A view of evenly spread pixels, between `per_side` and twice as many along a side."""
     height, width = image.shape[:2]
-    return image[:: max(1, height // per_side), offset :: max(1, width // per_side)]
+    return image[:: height // per_side or 1, offset :: width // per_side or 1]
 
 
 def sample_of(operand: Operand, per_side: int = 32) -> Array:
@@ -83,8 +83,12 @@ def sample_of(operand: Operand, per_side: int = 32) -> Array:
 
 def middle(values: Array) -> float:
     """The median size of the finite values that are not zero, or zero. No lamp or bad pixel can move it far."""
-    sizes = abs(values[np.isfinite(values) & (values != 0)])
-    return float(np.partition(sizes, (sizes.size - 1) // 2)[(sizes.size - 1) // 2]) if sizes.size else 0.0
+    sizes = abs(values).ravel()
+    sizes = sizes[(sizes > 0) & (sizes < np.inf)]
+    if not sizes.size:
+        return 0.0
+    sizes.partition(half := (sizes.size - 1) // 2)
+    return float(sizes[half])
 
 
 def middle_of(operand: Operand, mask: Array | None = None) -> float:

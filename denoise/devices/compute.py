@@ -11,26 +11,30 @@ several. It is traced for every channel, unless the value is a list with one exp
 """
 
 from collections.abc import Callable, Hashable, Sequence
-from functools import lru_cache
-from typing import Any, NamedTuple
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from denoise_kernels import programs
 from denoise_kernels.expressions import Expr
-from denoise_kernels.regions import Region, Span
+from denoise_kernels.regions import Region
 from denoise_weights.store import cache_folder
 
-from ..arrays.checks import Array, color_channels, native, on_host
+from ..arrays.checks import Array, color_channels, native, on_host, whole_region
 from ..arrays.samples import Operand, SampleFormat
 from ..options import Options
 from .engine import memory_bytes, thread_count
+
+if TYPE_CHECKING:
+    from denoise_kernels.cpu.programs import CompiledProgram
 
 Image = Array | Operand
 """An operand stands for its colour channels, whose values are decoded when read, and encoded and saturated when stored.
 One on a GPU goes through the host. A plain array has any number of channels, and its numbers are taken as they are,
 with booleans as 0 and 1."""
 Formula = Callable[..., Any]
+IMAGE_TYPES, FLOAT_TYPES = (np.ndarray, Operand), (float, np.floating)
 
 
 class Layout(NamedTuple):
@@ -74,29 +78,30 @@ class Compute:
 
         An output may also be an input, if the formula reads that only at the pixel at hand.
         """
-        results = [it if on_host(it) else np.empty(it.shape, it.dtype) for it in map(_array, outputs)]
-        region = region or _whole(results[0])
-        self._run(formula, arguments, tuple(map(_layout, outputs)), results, region)
-        for target, result in zip(map(_array, outputs), results, strict=True):
-            if not on_host(target):
+        targets, layouts = zip(*map(_viewed, outputs), strict=True)
+        results = [it if on_host(it) else np.empty(it.shape, it.dtype) for it in targets]
+        region = region or whole_region(*results[0].shape[:2])
+        self._run(formula, arguments, layouts, results, region)
+        for target, result in zip(targets, results, strict=True):
+            if result is not target:
                 target[region.slices] = result[region.slices]
 
     @staticmethod
     def channels(image: Image) -> int:
-        return _layout(image).channels
+        return _viewed(image)[1].channels
 
     def new(self, formula: Formula, arguments: Sequence[Any], channels: int = 1, dtype: Any = np.float32) -> Array:
         """The formula's one result, in a new array of the size of the first argument."""
-        result = np.empty((*_array(arguments[0]).shape[:2], channels), dtype)
+        result = np.empty((*_size(arguments[0]), channels), dtype)
         self(formula, arguments, [result])
         return result
 
     def totals(self, formula: Formula, arguments: Sequence[Any], channels: int = 1) -> list[float]:
         """Each channel of the formula's one result, summed over the first argument's pixels. No image is made."""
-        region = _whole(_array(arguments[0]))
-        rows = np.zeros((region.rows.size, 1, channels), np.float32)
-        self._run(formula, arguments, (Layout(channels, None),), [rows], region, summed=True)
-        return list(rows.sum(axis=(0, 1), dtype=np.float64).tolist())
+        height, width = _size(arguments[0])
+        rows = np.zeros((height, 1, channels), np.float32)
+        self._run(formula, arguments, (_layout(channels, None),), [rows], whole_region(height, width), summed=True)
+        return list(np.add.reduce(rows, 0, np.float64).tolist()[0])
 
     def _run(
         self,
@@ -107,15 +112,31 @@ class Compute:
         region: Region,
         summed: bool = False,
     ) -> None:
-        from denoise_kernels.cpu.programs import CpuPrograms
-
-        signature = tuple(_layout(it) if _is_image(it) else float if _is_float(it) else it for it in arguments)
-        inputs = [native(np.asarray(_array(it))) for it in arguments if _is_image(it)]
-        cpu = CpuPrograms(thread_count(self._options.threads), memory_bytes(self._options), cache_folder() / "kernels")
-        cpu.run(trace(formula, signature, layouts), inputs, outputs, [*filter(_is_float, arguments)], region, summed)
+        signature: list[Hashable] = []
+        inputs, parameters = [], []
+        for argument in arguments:
+            if isinstance(argument, IMAGE_TYPES):
+                array, argument = _viewed(argument)
+                inputs.append(native(np.asarray(array)))
+            elif isinstance(argument, FLOAT_TYPES):
+                parameters.append(float(argument))
+                argument = float
+            signature.append(argument)
+        program = _compiled(formula, tuple(signature), layouts, summed)
+        program.run(
+            inputs, outputs, parameters, region, thread_count(self._options.threads), memory_bytes(self._options)
+        )
 
 
 @lru_cache(256)
+def _compiled(
+    formula: Formula, signature: tuple[Hashable, ...], outputs: tuple[Layout, ...], summed: bool
+) -> "CompiledProgram":
+    from denoise_kernels.cpu.programs import CompiledProgram
+
+    return CompiledProgram(trace(formula, signature, outputs), cache_folder() / "kernels", summed)
+
+
 def trace(formula: Formula, signature: tuple[Hashable, ...], outputs: tuple[Layout, ...]) -> programs.ImageProgram:
     """In `signature`, a `Layout` stands for an image and the type `float` for a parameter."""
     results: dict[programs.Channel, Expr] = {}
@@ -133,24 +154,18 @@ def trace(formula: Formula, signature: tuple[Hashable, ...], outputs: tuple[Layo
     return programs.ImageProgram.of(results)
 
 
-def _is_image(argument: object) -> bool:
-    return isinstance(argument, np.ndarray | Operand)
-
-
-def _is_float(argument: object) -> bool:
-    return isinstance(argument, float | np.floating)
-
-
-def _array(image: Image) -> Array:
+def _viewed(image: Image) -> tuple[Array, Layout]:
+    """The image with three dimensions, and its layout."""
     if isinstance(image, Operand):
-        return color_channels(image.image)
-    array = image.view(np.uint8) if image.dtype == np.bool_ else image
-    return array[..., None] if array.ndim == 2 else array
+        array, stored = color_channels(image.image), image.stored
+    else:
+        array, stored = image.view(np.uint8) if image.dtype.kind == "b" else image, None
+        array = array[..., None] if array.ndim == 2 else array
+    return array, _layout(array.shape[2], stored)
 
 
-def _whole(image: Array) -> Region:
-    return Region(Span(0, image.shape[0]), Span(0, image.shape[1]))
+_layout = cache(Layout)
 
 
-def _layout(image: Image) -> Layout:
-    return Layout(_array(image).shape[2], image.stored if isinstance(image, Operand) else None)
+def _size(image: Image) -> tuple[int, ...]:
+    return (image.image if isinstance(image, Operand) else image).shape[:2]

@@ -1,8 +1,7 @@
 """Runs one model over one frame on one device: owns the back end, its loaded programs and their tilings."""
 
 import math
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import cache, lru_cache, partial
 
 from denoise_kernels.backend import (
@@ -29,14 +28,17 @@ from ..options import Options
 from .tiling import plan_tiles
 
 
-@contextmanager
-def device_errors() -> Iterator[None]:
-    try:
-        yield
-    except BackendError as error:
-        raise DeviceError(str(error)) from None
-    except MemoryError:
-        raise DeviceError("there is not enough memory; set max_memory_mb, or use a smaller image") from None
+class device_errors:  # It is used as a function is, and a generator would slow every call.
+    """Within it, the errors of back ends are raised as the library's."""
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        if isinstance(error, BackendError):
+            raise DeviceError(str(error)) from None
+        if isinstance(error, MemoryError):
+            raise DeviceError("there is not enough memory; set max_memory_mb, or use a smaller image") from None
 
 
 @cache
@@ -79,9 +81,11 @@ def _tiles(
     borders: tuple[Border, Border],
     region: Region | None,
 ) -> list[Tile]:
-    return plan_tiles(
+    tiles = plan_tiles(
         height, width, halo(graph), graph.alignment, tile_size, program.fits, border_margins(borders, graph), region
     )
+    dump("tiles.txt", tiles)
+    return tiles
 
 
 class Engine:
@@ -103,7 +107,6 @@ class Engine:
     def run(self, model: Model, frame: Frame, advance: Advance) -> Survey | None:
         while True:
             tiles = self.tiles(model, frame)
-            dump("tiles.txt", tiles)
             try:
                 return self._programs[model.name].run(frame, tiles, advance)
             except OutOfDeviceMemory:

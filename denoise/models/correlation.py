@@ -2,7 +2,8 @@
 
 Each small patch of the picture casts a vote from its spectrum, with a confidence. A flat spectrum is independent
 noise, one that falls off as a pixel filter's does is correlated noise, and edges and texture say little. The
-arithmetic works on numpy's arrays and on PyTorch's, so that training runs this same code.
+arithmetic works on numpy's arrays and on PyTorch's, so that training runs this same code. The CPU back end has
+it as a kernel too, in `emit_patches.py`, and a test holds that to this.
 """
 
 from collections.abc import Mapping
@@ -40,5 +41,10 @@ def log_odds(patches: Any, weights: Mapping[str, Any], library: Any) -> Any:
     hidden = (spectrum @ weights["first"] + skew[..., None] * weights["skew"] + weights["first_bias"]).clip(0)
     hidden = (hidden @ weights["second"] + weights["second_bias"]).clip(0)
     outputs = library.tanh(hidden @ weights["last"] + weights["last_bias"])
-    votes, confidence = LARGEST_VOTE * outputs[..., 0], (1 + outputs[..., 1]) ** 2 * library.tanh(4 * spectrum.mean(-1))
-    return ((votes * confidence).sum((-2, -1)) + PRIOR_VOTE) / (confidence.sum((-2, -1)) + 1)
+    votes, confidence = outputs[..., 0], (1 + outputs[..., 1]) ** 2 * library.tanh(4 * spectrum.mean(-1))
+    return counted((votes * confidence).sum((-2, -1)), confidence.sum((-2, -1)))
+
+
+def counted(weighted_votes: Any, confidence: Any) -> Any:
+    """The log odds, from the sums over all patches."""
+    return (LARGEST_VOTE * weighted_votes + PRIOR_VOTE) / (confidence + 1)

@@ -1,7 +1,6 @@
 """Denoises soft alpha with the colour's own network, within the range of each pixel's neighbourhood."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -73,7 +72,7 @@ def denoise_with_alpha(
     first, source, target, shown = runner.part(0, 0.5), color, result, mask
     if straight:
         first, color, guides = linear_runner.part(0, 0.5), fetched(color), list(map(fetched, guides))
-        first = replace(first, evidence=first.evidence._replace(variances=Evidence().variances))
+        first = first._replace(evidence=first.evidence._replace(variances=Evidence().variances))
         source = Operand(compute.new(_premultiplied, [color, coverage.alpha, curve], 3), FLOATS)
         target = Operand(np.empty_like(source.image), FLOATS)
         if not coverage.soft.any():  # A hard cut-out is a mask, and black around it would darken its rim.
@@ -82,7 +81,7 @@ def denoise_with_alpha(
             )
             shown = Mask(compute, solid) if solid.any() else mask
     denoise_color(first, plan_color(first, source, guides, shown), target)
-    alpha = _denoised(replace(linear_runner.part(0.5, 1), region=None), coverage, guides)
+    alpha = _denoised(linear_runner.part(0.5, 1)._replace(region=None), coverage, guides)
     compute(_copied, [alpha], [alpha_of(result.image)], runner.region)
     if straight:
         compute(
@@ -97,7 +96,7 @@ def _in_linear_light(runner: NetworkRunner) -> tuple[NetworkRunner, Curve]:
     """
     if runner.step.mode != "srgb":
         return runner, pixels.LINEAR
-    return replace(runner, step=runner.step._replace(mode="ldr")), pixels.SRGB
+    return runner._replace(step=runner.step._replace(mode="ldr")), pixels.SRGB
 
 
 def _denoised(runner: NetworkRunner, coverage: Coverage, guides: Sequence[Operand]) -> Operand:

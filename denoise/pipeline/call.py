@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from denoise_kernels.regions import Region, Span
+from denoise_kernels.regions import Region
 
 from ..arrays import interop
 from ..arrays.checks import (
@@ -19,6 +19,7 @@ from ..arrays.checks import (
     empty_beside,
     may_share_memory,
     on_host,
+    whole_region,
 )
 from ..arrays.samples import Operand, keep_outside, plain, sample_of
 from ..devices.choice import DeviceChoice
@@ -97,7 +98,7 @@ class Call:
         inside = None if mask is None else checked_mask(interop.as_array("mask", mask, options.device), color)
         self._mask = None if inside is None else Mask(Compute(options), inside)
         self._straight = color.dtype.kind == "u" if straight is None else straight
-        self.whole = Region(Span(0, color.shape[0]), Span(0, color.shape[1]))
+        self.whole = whole_region(*color.shape[:2])
         self.region = checked_region(extras.get("region"), self.whole)
         self._fresh = out is None
         self._output = (
@@ -153,7 +154,7 @@ class Call:
             return
         plan = settled(runner, plan_color(runner, color, guides, self._mask), result)
         for region in [self.region] if plan.negative else regions:
-            denoise_color(replace(runner, region=region), plan, result)
+            denoise_color(runner._replace(region=region), plan, result)
             self._keep_alpha(result.image, region)
             self._keep_masked(result.image, region)
             self._publish(region)
@@ -185,8 +186,9 @@ class Call:
 
     @property
     def _direct(self) -> bool:
-        out, inputs = self._output.array, (self._color, *self._guides)
-        return out.dtype.isnative and not any(may_share_memory(out, image) for image in inputs if image is not None)
+        out = self._output.array
+        shared = [may_share_memory(out, image) for image in (self._color, *self._guides) if image is not None]
+        return out.dtype.isnative and not any(shared)
 
     def _publish(self, region: Region) -> None:
         if self._output.publish:
@@ -212,11 +214,12 @@ class Call:
         """The runner of the colour's network, for the rest of the work, and the guides that it takes."""
         ready, start = (self._ready, 0.0) if self._ready else self._made_ready(monitor)
         region = None if self.region == self.whole else self.region
-        runner = self._runner(ready.step, monitor.part(start, 1, last=True), region)
         told = self._evidence if self._evidence.samples else ready.evidence
-        evidence = told._replace(variances=self._evidence.variances, guides=ready.evidence.guides)
+        evidence = Evidence(told.samples, told.adaptive, self._evidence.variances, ready.evidence.guides)
         options = replace(self._options, scale=self._options.scale or ready.scale) if ready.scale else self._options
-        return replace(runner, options=options, turns=ready.turns, evidence=evidence), ready.guides
+        rest = monitor.part(start, 1, last=True) if start else monitor
+        runner = NetworkRunner(options, self._devices, ready.step, rest, region, self.timings, ready.turns, evidence)
+        return runner, ready.guides
 
     def _made_ready(self, monitor: Monitor) -> tuple[ReadyGuides, float]:
         """Also returns the share of the call's work that prefiltering took."""
@@ -241,7 +244,7 @@ class Call:
             guides[index] = prefiltered(self._runner(step, part), guides[index])
             if judged:
                 guides[index] = with_detail(compute, evidence, index, guides[index], trust)
-        shared = evidence._replace(variances=Evidence().variances)
+        shared = Evidence(evidence.samples, evidence.adaptive, guides=evidence.guides)
         return ReadyGuides(guides, main, turns, shared, len(prefilters)), len(prefilters) * share
 
     @property

@@ -39,9 +39,11 @@ def diagnose(runner: NetworkRunner, color: Operand) -> Diagnosis:
         return Diagnosis()
     sample = sample_of(color, 16)
     for_unit_range = runner.step.mode in ("ldr", "srgb") and runner.options.scale is None
+    first, last = sample[0, 0].tolist(), sample[-1, -1].tolist()  # These two pixels settle most pictures.
+    maybe_grey = len(first) == 3 and not abs(first[0] - first[2]) > 0
     return Diagnosis(
-        grey=sample.shape[2] == 3 and not (sample[..., :2] != sample[..., 1:])[~np.isnan(sample[..., 0])].any(),
-        flat=bool((sample == sample[0, 0]).all()),
+        grey=maybe_grey and not (sample[..., :2] != sample[..., 1:])[~np.isnan(sample[..., 0])].any(),
+        flat=first == last and bool((sample == sample[0, 0]).all()),
         middle=middle(sample) if runner.unbounded else 0,
         out_of_range=for_unit_range and bool(np.mean(sample > 1.05) > OUT_OF_RANGE_SHARE),
     )

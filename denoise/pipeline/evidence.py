@@ -25,6 +25,8 @@ class Evidence(NamedTuple):
 
     @classmethod
     def of(cls, arguments: NoiseArguments, color: Array, device: Device) -> "Evidence":
+        if NoiseArguments.__optional_keys__.isdisjoint(arguments):
+            return cls()
         samples, limit = arguments.get("samples"), arguments.get("max_samples")
         check_samples(samples)
         check_samples(limit, "max_samples")

@@ -1,8 +1,8 @@
 """Turns a diagnosis into a plan for the colour: what the network reads, and what is done with its result."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,8 +31,7 @@ GLARE = 1000
 BYTE_MAX = 255.0
 
 
-@dataclass(frozen=True)
-class ColorPlan:
+class ColorPlan(NamedTuple):
     color: Operand
     guides: Sequence[Operand]
     scale: float | None
@@ -101,8 +100,7 @@ def plan_repairs(runner: NetworkRunner, color: Operand, guides: Sequence[Operand
     negative = bad.negative > 0 and has_negative_light(runner.compute, color, scale)
     # A splatted firefly covers as many pixels as a lamp.
     dimmed = with_dimmed_lamps(runner.compute, color, scale) if glare and runner.step.correlated < 0.5 else None
-    plan = ColorPlan(color, guides, scale, charts=charts, detail=detail)
-    return replace(plan, negative=negative, glare=glare, dimmed=dimmed)
+    return ColorPlan(color, guides, scale, negative=negative, glare=glare, dimmed=dimmed, charts=charts, detail=detail)
 
 
 def settled(runner: NetworkRunner, plan: ColorPlan, result: Operand) -> ColorPlan:
@@ -114,7 +112,7 @@ def settled(runner: NetworkRunner, plan: ColorPlan, result: Operand) -> ColorPla
     assert survey
     if plan.refuted_by(survey):
         return plan_repairs(runner, plan.color, plan.guides, None)
-    return replace(plan, scale=plan.scale or (survey.scale if runner.unbounded else 1.0), peaks=None)
+    return plan._replace(scale=plan.scale or (survey.scale if runner.unbounded else 1.0), peaks=None)
 
 
 def _survey(runner: NetworkRunner, color: Operand, guides: Sequence[Operand], middle: float) -> Survey:

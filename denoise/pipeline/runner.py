@@ -1,7 +1,7 @@
 """Runs a network over images: the one thing that a call, and each of its repairs, asks of a device."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,8 +21,7 @@ from .formulas import mixed
 from .turns import UPRIGHT, Turn
 
 
-@dataclass(frozen=True)
-class NetworkRunner:
+class NetworkRunner(NamedTuple):
     options: Options
     devices: DeviceChoice
     step: Step
@@ -32,7 +31,7 @@ class NetworkRunner:
     timings: dict[str, float] | None = None
     turns: tuple[Turn, ...] = (UPRIGHT,)
     """The result is the mean of one run in each of these."""
-    evidence: Evidence = Evidence()  # noqa: RUF009
+    evidence: Evidence = Evidence()
 
     @property
     def unbounded(self) -> bool:
@@ -43,20 +42,19 @@ class NetworkRunner:
         return Compute(self.options)
 
     def part(self, start: float, stop: float, last: bool = False) -> "NetworkRunner":
-        return replace(self, monitor=self.monitor.part(start, stop, last))
+        return self._replace(monitor=self.monitor.part(start, stop, last))
 
     def grown(self, pixels: int) -> "NetworkRunner":
         """For a run whose result is read this far around the region. Wrapping reads the far side too."""
-        if self.region is None or self.options.wrap:
-            return replace(self, region=None)
-        return replace(
-            self, region=Region(*(Span(max(start - pixels, 0), stop + pixels) for start, stop in self.region))
-        )
+        if self.region is None:
+            return self
+        region = Region(*(Span(max(start - pixels, 0), stop + pixels) for start, stop in self.region))
+        return self._replace(region=None if self.options.wrap else region)
 
     def survey(self, images: Sequence[Operand]) -> Survey:
         """Only the exposure pass."""
         unused = Operand(empty_beside(images[0].image, (*images[0].image.shape[:2], 3), FLOATS.dtype), FLOATS)
-        survey = replace(self.part(0, 0), region=None).run(images, unused, None, SURVEY_ONLY, flagging=False)
+        survey = self.part(0, 0)._replace(region=None).run(images, unused, None, SURVEY_ONLY, flagging=False)
         assert survey
         return survey
 
@@ -82,7 +80,7 @@ class NetworkRunner:
         if region and min(span.size for span in region) <= 0:
             return None
         if self.turns != (UPRIGHT,) or self.step.second:
-            return replace(self, region=region)._run_mixed(images, result, scale, peaks, flagging)
+            return self._replace(region=region)._run_mixed(images, result, scale, peaks, flagging)
         options, inputs = self.options, tuple(color_channels(native(image)) for image, _ in images)
         arithmetic = coding(
             self.step.mode,
@@ -112,7 +110,7 @@ class NetworkRunner:
 
         def run(number: int, target: Operand, scale: float | None, peaks: PeakRange | None) -> Survey | None:
             (turn, step, _), part = runs[number], self.part(number / count, (number + 1) / count)
-            runner = replace(part, step=step, turns=(UPRIGHT,), region=region and turn.region(region, shape))
+            runner = part._replace(step=step, turns=(UPRIGHT,), region=region and turn.region(region, shape))
             return runner.run(list(map(turn.of, images)), turn.of(target), scale, peaks, flagging)
 
         mean, latest = (result, result) if count == 1 else (floats(), floats())

@@ -105,4 +105,4 @@ def flagged(value: Expr, lowest: float) -> Expr:
 def exposure_scale(bin_luminances: NDArray[Any]) -> float:
     """The factor that takes the geometric mean of the bins that are not black to middle grey."""
     lit = bin_luminances[bin_luminances > BLACK]
-    return float(MIDDLE_GREY / 2 ** np.log2(lit).mean(dtype=np.float64)) if lit.size else 1.0
+    return MIDDLE_GREY / math.pow(2, np.add.reduce(np.log2(lit), dtype=np.float64) / lit.size) if lit.size else 1.0

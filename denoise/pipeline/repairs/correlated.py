@@ -7,16 +7,21 @@ networks run and their results are mixed, so that frames which look alike are tr
 
 from collections.abc import Sequence
 from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from denoise_weights import builtin, tza
+from denoise_weights.store import cache_folder
 
-from ...arrays.checks import Array, color_channels
-from ...arrays.samples import Operand, lattice, plain, values_of
-from ...models.correlation import PATCH, SHAPES, log_odds
+from ...arrays.checks import Array, color_channels, native, on_host
+from ...arrays.samples import Operand, plain, values_of
+from ...models.correlation import BANDS, FAINTEST, HIDDEN, PATCH, SHAPES, counted, log_odds
 from ...notices import Notice
 from ..evidence import ramp
+
+if TYPE_CHECKING:
+    from denoise_kernels.cpu.patches import PatchJudge
 
 CORRELATED = Notice("correlated-noise", "neighbouring pixels share their noise, so the model for that was used")
 PATCH_ROWS, PATCH_COLUMNS = 12, 20
@@ -40,16 +45,20 @@ def correlated_share(
     """
     if min(color.image.shape[:2]) < PATCH:
         return 0
+    image = color_channels(color.image)
+    # The kernel reads the patches where they lie, which settles most pictures without a copy of them.
+    whole = image if on_host(image) and image.dtype.isnative and not masks else None
+    corners, totals = _judge()(image.shape, *_neighbours(image, masks), whole)
+    if whole is not None and counted(*totals) <= UNSURE[0]:
+        return 0
     with np.errstate(all="ignore"):
-        images = [color, *map(plain, masks)]
-        corners = _corners(*images)
-        light, *inside = (_patches(image, *corners) for image in images)
+        light, *inside = (_patches(image, corners) for image in (color, *map(plain, masks)))
         for patches in inside:
             light[~patches.all(axis=2)] = 0
         if not (share := _judged(light)):
             return 0
         if albedo is not None:
-            surface = _patches(albedo, *corners).clip(DARKEST_ALBEDO, 3)
+            surface = _patches(albedo, corners).clip(DARKEST_ALBEDO, 3)
             share = min(share, _judged((light**2.2 if srgb else light) / surface))
         return share * ramp(_calm(light), *CALM_SHARES)
 
@@ -71,33 +80,33 @@ def _weights() -> dict[str, Array]:
     return {name: tensors[name].reshape(shape) for name, shape in SHAPES.items()}
 
 
+@cache
+def _judge() -> "PatchJudge":
+    from denoise_kernels.cpu.patch_tables import PatchSpec
+    from denoise_kernels.cpu.patches import PatchJudge
+
+    spec = PatchSpec(PATCH, PATCH_ROWS, PATCH_COLUMNS, ROUGH, BRIGHTEST, FAINTEST, BANDS, HIDDEN)
+    return PatchJudge(spec, _weights(), cache_folder() / "kernels")
+
+
 def _brightness(image: Operand) -> Array:
     values = values_of(image)
     return np.asarray(np.fmin(np.fmax(sum(values.transpose(2, 0, 1)), 0), BRIGHTEST))
 
 
-def _corners(color: Operand, *masks: Operand) -> list[Array]:
-    """The rows and columns of a grid of patches, spread over the rough parts so that a small object is not missed."""
-    height, width = color.image.shape[:2]
-
-    def spots(image: Operand, offset: int) -> Array:
-        shifted = image.image[:, offset : width - 1 + offset]
-        return _brightness(Operand(lattice(shifted, SEARCH_SIDE), image.stored))
-
-    left, right = spots(color, 0), spots(color, 1)
-    rough = abs(left - right) > ROUGH * left
+def _neighbours(image: Array, masks: Sequence[Array] = ()) -> tuple[Array, Array]:
+    """A lattice, and the pixels to its right. The patches are spread over where they differ, to find a small object."""
+    rows, step = image[:: len(image) // SEARCH_SIDE or 1], (image.shape[1] - 1) // SEARCH_SIDE or 1
+    left, right = native(np.asarray(rows[:, :-1:step])), native(np.asarray(rows[:, 1::step]))
     for mask in masks:
-        rough &= (spots(mask, 0) > 0) & (spots(mask, 1) > 0)
-    corners = []
-    for counts, size, wanted in (rough.sum(1), height, PATCH_ROWS), (rough.sum(0), width, PATCH_COLUMNS):
-        running = np.cumsum(np.append(0, counts + 1e-3))
-        places = np.interp((np.arange(wanted) + 0.5) * running[-1] / wanted, running, np.arange(len(running)) - 0.5)
-        corners.append((places * (size / len(counts)) - PATCH / 2).clip(0, size - PATCH).astype(int))
-    return corners
+        inside = np.minimum(*_neighbours(color_channels(mask))) > 0
+        left, right = np.where(inside, left, 0), np.where(inside, right, 0)
+    return left, right
 
 
-def _patches(image: Operand, rows: Array, columns: Array) -> Array:
+def _patches(image: Operand, corners: Sequence[int]) -> Array:
     """(row, column, pixel). An image on a GPU is read back in strips."""
+    rows, columns = np.split(np.array(corners), [PATCH_ROWS])
     across = (columns[:, None] + np.arange(PATCH)).ravel()
     strips = [np.asarray(color_channels(image.image[top : top + PATCH]))[:, across] for top in rows.tolist()]
     light = _brightness(Operand(np.concatenate(strips), image.stored))

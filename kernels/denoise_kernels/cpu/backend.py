@@ -1,6 +1,7 @@
 """Runs frames on the CPU: binds the caller's images to compiled kernels and planned tasks."""
 
 import time
+from array import array
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from itertools import chain
@@ -14,11 +15,12 @@ from ..graph import Conv, Network
 from ..pixels import exposure_bins, exposure_scale
 from ..regions import Region
 from .compiler import function_address
+from .launcher import READY_TASK, start_of
 from .packing import pack
 from .planner import Plan, arena_bytes, plan_tile
 from .stages import Staging
 from .storage import place_rings
-from .tables import BLOCK_OFFSET, SAMPLE_TYPES, Address, Job, Task, View, address, allocate, table
+from .tables import BLOCK_OFFSET, SAMPLE_TYPES, Address, Job, View, address, allocate, table
 from .target import Target, host_targets
 from .workers import Workers
 
@@ -80,13 +82,11 @@ class CpuBackend:
     def exposure(self, image: Image, meter: Expr) -> Survey:
         height, width, _ = image.shape
         bins = np.empty((exposure_bins(height), exposure_bins(width)), np.float32)
-        tasks, views = np.zeros((len(bins), len(Task._fields)), np.int64), table([self.view(image, meter)])
-        job = Job(self.function("measure_bins"), address(tasks), len(tasks), views=address(views))
+        tasks, views = READY_TASK * len(bins), array("q", self.view(image, meter))
+        job = Job(self.function("measure_bins"), start_of(tasks), len(bins), views=start_of(views), arena=address(bins))
         threads = min(self.threads, -(-height * width // METER_PIXELS_PER_THREAD))
         scratches, _ = self.reserve(threads, BLOCK_OFFSET, 0)
-        self.workers.run(
-            job._replace(arena=address(bins)), scratches, (self.memory, image, bins, tasks, views), lambda _: None
-        )
+        self.workers.run(job, scratches, (self.memory, image, bins, tasks, views), lambda _: None)
         return Survey(exposure_scale(bins), float(bins.max()))
 
 

@@ -13,12 +13,13 @@ from ..digest import source_digest
 from ..dump import dump, dump_folder
 from ..expressions import Expr
 from ..programs import ImageProgram
+from .patch_tables import PatchSpec
 from .tables import Address
 from .target import Target
 
-Subject = Expr | ImageProgram | Literal["planes", "warps"] | None
-"""What a module is for: mapping an expression, running a program, moving a program's planes, blending frames, or, if
-`None`, the network and its queue."""
+Subject = Expr | ImageProgram | PatchSpec | Literal["planes", "warps"] | None
+"""What a module is for: mapping an expression, running a program, judging patches, moving a program's planes, blending
+frames, or, if `None`, the network and its queue."""
 
 _lock = threading.Lock()  # LLVM's global context is not thread-safe
 _loaded: dict[tuple[Target, Subject], Any] = {}
@@ -47,6 +48,7 @@ def generate(target: Target, subject: Subject) -> str:
     from llvmlite import ir
 
     from .emit_maps import emit_map
+    from .emit_patches import emit_patches
     from .emit_planes import emit_planes
     from .emit_programs import emit_program
     from .emit_queue import emit_core
@@ -60,6 +62,8 @@ def generate(target: Target, subject: Subject) -> str:
         emit_map(module, target.vectors, subject)
     elif isinstance(subject, ImageProgram):
         emit_program(module, target.vectors, subject)
+    elif isinstance(subject, PatchSpec):
+        emit_patches(module, target.vectors, subject)
     else:
         {"planes": emit_planes, "warps": emit_warps}[subject](module)
     return str(module)
@@ -68,7 +72,7 @@ def generate(target: Target, subject: Subject) -> str:
 def _kind(subject: Subject) -> str:
     if isinstance(subject, Expr | ImageProgram):
         return "map" if isinstance(subject, Expr) else "program"
-    return subject or "core"
+    return "patches" if isinstance(subject, PatchSpec) else subject or "core"
 
 
 def compile_object(target: Target, source: str) -> bytes:

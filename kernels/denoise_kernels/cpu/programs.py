@@ -1,84 +1,71 @@
 """Runs image programs on the CPU: compiled, in tiles, on several threads."""
 
+from array import array
 from collections.abc import Sequence
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..programs import ImageProgram
-from ..regions import Region, Span
-from .compiler import function_address
+from ..programs import Channel, ImageProgram
+from ..regions import Region
+from .launcher import Launcher, start_of, views_of
 from .program_plan import ProgramJob, plan_program
-from .tables import SAMPLE_TYPES, Address, Job, Task, View, address, allocate, table
-from .target import Target, host_targets
-from .workers import Workers
+from .target import Target
 
-TASK_PIXELS = 1 << 17
-"""Fewer take less time than starting a thread."""
+TASK_PIXELS, TASK_INSTRUCTIONS = 1 << 17, 1 << 23
+"""A task has this many pixels, or fewer if those take this many instructions. Less work does not pay for a thread."""
 
 
-class CpuPrograms:
-    """It keeps neither threads nor memory between runs, and several threads may use it at once."""
+class CompiledProgram:
+    """It keeps neither threads nor memory between runs, and several threads may use it at once.
 
-    def __init__(self, threads: int, memory_bytes: int | None, cache_folder: Path | None, target: Target | None = None):
-        self._threads, self._memory_bytes, self._cache_folder = threads, memory_bytes, cache_folder
-        self._target = target or host_targets()[0]
+    If `summed`, the outputs are float32 and one pixel wide, and each row's total is added to them.
+    """
+
+    def __init__(
+        self, program: ImageProgram, cache_folder: Path | None, summed: bool = False, target: Target | None = None
+    ) -> None:
+        self._plan, self._summed, self._parameter_count = plan_program(program), summed, program.parameter_count
+        self._launcher = launcher = Launcher(cache_folder, target)
+        self._task = launcher.function(program, "run_program_task")
+        moves = "load", "gather", "sum" if summed else "store"
+        self._moves = [launcher.function("planes", f"{name}_plane") for name in moves]
+        self._task_pixels = min(TASK_PIXELS, TASK_INSTRUCTIONS // len(program.instructions))
+        self._read = _last_channels(sorted(program.input_channels))
+        self._written = _last_channels(sorted(channel for channel, _ in program.outputs))
 
     def run(
         self,
-        program: ImageProgram,
         inputs: Sequence[NDArray[Any]],
         outputs: Sequence[NDArray[Any]],
         parameters: Sequence[float],
         region: Region,
-        summed: bool = False,
+        threads: int = 1,
+        memory_bytes: int | None = None,
     ) -> None:
-        """Does what `programs.interpret` does. An output may be an input that is read only at the pixel at hand.
-
-        If `summed`, the outputs are float32 and one pixel wide, and each row's total is added to them.
-        """
-        if min(span.size for span in region) <= 0:
+        """Does what `programs.interpret` does. An output may be an input that is read only at the pixel at hand."""
+        plan, ((top, bottom), (left, right)) = self._plan, region
+        if bottom <= top or right <= left:
             return
-        assert not summed or all(output.dtype == np.float32 for output in outputs)
-        _check(program, inputs, outputs, parameters, region._replace(columns=Span(0, 1)) if summed else region)
-        plan, (rows, columns) = plan_program(program), region
-        task_rows = -(-TASK_PIXELS // (columns.size * plan.tile_height)) * plan.tile_height
-        tasks = np.zeros((-(-rows.size // task_rows), len(Task._fields)), np.int64)
-        affordable = self._threads if self._memory_bytes is None else self._memory_bytes // plan.scratch_bytes
-        threads = max(1, min(self._threads, len(tasks), affordable))
-        scratch = allocate(threads * plan.scratch_bytes)
-        views = [table(list(map(_view, images))) for images in (inputs, outputs)]
-        with np.errstate(over="ignore"):
-            numbers = np.array(parameters, np.float32)
-        moves = (self._function("planes", f"{name}_plane") for name in ("load", "gather", "sum" if summed else "store"))
-        shared = table([ProgramJob._make((*map(address, views), address(numbers), *rows, *columns, task_rows, *moves))])
-        job = Job(self._function(program, "run_program_task"), address(tasks), len(tasks), arena=address(shared))
-        scratches = range(address(scratch), address(scratch) + scratch.size, plan.scratch_bytes)
-        with closing(Workers(threads, self._function(None, "work"))) as workers:
-            workers.run(job, scratches, (inputs, outputs, tasks, scratch, views, numbers, shared), lambda _: None)
+        # Generated code reads and writes raw memory, so everything that it touches must exist.
+        assert top >= 0 <= left and self._parameter_count <= len(parameters)
+        for image, channel in self._read:
+            assert inputs[image].size and channel < inputs[image].shape[2]
+        for image, channel in self._written:
+            output, (height, width, channels) = outputs[image], outputs[image].shape
+            assert bottom <= height and channel < channels and output.flags.writeable, (region, output.shape)
+            assert (width and output.dtype == np.float32) if self._summed else right <= width, (region, output.shape)
 
-    def _function(self, subject: Any, name: str) -> Address:
-        return function_address(self._target, subject, name, self._cache_folder)
+        task_rows = -(-self._task_pixels // ((right - left) * plan.tile_height)) * plan.tile_height
+        tables: tuple[array[Any], ...] = views_of(inputs), views_of(outputs), array("f", parameters)
+        job = ProgramJob._make((*map(start_of, tables), top, bottom, left, right, task_rows, *self._moves))
+        threads = threads if memory_bytes is None else min(threads, memory_bytes // plan.scratch_bytes or 1)
+        tasks = -(-(bottom - top) // task_rows)
+        self._launcher.run(self._task, job, (inputs, outputs, tables), plan.scratch_bytes, tasks, threads)
 
 
-def _view(image: NDArray[Any]) -> View:
-    return View._make((address(image), SAMPLE_TYPES.index(image.dtype), *image.shape, *image.strides, 0))
-
-
-def _check(
-    program: ImageProgram,
-    inputs: Sequence[NDArray[Any]],
-    outputs: Sequence[NDArray[Any]],
-    parameters: Sequence[float],
-    region: Region,
-) -> None:
-    """Generated code reads and writes raw memory, so everything that it touches must exist."""
-    assert all(inputs[image].size and channel < inputs[image].shape[2] for image, channel in program.input_channels)
-    assert program.parameter_count <= len(parameters)
-    for (image, channel), _ in program.outputs:
-        height, width, channels = outputs[image].shape
-        inside = region == Region(region.rows.clipped(height), region.columns.clipped(width))
-        assert inside and channel < channels and outputs[image].flags.writeable, (region, outputs[image].shape)
+def _last_channels(channels: Sequence[Channel]) -> list[Channel]:
+    """Each image's last channel among these sorted ones."""
+    return list(dict(channels).items())

@@ -9,9 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from denoise_kernels import pixels
+from denoise_kernels.cpu import launcher
 from denoise_kernels.cpu import programs as cpu_programs
-from denoise_kernels.cpu.programs import CpuPrograms
-from denoise_kernels.cpu.tables import SAMPLE_TYPES
+from denoise_kernels.cpu.programs import CompiledProgram
+from denoise_kernels.cpu.tables import SAMPLE_TYPES, address
 from denoise_kernels.cpu.target import host_targets
 from denoise_kernels.expressions import SAMPLE, Expr, evaluate
 from denoise_kernels.programs import COLUMN, ROW, ImageProgram, filtered, gather, interpret, local, parameter, read
@@ -38,7 +39,7 @@ def whole(image):
 
 def both(program, inputs, shapes, parameters=(), threads=2, target=None):
     results = [[np.zeros(shape, np.float32) for shape in shapes] for _ in range(2)]
-    CpuPrograms(threads, None, None, target).run(program, inputs, results[0], parameters, whole(results[0][0]))
+    CompiledProgram(program, None, target=target).run(inputs, results[0], parameters, whole(results[0][0]), threads)
     interpret(program, inputs, results[1], parameters, whole(results[1][0]))
     return results
 
@@ -76,8 +77,8 @@ def test_any_layout_and_region_stays_in_bounds(size, dtype, channels, order, ste
     region, expected = Region(*map(Span, corner, size)), [np.zeros_like(values) for _ in outputs]
     with pytest.MonkeyPatch.context() as patch:
         scratch = GuardedScratch(patch)
-        patch.setattr(cpu_programs, "allocate", scratch._allocate)
-        CpuPrograms(2, None, None).run(PROGRAM, inputs, [view for view, _ in outputs], (0.5, 3.0), region)
+        patch.setattr(launcher, "uncleared", lambda size: (memory := scratch._allocate(size), address(memory)))
+        CompiledProgram(PROGRAM, None).run(inputs, [view for view, _ in outputs], (0.5, 3.0), region, 2)
     if min(span.size for span in region) > 0:
         interpret(PROGRAM, inputs, expected, (0.5, 3.0), region)
         assert scratch.intact()
@@ -88,7 +89,7 @@ def test_any_layout_and_region_stays_in_bounds(size, dtype, channels, order, ste
 
 def test_rows_can_be_summed_instead_of_stored():
     image, totals = np.random.default_rng(0).random((70, 1101, 2), np.float32), np.zeros((70, 1, 1), np.float32)
-    CpuPrograms(2, None, None).run(ImageProgram.of({(0, 0): RED * GREEN}), [image], [totals], (), whole(image), True)
+    CompiledProgram(ImageProgram.of({(0, 0): RED * GREEN}), None, True).run([image], [totals], (), whole(image), 2)
     np.testing.assert_allclose(totals.ravel(), image.prod(axis=2).sum(axis=1), 1e-5)
 
 
@@ -106,7 +107,7 @@ def test_a_long_program_may_overwrite_its_input():
     program = ImageProgram.of({(0, 0): GREEN, (0, 1): value})
     image = np.random.default_rng(0).random((9, 600, 2), np.float32)
     expected = both(program, [image], [image.shape])[1][0]
-    CpuPrograms(1, None, None).run(program, [image], [image], (), whole(image))
+    CompiledProgram(program, None).run([image], [image], (), whole(image))
     np.testing.assert_allclose(image, expected, 1e-5)
 
 
