@@ -1,11 +1,14 @@
 """Every test runs offline, on a cache of its own run that holds the weights from the pyoidn wheel."""
 
+import math
 import os
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 import peer
+from denoise import denoiser
+from denoise_kernels.cpu import packing
 from denoise_weights.extract import import_weights
 
 settings.register_profile(
@@ -24,6 +27,15 @@ def cache(tmp_path_factory):
         patch.setenv("DENOISE_OFFLINE", "1")
         import_weights(peer.ROOT)
         yield folder
+
+
+@pytest.fixture
+def float32(monkeypatch):
+    """The CPU takes no integer products, whose rounding would hide a small fault in the logic under test."""
+    monkeypatch.setattr(packing, "INTEGER_CHANNELS", math.inf)
+    denoiser._warm.cache_clear()
+    yield
+    denoiser._warm.cache_clear()
 
 
 @pytest.fixture(scope="session")

@@ -6,6 +6,7 @@ that workers reached. With `real` in the plan, wgpu's first adapter is used, pas
 
 import ctypes
 import json
+import math
 import os
 import time
 from dataclasses import replace
@@ -14,9 +15,11 @@ from pathlib import Path
 from denoise.devices import discovery, self_test
 from denoise.devices.worker import service
 from denoise_kernels.backend import BackendError, OutOfDeviceMemory, UnsupportedNetwork
+from denoise_kernels.cpu import packing
 from denoise_kernels.cpu.backend import CpuBackend
 from denoise_weights.store import cache_folder
 
+packing.INTEGER_CHANNELS = math.inf  # as under the fixture `float32`
 ERRORS = {"full": OutOfDeviceMemory, "raise": BackendError, "unsupported": UnsupportedNetwork}
 
 

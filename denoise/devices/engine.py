@@ -55,7 +55,8 @@ def cpu_work_per_s(threads: int | None) -> float:
     """The CPU's estimated speed in multiplications of a direct convolution, scaled from one lane of a Zen 5 core."""
     from denoise_kernels.cpu.target import host_targets
 
-    return 28e9 * host_targets()[0].vectors.lanes * math.pow(thread_count(threads), 0.9)
+    vectors = host_targets()[0].vectors
+    return (40e9 if vectors.pair_products else 28e9) * vectors.lanes * math.pow(thread_count(threads), 0.9)
 
 
 def memory_bytes(options: Options) -> int | None:

@@ -6,6 +6,7 @@ Doubling every sample gives a signal a root at -1, so on an upsampled source tha
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import prod
 from typing import Any
 
@@ -33,7 +34,7 @@ class Scheme:
     def side(self) -> int:
         return len(self.points) + 1
 
-    @property
+    @cached_property
     def vanishing(self) -> list[bool]:
         """For each position, whether an upsampled source is zero there."""
         return [self.points.index(-1) in divmod(position, self.side) for position in range(self.side**2)]
@@ -44,7 +45,7 @@ class Scheme:
         rows = [[p**n / prod(p - q for q in self.points if q != p) for n in range(3)] for p in self.points]
         return np.array([*rows, [0, 0, 1]], np.float64)
 
-    @property
+    @cached_property
     def filter_transform(self) -> NDArray[np.float64]:
         """From the nine taps to the weight at each position."""
         return np.kron(self.axis_transform, self.axis_transform).astype(np.float64)

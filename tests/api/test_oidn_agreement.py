@@ -139,6 +139,7 @@ def mirrored(image, margin):
 
 
 @pytest.mark.parametrize("options", [{}, {"quality": "fast"}, {"quality": "high", "guides": "clean"}])
+@pytest.mark.usefixtures("float32")
 def test_default_is_oidn_with_mirrored_borders(oidn, options, monkeypatch):
     monkeypatch.setattr("denoise.pipeline.plan.plan_detail", lambda *_: None)  # The sample has a sky without noise.
     height, width, _ = sample()[0].shape

@@ -47,6 +47,7 @@ def spoilt(color):
         ({}, lambda color: with_alpha(color, color[..., 0].clip(0, 1))),
     ],
 )
+@pytest.mark.usefixtures("float32")
 def test_a_region_matches_the_whole_and_touches_nothing_else(images, options, change):
     color = change(images[0]) if change else images[0]
     with denoise.Denoiser(device="cpu", quality="fast", **options) as denoiser:
@@ -103,6 +104,7 @@ def test_steps_settle_near_the_budget(pixels_per_s):
 @pytest.mark.parametrize(
     ("options", "change"), [({}, None), ({"exact": True}, None), ({}, spoilt), ({}, lambda c: with_alpha(c, 1))]
 )
+@pytest.mark.usefixtures("float32")
 def test_tiles_add_up_to_the_whole(images, options, change):
     color = change(images[0]) if change else images[0]
     out, shown = np.zeros_like(color), np.zeros_like(color)
@@ -115,6 +117,7 @@ def test_tiles_add_up_to_the_whole(images, options, change):
 
 
 @pytest.mark.parametrize(("rows", "depth", "one_step"), [(1, 0.001, False), (20, 1, True)])
+@pytest.mark.usefixtures("float32")
 def test_negative_light_makes_one_step_and_ringing_does_not(images, rows, depth, one_step):
     color = images[0].copy()
     color[40 : 40 + rows, 41:61] = -depth

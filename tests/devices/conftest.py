@@ -55,7 +55,7 @@ class Machine:
 
 
 @pytest.fixture
-def machine(tmp_path, monkeypatch, cache):
+def machine(tmp_path, monkeypatch, cache, float32):
     """Any job is long enough for a GPU, and any GPU is faster than the CPU. No worker may outlive the test."""
     shutil.rmtree(cache / "devices", ignore_errors=True)
     monkeypatch.setenv("FAKE_GPUS", str(tmp_path))

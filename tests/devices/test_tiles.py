@@ -54,6 +54,7 @@ def run(images, **options):
 
 
 @pytest.mark.parametrize("options", [{"exact": True}, {}, {"quality": "high", "guides": "clean", "exact": True}])
+@pytest.mark.usefixtures("float32")
 def test_tiles_share_one_exposure(options):
     color, *guides = noise(61, 421)
     gain = np.where(np.arange(421) < 210, 30, 0.03).astype(np.float32)[:, None]
@@ -64,6 +65,7 @@ def test_tiles_share_one_exposure(options):
 
 @pytest.mark.parametrize("large", [False, True])
 @pytest.mark.parametrize(("shape", "count"), [((229, 19), 30), ((19, 229), 30)])
+@pytest.mark.usefixtures("float32")
 def test_the_smallest_tiles(large, shape, count):
     options = {"weights": tiny_weights(large=large), "mode": "hdr"}
     tiled, tiles = run(noise(*shape), tile_size=16, **options)
@@ -75,6 +77,7 @@ def test_the_smallest_tiles(large, shape, count):
     "options",
     [{"quality": "fast", "threads": 2}, {"threads": 64}, {"quality": "high", "guides": "clean", "threads": 2}],
 )
+@pytest.mark.usefixtures("float32")
 def test_32_megabytes_bound_the_scratch_that_is_allocated(monkeypatch, options):
     images, sizes, allocate = noise(570, 810), [], backend.allocate
     whole, _ = run(images, **options | {"threads": 2})

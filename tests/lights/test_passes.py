@@ -298,6 +298,7 @@ def wide():
 
 @settings(max_examples=10)
 @given(st.integers(1, 24), st.sampled_from([1e2, 6e4, 1e7, 5e9]), st.booleans())
+@pytest.mark.usefixtures("float32")
 def test_a_lamp_changes_no_pass_beyond_the_networks_reach(side, brightness, in_a_pass):
     color, passes, guides = wide()
     options = {"scale": 1.0, "quality": "fast"}

@@ -15,6 +15,7 @@ from support import relative_error
     ("count", "dtype", "widths"),
     [(1, np.float32, (1, 2)), (2, np.float16, (15, 16, 17)), (3, np.float32, range(1, 90)), (3, np.float16, (5, 150))],
 )
+@pytest.mark.usefixtures("float32")
 def test_any_widths(large, count, dtype, widths):
     weights, images = tiny_weights(count, 3 * count, large, dtype, widths), noise(27, 43, count)
     for exact in (False, True):

@@ -132,6 +132,7 @@ def test_the_choice_moves_gradually_from_one_kind_of_noise_to_the_other():
 
 
 @pytest.mark.parametrize("quality", ["fast", "best"])
+@pytest.mark.usefixtures("float32")
 def test_an_unsure_choice_mixes_the_two_results_also_tile_by_tile(monkeypatch, quality):
     monkeypatch.setattr(plan, "plan_detail", lambda *_, **__: None)  # That repair is not linear.
     images, options = mitsuba()[0], {"quality": quality, "guides": "noisy", "device": "cpu"}
@@ -144,6 +145,7 @@ def test_an_unsure_choice_mixes_the_two_results_also_tile_by_tile(monkeypatch, q
     assert relative_error(out, 0.75 * usual + 0.25 * tuned) < 1e-3
 
 
+@pytest.mark.usefixtures("float32")
 def test_a_viewport_gets_it_in_several_steps():
     images = [np.tile(image, (4, 3, 1)) for image in mitsuba()[0]]
     with denoise.Denoiser(device="cpu", quality="fast") as denoiser:

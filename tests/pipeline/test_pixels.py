@@ -60,6 +60,7 @@ def test_a_picture_of_nothing_but_nan_is_black():
 
 
 @pytest.mark.parametrize("factor", [1e-10, 1e30])
+@pytest.mark.usefixtures("float32")
 def test_extreme_exposures_give_the_same_picture(factor):
     color, *guides = cycles_render()
     result, codes = run(color * np.float32(factor), *guides)
@@ -202,6 +203,7 @@ def test_strength():
 @pytest.mark.parametrize(
     "options", [{"noise": "independent"}, {"noise": "independent", "tile_size": 32}, {"noise": "correlated"}]
 )
+@pytest.mark.usefixtures("float32")
 def test_wrapped_edges_are_like_any_other_place(wrap, shift, options):
     images = [image[:96, :160] for image in cycles_render()]
     shift, options = (2 * shift[0], 2 * shift[1]), options | {"scale": 1.0}

@@ -33,6 +33,7 @@ def scene(variant):
 
 @settings(max_examples=25)
 @given(VARIANTS, st.integers(1, 30), st.sampled_from([1e2, 6e4, 1e7, 5e9, 1e20, np.inf]), st.integers(0, 17))
+@pytest.mark.usefixtures("float32")
 def test_a_lamp_changes_nothing_beyond_the_networks_reach(variant, side, brightness, corner):
     color, guides, options = scene(variant)
     lit = color.copy()
@@ -44,6 +45,7 @@ def test_a_lamp_changes_nothing_beyond_the_networks_reach(variant, side, brightn
 
 @settings(max_examples=25)
 @given(VARIANTS, st.integers(-12, 25), st.booleans())
+@pytest.mark.usefixtures("float32")
 def test_scaling_the_input_scales_the_output(variant, exponent, lamp):
     color, guides, options = scene(variant)
     color[5:8, 5:8, :3] += 1e7 * lamp

@@ -36,6 +36,7 @@ def test_a_region_and_a_viewports_steps_give_the_same_pixels(images, best):
     assert relative_error(out, best) < 2e-3
 
 
+@pytest.mark.usefixtures("float32")
 def test_integers_are_rounded_once_and_alpha_keeps_its_place(images):
     shown = np.round(metrics.display(images[0]) * 255).astype(np.uint8)
     ours = denoise.denoise(np.dstack([shown, np.full_like(shown[..., 0], 255)]), quality="best")

@@ -14,6 +14,7 @@ from ..expressions import Expr
 from ..graph import Conv, Network
 from ..pixels import exposure_bins, exposure_scale
 from ..regions import Region
+from .balancing import balanced
 from .compiler import function_address
 from .launcher import READY_TASK, start_of
 from .packing import pack
@@ -95,9 +96,11 @@ class CpuProgram:
         self._backend = backend
         self._staging = staging = Staging(network.graph, precision == "exact")
         convs = (node for node in network.graph.nodes if isinstance(node, Conv))
-        packed = {
-            conv.name: pack(network, conv, staging.schemes.get(conv.name), backend.target.vectors) for conv in convs
-        }
+        vectors = backend.target.vectors
+        integer = precision != "exact" and vectors.pair_products is not None
+        network = balanced(network) if integer else network
+        settings = vectors, integer, backend.function("transform_weights")
+        packed = {conv.name: pack(network, conv, staging.schemes.get(conv.name), *settings) for conv in convs}
         # The spare page takes the last layer's reads past the end of its source.
         rings_end = max(place_rings(staging, stage)[1] for stage in staging.stages)
         self._thread_bytes = (rings_end // PAGE_BYTES + 2) * PAGE_BYTES

@@ -9,7 +9,7 @@ from llvmlite import ir
 from .tables import Address
 
 I8, I16, I32, INT = (ir.IntType(bits) for bits in (8, 16, 32, 64))
-FLOAT, POINTER, VOID = ir.FloatType(), ir.PointerType(), ir.VoidType()
+FLOAT, DOUBLE, POINTER, VOID = ir.FloatType(), ir.DoubleType(), ir.PointerType(), ir.VoidType()
 
 
 def vector(lanes: int, element: ir.Type = FLOAT) -> ir.Type:
@@ -31,7 +31,7 @@ class Value:
 
     @property
     def _is_float(self) -> bool:
-        return bool(getattr(self.raw.type, "element", self.raw.type) == FLOAT)
+        return bool(getattr(self.raw.type, "element", self.raw.type) in (FLOAT, DOUBLE))
 
     def _arithmetic(self, name: str, other: "Operand") -> "Value":
         if self._is_float:  # "contract" permits fused multiply-adds and nothing else
@@ -123,6 +123,15 @@ class Value:
 Operand = Value | float
 
 
+def sum_lanes(values: list[Value], lanes: int) -> list[Value]:
+    """Vectors whose lanes, in order, hold the sum over each of `values`."""
+    even, odd = range(0, 2 * lanes, 2), range(1, 2 * lanes, 2)
+    for _ in range(lanes.bit_length() - 1):
+        pairs = zip(values[::2], [*values[1::2], values[-1]], strict=False)
+        values = [a.shuffle(b, even) + a.shuffle(b, odd) for a, b in pairs]
+    return values
+
+
 class Variable:
     """A mutable local, which LLVM keeps in a register."""
 
@@ -210,6 +219,9 @@ class Kernel:
         module, signature = self.function.module, ir.FunctionType(returns, [a.raw.type for a in arguments])
         function = module.globals.get(name) or ir.Function(module, signature, name)
         return Value(self.builder, self.builder.call(function, [a.raw for a in arguments]))
+
+    def sqrt(self, floats: Value) -> Value:
+        return self.intrinsic(f"llvm.sqrt.v{floats.raw.type.count}f32", floats.raw.type, floats)
 
     def prefetch(self, pointer: Value, level: int = 1) -> None:
         """Start loading a line into that level of cache. Any address is safe."""

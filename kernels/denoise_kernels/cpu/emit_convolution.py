@@ -31,6 +31,7 @@ from .target import VectorSet
 
 RUN_PARAMETERS = {**LAYER_PARAMETERS, "layer": INT, "y": INT, "x": INT, "patches": INT, "block": POINTER}
 """A run of patches side by side, whose first output pixel is at row `y`, column `x` before pooling."""
+PREFETCH_PATCHES = 2
 
 
 def emit_convolve(module: ir.Module, vectors: VectorSet) -> Kernel:
@@ -126,6 +127,8 @@ def _each_vector(
         with k.loop("patch", 0, patches) as patch, k.loop("lane", 0, CELL_BYTES, 4 * vectors.lanes) as lane:
             at = patch * (step * CELL_BYTES) + lane
             cells = block + group * BLOCK_GROUP_BYTES + patch * PATCH_BYTES + lane
+            for start, column in product(starts, range(step)):  # the ring buffers outgrow the second-level cache
+                k.prefetch(start + at + (PREFETCH_PATCHES * step + 2 + column) * CELL_BYTES)
             yield [start + at for start in starts], cells, group * CELL_BYTES + lane
 
 

@@ -8,7 +8,7 @@ from llvmlite import ir
 
 from ..backend import FURTHEST_BEFORE, RIM_STEP, Border
 from ..pixels import EXPOSURE_BIN, LUMINANCE
-from .builder import FLOAT, I8, I16, I32, INT, POINTER, Kernel, Operand, Record, Value, vector
+from .builder import FLOAT, I8, I16, I32, INT, POINTER, Kernel, Operand, Record, Value, sum_lanes, vector
 from .emit_tensors import LAYER_PARAMETERS, Tensor
 from .tables import CELL_BYTES, GROUP, LINE_BYTES, LINE_PIXELS, LINES_OFFSET, SAMPLE_TYPES, Job, View
 from .target import VectorSet
@@ -216,15 +216,6 @@ def _emit_convolve_line(module: ir.Module, vectors: VectorSet) -> Kernel:
                         samples = (cells + column + i * CELL_BYTES).load(kind)
                         for total, factor in zip(sums[3 * i : 3 * i + 3], factors, strict=True):
                             total.value += samples * factor
-        for i, packed in enumerate(_sum_lanes([total.value for total in sums], lanes)):
+        for i, packed in enumerate(sum_lanes([total.value for total in sums], lanes)):
             (line + pixel * 12 + i * 4 * lanes).store(packed + biases[i])
     return k.finish()
-
-
-def _sum_lanes(values: list[Value], lanes: int) -> list[Value]:
-    """Vectors whose lanes, in order, hold the sum over each of `values`."""
-    even, odd = range(0, 2 * lanes, 2), range(1, 2 * lanes, 2)
-    for _ in range(lanes.bit_length() - 1):
-        pairs = zip(values[::2], [*values[1::2], values[-1]], strict=False)
-        values = [a.shuffle(b, even) + a.shuffle(b, odd) for a, b in pairs]
-    return values

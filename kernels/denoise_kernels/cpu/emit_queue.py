@@ -8,6 +8,7 @@ from llvmlite import ir
 from .builder import I32, INT, VOID, Kernel, Record, Value, vector
 from .emit_convolution import emit_convolve
 from .emit_images import emit_encode, emit_exposure, emit_last_layer, emit_read_line
+from .emit_packing import emit_transform_weights
 from .emit_tensors import LAYER_PARAMETERS, Tensor
 from .tables import Cursor, Job, Kind, Task
 from .target import NEON, VectorSet
@@ -17,7 +18,8 @@ SPINS = 20_000
 
 
 def emit_core(module: ir.Module, vectors: VectorSet) -> None:
-    """Everything but the pixel expressions. Python uses `work`, `run_stage_task` and `measure_bins`."""
+    """Everything but the pixel expressions. Python uses `work`, its tasks, and `transform_weights`."""
+    emit_transform_weights(module)
     read_line = emit_read_line(module)
     emit_exposure(module, vectors, read_line)
     makers = {

@@ -100,7 +100,7 @@ def _emit_compare(k: Kernel, follow: Kernel) -> None:
                 there, here = other.cubic(DENOISED, tracks) * factors, own.block(DENOISED, row, column)
                 # This difference is unbounded, so that no noise can excuse a much brighter neighbour.
                 product = (_size(k, there) + knees) * (_size(k, here) + knees)
-                change = (there - here) / k.intrinsic("llvm.sqrt.v16f32", FLOATS, product)
+                change = (there - here) / k.sqrt(product)
                 color = _folded(_folded(change)) * 0.25
                 means = [color.apply("extract_element", INT(channel)) for channel in range(3)]
                 means += [_total(change * change) * (1 / 12), _total(tracks.trust.load(QUAD)) * 0.25]

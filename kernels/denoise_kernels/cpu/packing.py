@@ -1,5 +1,6 @@
 """Rearranges a convolution's weights into the order in which its kernel reads them."""
 
+import ctypes
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,14 +8,20 @@ from numpy.typing import NDArray
 
 from ..graph import Conv, Network
 from ..winograd import Scheme
-from .tables import GROUP, PRODUCT_ROWS, allocate, groups
+from .tables import CELL_BYTES, GROUP, PRODUCT_ROWS, Address, address, allocate, groups
 from .target import VectorSet
+
+INTEGER_CHANNELS = GROUP + 1
+"""With fewer inputs or outputs, rounding a layer's samples costs more than integer products save."""
+Transform = ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * 4, *[ctypes.c_int64] * 5)
 
 
 class Packed(NamedTuple):
     weights: NDArray[np.float32]
+    """In an integer layer, most of these words are pairs of 16-bit integers."""
     bias: NDArray[np.float32]
     panel_groups: int
+    integer: bool
 
 
 def widest_panel(vectors: VectorSet) -> int:
@@ -22,42 +29,37 @@ def widest_panel(vectors: VectorSet) -> int:
     return vectors.accumulators * vectors.lanes // (PRODUCT_ROWS * GROUP)
 
 
-def pack(network: Network, conv: Conv, scheme: Scheme | None, vectors: VectorSet) -> Packed:
+def pack(
+    network: Network, conv: Conv, scheme: Scheme | None, vectors: VectorSet, integer: bool, transform: Address
+) -> Packed:
+    """With `integer`, a layer takes integer products if it is wide enough.
+
+    `transform` is the compiled kernel of `emit_packing.py`, which describes the layouts.
+    """
     weight, bias = network.parameters[conv.name]
     first = network.graph.shapes[conv.sources[0].name].channels
     if scheme is None:  # [group][row][column][output][16 inputs]
         weight = np.pad(weight, ((0, 0), (0, -first % GROUP), (0, 0), (0, 0)))
-        return Packed(_aligned(weight.reshape(3, -1, GROUP, 3, 3).transpose(1, 3, 4, 0, 2)), _aligned(bias), 0)
+        return Packed(_aligned(weight.reshape(3, -1, GROUP, 3, 3).transpose(1, 3, 4, 0, 2)), _aligned(bias), 0, False)
 
-    padding = -conv.channels % GROUP
-    taps = np.pad(weight.astype(np.float32).transpose(2, 3, 1, 0), ((0, 0), (0, 0), (0, 0), (0, padding)))
-    if len(conv.sources) == 2:  # the second source starts a new group
-        taps = np.insert(taps, [first] * (-first % GROUP), 0, axis=2)
-    count = groups(conv.channels)
+    count, second = groups(conv.channels), weight.shape[1] - first
+    second_start = groups(first) * GROUP if second else first
+    integer = integer and min(second_start + second, conv.channels) >= INTEGER_CHANNELS
+    inputs = second_start + second + integer * ((second_start + second) % 2)
+    taps = np.zeros((count, inputs, 9, GROUP), np.float32)
+    for group, own in enumerate(taps):
+        outputs = weight[group * GROUP :][:GROUP].reshape(-1, first + second, 9).transpose(1, 2, 0)
+        own = own[..., : outputs.shape[2]]
+        own[:first], own[second_start:][:second] = outputs[:first], outputs[first:]
+
+    skipped = np.multiply(scheme.vanishing, conv.sources[0].upsampled * min(groups(first) * GROUP, inputs))
+    rows = int(((inputs - skipped >> integer) + integer).sum())
     panel_groups = -(-count // -(-count // widest_panel(vectors)))
-    skipped = groups(first) * GROUP if conv.sources[0].upsampled else 0
-    return Packed(_transform(taps, scheme, panel_groups, skipped), _aligned(np.pad(bias, (0, padding))), panel_groups)
-
-
-def _transform(taps: NDArray[Any], scheme: Scheme, panel_groups: int, skipped: int) -> NDArray[np.float32]:
-    """(3, 3, inputs, outputs) to [position][panel][input][output of the panel].
-
-    The first `skipped` inputs are left out at the vanishing positions.
-    """
-    step = panel_groups * GROUP
-    panels = [taps[..., at : at + step] for at in range(0, taps.shape[3], step)]
-    whole, partial = (
-        np.concatenate([panel[:, :, start:].reshape(9, -1) for panel in panels], axis=1, dtype=np.float64)
-        for start in (0, skipped)
-    )
-    sources = [partial if vanishes else whole for vanishes in scheme.vanishing]
-    packed = allocate(4 * sum(source.shape[1] for source in sources)).view(np.float32)
-    at = 0
-    for coefficients, source in zip(scheme.filter_transform, sources, strict=True):
-        with np.errstate(over="ignore"):  # weights so large overflow in the network too, whose output is sanitised
-            packed[at : at + source.shape[1]] = coefficients @ source
-        at += source.shape[1]
-    return packed
+    positions = np.column_stack([scheme.filter_transform, skipped])
+    packed, spare = allocate(rows * count * CELL_BYTES), allocate(inputs * CELL_BYTES)
+    pointers = map(address, (taps, positions, packed, spare))
+    Transform(transform)(*pointers, len(positions), inputs, count, panel_groups, integer)
+    return Packed(packed.view(np.float32), _aligned(np.pad(bias, (0, -conv.channels % GROUP))), panel_groups, integer)
 
 
 def _aligned(values: NDArray[Any]) -> NDArray[np.float32]:

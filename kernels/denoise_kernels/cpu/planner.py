@@ -55,9 +55,9 @@ def plan_tile(
         batch_rows = staging.grids[node.name].step if len(stage) > 1 else regions[node.name].rows.size
         tensor = batch_rows, channels, groups(channels), height >> level, width >> level, *storage
         if isinstance(node, Input):
-            return Layer(Kind.ENCODE, first, second, 0, 0, 0, 0, Address(0), Address(0), 0, *tensor)
-        weights, bias, panel_groups = packed[node.name]
-        parameters = address(weights), address(bias), panel_groups
+            return Layer(Kind.ENCODE, first, second, 0, 0, 0, 0, Address(0), Address(0), 0, 0, *tensor)
+        weights, bias, panel_groups, integer = packed[node.name]
+        parameters = address(weights), address(bias), panel_groups, integer
         if node.name not in staging.schemes:
             return Layer(Kind.LAST, first, second, 0, 0, 0, 0, *parameters, *tensor)
         scheme, upsampled = staging.schemes[node.name], any(source.upsampled for source in node.sources)

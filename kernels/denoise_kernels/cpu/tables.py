@@ -28,6 +28,10 @@ BLOCK_GROUP_BYTES = BLOCK_PATCHES * PATCH_BYTES
 """A block is [channel group][patch][cell]. Position p is read from cell p + 1 and its product is written
 to cell p, which the previous position has just left in the first-level cache."""
 
+INPUT_NORM, WEIGHT_NORM = 32_760, 65_000
+"""For integer products, the vectors over the input channels are scaled to these lengths. By the Cauchy-Schwarz
+inequality no sum then passes 2^31, even after rounding a few thousand channels."""
+
 LINE_PIXELS = 512
 """A line holds a run of one image row as packed float32 RGB."""
 LINE_BYTES = 12 * LINE_PIXELS + 4 * CELL_BYTES
@@ -39,7 +43,9 @@ SINK_OFFSET = 4 * 8 * MAX_LAYERS
 """Before it, a `Cursor` for each layer. Rows outside the window are written here."""
 RUN_BYTES = (MAX_PATCH * BLOCK_PATCHES + 2) * CELL_BYTES
 FETCHES_OFFSET = SINK_OFFSET + RUN_BYTES
-LINES_OFFSET = FETCHES_OFFSET + 2 * 8 * (MAX_FETCHES + 1)
+STEPS_OFFSET = FETCHES_OFFSET + 2 * 8 * (MAX_FETCHES + 1)
+"""For each patch of a block, the value that one integer stands for; then the reciprocals of those."""
+LINES_OFFSET = STEPS_OFFSET + 2 * 4 * BLOCK_PATCHES
 BLOCK_OFFSET = LINES_OFFSET + 3 * LINE_BYTES
 
 SAMPLE_TYPES = tuple(map(np.dtype, ("float32", "float16", "float64", "uint8", "uint16")))
@@ -67,6 +73,8 @@ class Layer(NamedTuple):
     weights: Address
     bias: Address
     panel_groups: int
+    integer: int
+    """Whether its products are taken in 16-bit integers."""
     batch_rows: int
     """Rows made between one demand on the sources and the next."""
     channels: int

@@ -94,7 +94,8 @@ def test_any_plan_on_every_vector_set(cache, target, size, seed, precision, thre
         )
         program.run(frame_of(images, out, borders=borders), tiles, lambda *_: None)
         backend.close()
-    assert relative_error(out, interpret(weights, *images, borders=borders)) < 2e-4
+    rounded = precision != "exact" and target.vectors.pair_products
+    assert relative_error(out, interpret(weights, *images, borders=borders)) < (2e-2 if rounded else 2e-4)
     assert scratch.intact() and only_view_was_written(out, buffer)
 
 

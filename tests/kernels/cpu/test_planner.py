@@ -26,7 +26,7 @@ def staging_of(name, precise):
 
 
 def plan_of(staging, height, width, output, threads):
-    packed = {node.name: Packed(np.zeros(1), np.zeros(1), 1) for node in staging.graph.nodes}
+    packed = {node.name: Packed(np.zeros(1), np.zeros(1), 1, False) for node in staging.graph.nodes}
     return planner.plan_tile(staging, packed, height, width, output, threads)
 
 

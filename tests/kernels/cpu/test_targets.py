@@ -16,7 +16,7 @@ from denoise_kernels import pixels, reference
 from denoise_kernels.backend import BackendError
 from denoise_kernels.cpu.backend import CpuBackend
 from denoise_kernels.cpu.compiler import compile_object, function_address, generate
-from denoise_kernels.cpu.target import AVX2, AVX512, NEON, Target, host_targets
+from denoise_kernels.cpu.target import AVX2, AVX512, AVX512_VNNI, AVX_VNNI, NEON, Target, host_targets
 from denoise_kernels.expressions import SAMPLE, SCALE, evaluate
 from denoise_kernels.programs import COLUMN, ImageProgram, read
 from networks import frame_of, network_of, noise
@@ -24,11 +24,6 @@ from support import cycles_render, relative_error
 
 on_host = pytest.mark.parametrize("target", host_targets(), ids=lambda target: target.vectors.name)
 Map = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_int64, ctypes.c_float)
-
-
-def target_of(vectors, triple):
-    features = ",".join(f"+{name}" for name in vectors.features)
-    return Target(vectors, triple, "generic" if vectors is NEON else "x86-64", features)
 
 
 @on_host
@@ -91,12 +86,12 @@ def symbols(code):
 @pytest.mark.parametrize(
     "target",
     [
-        target_of(NEON, "aarch64-unknown-linux-gnu"),
-        target_of(NEON, "arm64-apple-darwin23.0.0"),
-        target_of(NEON, "aarch64-pc-windows-msvc-elf"),
-        target_of(AVX2, "x86_64-apple-darwin23.0.0"),
-        target_of(AVX2, "x86_64-pc-windows-msvc-elf"),
-        target_of(AVX512, "x86_64-pc-windows-msvc-elf"),
+        Target(NEON, "aarch64-unknown-linux-gnu"),
+        Target(NEON, "arm64-apple-darwin23.0.0"),
+        Target(NEON, "aarch64-pc-windows-msvc-elf"),
+        Target(AVX2, "x86_64-apple-darwin23.0.0"),
+        Target(AVX2, "x86_64-pc-windows-msvc-elf"),
+        Target(AVX512_VNNI, "x86_64-pc-windows-msvc-elf"),
     ],
     ids=lambda target: f"{target.vectors.name}-{target.triple}",
 )
@@ -117,12 +112,19 @@ def test_other_systems_need_no_library(target):
 @pytest.mark.parametrize("triple", ["x86_64-unknown-linux-gnu", "x86_64-apple-darwin23.0.0"])
 def test_the_symbol_reader_sees_a_library_call(triple):
     source = "declare void @memset()\ndefine void @map() nounwind {\ncall void @memset()\nret void\n}"
-    found = symbols(compile_object(target_of(AVX2, triple), f'target triple = "{triple}"\n{source}'))
+    found = symbols(compile_object(Target(AVX2, triple), f'target triple = "{triple}"\n{source}'))
     assert (found["map"], found["memset"]) == (True, False)
 
 
 @pytest.mark.parametrize(
-    ("features", "expected"), [(AVX512.features, [AVX512, AVX2]), (("avx512f", *AVX2.features), [AVX2]), (("avx",), [])]
+    ("features", "expected"),
+    [
+        (AVX512_VNNI.features, [AVX512_VNNI, AVX512, AVX2]),
+        (AVX512.features, [AVX512, AVX2]),
+        (AVX_VNNI.features, [AVX_VNNI, AVX2]),
+        (("avx512f", *AVX2.features), [AVX2]),
+        (("avx",), []),
+    ],
 )
 def test_vector_sets_follow_the_processors_features(monkeypatch, features, expected):
     monkeypatch.setattr(binding, "get_process_triple", lambda: "x86_64-unknown-linux-gnu")
@@ -137,7 +139,7 @@ def test_vector_sets_follow_the_processors_features(monkeypatch, features, expec
 def test_snapshot_of_a_pixel_kernel():
     """After a deliberate change, set UPDATE_SNAPSHOTS=1, run this, and read the difference."""
     path = Path(__file__).with_name("snapshots") / "encode_srgb_neon.ll"
-    source = generate(target_of(NEON, "aarch64-unknown-linux-gnu"), pixels.Encoding(pixels.SRGB).encode(SAMPLE * SCALE))
+    source = generate(Target(NEON, "aarch64-unknown-linux-gnu"), pixels.Encoding(pixels.SRGB).encode(SAMPLE * SCALE))
     if os.environ.get("UPDATE_SNAPSHOTS"):
         path.write_text(source)
     assert source == path.read_text()

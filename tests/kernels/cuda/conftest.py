@@ -53,3 +53,8 @@ def simulate(launches_by_code, monkeypatch, tmp_path):
 
     yield install
     forget()
+
+
+@pytest.fixture(autouse=True)
+def compared_with_float32(float32):
+    """A GPU's error is measured from the CPU's result, which must therefore have none of its own."""

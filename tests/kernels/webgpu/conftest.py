@@ -34,3 +34,8 @@ def plain_device(adapter):
         "max-compute-workgroups-per-dimension": 65_535,
     }
     return adapter.handle.request_device_sync(required_limits=limits)
+
+
+@pytest.fixture(autouse=True)
+def compared_with_float32(float32):
+    """A GPU's error is measured from the CPU's result, which must therefore have none of its own."""
