@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 SUMMARY = {
     "done": "denoised", "planned": "to denoise", "skipped": "up to date", "stale": "stale", "failed": "failed",
-    "missing": "missing", "ignored": "ignored (guides, data or earlier outputs)",
+    "missing": "missing", "ignored": "ignored (guides, passes or earlier outputs)",
 }  # fmt: skip
 MOST_IGNORED_LINES = 10
 NO_DIGITS = str.maketrans("", "", "0123456789")
@@ -39,7 +39,9 @@ class BatchLog:
             news = [line for line in describe(report) if line.translate(NO_DIGITS) not in self._said]
             self._said.update(line.translate(NO_DIGITS) for line in news)
             if news or self._every_file:
-                say(f"{report.input} -> {report.output}", *news)
+                count = len(report.pass_outputs)
+                others = f" and {count} {'file' if count == 1 else 'files'} of passes" if count else ""
+                say(f"{report.input} -> {report.output}{others}", *news)
         elif report == earlier:
             return
         elif report.status in ("failed", "stale"):

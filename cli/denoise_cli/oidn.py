@@ -12,6 +12,7 @@ import denoise
 from denoise import DenoiseError, OptionError
 from denoise.arrays.checks import Array
 from denoise.arrays.samples import SampleFormat
+from denoise.files.marks import lone_mark
 from denoise.files.plain import read_values
 from denoise.formats import registry
 from denoise.formats.output import check_output, write_errors
@@ -174,11 +175,11 @@ def _encode(path: Path, image: Array, srgb: bool, signed: bool) -> Pieces:
         levels = evaluate((value if srgb else SRGB.forward(value)) * 255, image).astype(np.uint8)
         height, width, channels = image.shape
         return [f"P{6 if channels == 3 else 5}\n{width} {height}\n255\n".encode(), levels.tobytes()]
-    name = registry.output_format(path)
+    name, mark = registry.output_format(path), lone_mark(f"denoise {denoise.__version__}, as oidnDenoise")
     if srgb and registry.FORMATS[name].capacity.types[0] == "uint8":
         levels = evaluate(SampleFormat(np.dtype(np.uint8)).number(SAMPLE, True), image).astype(np.uint8)
-        return registry.encode(name, Raster(levels, srgb=True))
-    return registry.encode(name, Raster(image), signed)
+        return registry.encode(name, Raster(levels, srgb=True), mark=mark)
+    return registry.encode(name, Raster(image), signed, mark=mark)
 
 
 def _verify(result: Array, reference: Array, path: Path, limit: float) -> None:

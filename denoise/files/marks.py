@@ -46,6 +46,11 @@ def mark_text(picture: Picture, path: Path, makers: Mapping[Layer, str]) -> str:
     return json.dumps(entries) if entries else ""
 
 
+def lone_mark(maker: str) -> str:
+    """The mark for a new file of one picture."""
+    return json.dumps({"": maker})
+
+
 def _entries(text: str) -> dict[str, str]:
     """Any other text under the mark's name is another program's, and counts as no mark."""
     try:

@@ -1,4 +1,4 @@
-"""Finds and reads a matte, which gives the strength at each pixel."""
+"""Finds the images that say where to denoise: a matte of strengths, or the mask of a lightmap."""
 
 import numpy as np
 
@@ -29,3 +29,14 @@ def matte_of(image: Array) -> Array:
         if (image[..., 3] < solid).any():
             return image[..., 3:]
     return np.asarray(image[..., :3].max(axis=2, keepdims=True))
+
+
+def marks_charts(image: Array) -> bool:
+    """Whether the alpha is 0 or 1 nearly everywhere, and is 0 only where nothing was baked."""
+    if image.shape[2] != 4:
+        return False
+    alpha = image[..., 3]
+    outside, solid = alpha == 0, alpha == (1 if image.dtype.kind == "f" else np.iinfo(image.dtype).max)
+    if not (outside.any() and solid.any() and np.mean(outside | solid) > 0.95):
+        return False
+    return not Content(np.where(outside[..., None], image[..., :3], 0), srgb=False).noisy

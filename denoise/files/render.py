@@ -20,7 +20,7 @@ from .content import Content
 from .frames import frame_of
 from .guides import Guide, GuideFinder
 from .items import Item
-from .matte import matte_layer, matte_of
+from .matte import marks_charts, matte_layer, matte_of
 from .request import OWN_ALPHA, Request
 from .selection import Target, TargetFinder
 from .siblings import Siblings
@@ -74,6 +74,7 @@ class Render:
         )
         self._beauties, self._targets = list[Target](), list[Target]()
         self._group_guides: dict[object, tuple[Guide | None, Guide | None]] = {}
+        self._group_mattes: dict[object, Array] = {}
 
     @classmethod
     def open(cls, path: Path, layer: str | None = None, siblings: Siblings | None = None) -> "Render":
@@ -135,6 +136,7 @@ class Render:
         """Forgets what has been read, so that pixels live only as long as the `Inputs` that hold them."""
         self._pixels.clear()
         self._group_guides.clear()
+        self._group_mattes.clear()
 
     def inputs(self, target: Target) -> Inputs:
         picture, source, mode = self.picture, target.source, self._options.mode
@@ -160,9 +162,13 @@ class Render:
             return None
         if named == OWN_ALPHA:
             return self._own_alpha(target, "matte")
-        if isinstance(named, str) and (layer := matte_layer(self.picture, source, named)):
-            return aligned(matte_of(self.read(layer)), layer.window, source.window)
-        return matte_of(self._guide_finder.matte(source, named))
+        key = layers.group_of(source), source.window
+        if key not in self._group_mattes:
+            if isinstance(named, str) and (layer := matte_layer(self.picture, source, named)):
+                self._group_mattes[key] = aligned(matte_of(self.read(layer)), layer.window, source.window)
+            else:
+                self._group_mattes[key] = matte_of(self._guide_finder.matte(source, named))
+        return self._group_mattes[key]
 
     def motion(self, target: Target) -> Guide | None:
         return self._guide_finder.motion(target.source)
@@ -234,7 +240,7 @@ class Render:
             return self._guide_finder.mask(source, named)
         if named:
             return self._own_alpha(target, "mask")[..., 0]
-        if self._options.mode in LIGHTMAP_MODES and not self._options.exact and _marks_charts(self.read(source)):
+        if self._options.mode in LIGHTMAP_MODES and not self._options.exact and marks_charts(self.read(source)):
             self.notices.append(Notice("mask-from-alpha", "the alpha marks the lightmap's charts, so it is the mask"))
             return self.read(source)[..., 3]
         return None
@@ -268,17 +274,6 @@ class _Pixels:
 
     def clear(self) -> None:
         self._layers.clear()
-
-
-def _marks_charts(image: Array) -> bool:
-    """Whether the alpha is 0 or 1 nearly everywhere, and is 0 only where nothing was baked."""
-    if image.shape[2] != 4:
-        return False
-    alpha = image[..., 3]
-    outside, solid = alpha == 0, alpha == (1 if image.dtype.kind == "f" else np.iinfo(image.dtype).max)
-    if not (outside.any() and solid.any() and np.mean(outside | solid) > 0.95):
-        return False
-    return not Content(np.where(outside[..., None], image[..., :3], 0), srgb=False).noisy
 
 
 def _bounds(image: Array) -> tuple[float, float] | None:

@@ -1,7 +1,6 @@
 """One file's way through the denoiser, in three steps that a batch overlaps: read, denoise, write."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,23 +20,23 @@ from ..files.items import Item, PassFile
 from ..files.render import Inputs, Render
 from ..files.request import Request
 from ..files.selection import Target
-from ..files.set_picture import SetPicture, in_pass_file, origin_of
+from ..files.set_picture import SetPicture, origin_of
 from ..formats import registry
-from ..formats.convert import keeps_profile
 from ..formats.output import write_errors
 from ..formats.picture import Layer, Pieces, aligned, memory_errors, read_errors
 from ..lights import names, split
 from ..lights.parts import denoise_in_parts
-from ..models.modes import MODES
 from ..notices import Notice
 from ..options import Options
 from ..pipeline.repairs.correlated import CORRELATED
 from ..pipeline.repairs.defocus import TOO_SHARP
 from ..progress import Monitor, ProgressCallback
 from . import pacing
+from .conversion import Conversion
 from .passes import Passes, check_passes_are_noisy
 from .records import same_file
 from .report import FileReport, LayerReport
+from .shared_guides import SharedGuides
 from .strength import weaken
 
 if TYPE_CHECKING:
@@ -91,14 +90,15 @@ class FileJob:
         self._render = render = opened.render if opened else Render(self._item, self._request, self._denoiser.options)
         self._picture, self._notices = render.picture, render.notices
         self._picture.threads = thread_count(self._denoiser.options.threads)
-        self._format, viewing = registry.output_format(output), self._request.viewing
-        self._converts = registry.is_conversion(self._picture, output, viewing, self._denoiser.options.mode)
-        self._spec = MODES.get(self._denoiser.options.mode)
+        request, mode, self._conversion = self._request, self._denoiser.options.mode, None
+        if registry.is_conversion(self._picture, output, request.viewing, mode):
+            self._conversion = Conversion(self._picture, output, request, mode, self._notices)
         if self._request.passes:
             check_passes_are_noisy(render)
         targets = render.pending
-        if self._converts:
-            self._check_conversion(targets := [it for it in targets if it in render.beauties] or targets)
+        if self._conversion:
+            targets = [it for it in targets if it in render.beauties] or targets
+            self._conversion.check([it.destination for it in targets])
         self._targets, self._makers = targets, marks.all_marks(self._picture)
         self._mattes = {target: render.matte(target) for target in targets}
         self._copies = {
@@ -110,6 +110,7 @@ class FileJob:
             self._inputs = [inputs for inputs in opened.inputs if inputs.target in targets]
         else:
             self._inputs = [render.inputs(target) for target in targets]
+        self._shared = SharedGuides(self._denoiser, self._inputs if request.layers and not opened else [])
         self._parts = opened.parts if opened else {}
         render.release()
         files = render.guide_files
@@ -124,6 +125,7 @@ class FileJob:
         with read_errors(self._picture.path):
             while self._inputs:
                 self._denoise(self._inputs.pop(0), share)
+        self._shared.release()
         self._pace.finish()
 
     def _denoise(self, inputs: Inputs, share: float) -> None:
@@ -133,6 +135,11 @@ class FileJob:
         if target.destination not in self._results:  # It may have been denoised as a light pass.
             images, parts = self._denoised(inputs, share)
             self._keep(inputs, images, parts, matte, self._notices[earlier:])
+        if self._request.layers and target != self._render.first_of_group(target):
+            said = (
+                it for it in self._notices[earlier:] if it not in self._notices[:earlier] and it.code != "all-black"
+            )
+            self._notices[earlier:] = [Notice(it.code, f"{target.destination.label}: {it.message}") for it in said]
         if copy:
             self._results[copy] = self._picture.read(target.source)
 
@@ -143,14 +150,11 @@ class FileJob:
         with_passes = self._request.passes and target == self._render.first_of_group(target)
         if self._window:
             result = self._window.steadied(self._item, target, denoiser, self._pace, share, self._notices)
-            parts, monitor = (
-                self._parts[target],
-                self._pace.step(pacing.PASSES * share * self._request.passes, self._notices),
-            )
+            parts = self._parts[target]
             if with_passes:  # The noisy beauty is read again, since holding it for three frames would cost more.
-                result, lights, _ = self._with_passes(
-                    Passes(self._render, self._render.inputs(target)), monitor, result
-                )
+                passes = Passes(self._render, self._render.inputs(target))
+                monitor = self._pace.step(pacing.PASSES * share, self._notices)
+                result, lights, _ = self._with_passes(passes, monitor, result)
                 self._render.release()
         elif with_passes:
             result, lights, parts = self._with_passes(passes, self._pace.step(share, self._notices), None)
@@ -158,8 +162,9 @@ class FileJob:
             result, parts = self._in_parts(passes, self._pace.step(share, self._notices))
         else:
             extras: Any = {"mask": inputs.mask, "straight_alpha": self._picture.straight_alpha, **inputs.extras}
-            out, progress = _empty_like(color), self._pace.step(share).follow
-            result = denoiser(color, *guides, out=out, progress=progress, notices=self._notices, **extras)
+            out, monitor = _empty_like(color), self._pace.step(share, self._notices)
+            given = self._shared.guides_for(inputs, monitor) or guides
+            result = denoiser(color, *given, out=out, progress=monitor.follow, notices=self._notices, **extras)
         if result.dtype.kind != inputs.color.dtype.kind:
             result = numbers_of(result, SampleFormat(inputs.color.dtype))
         if inputs.bounds:  # The network overshoots at edges, and a compositor relies on the range of such a pass.
@@ -180,9 +185,8 @@ class FileJob:
         guided = guides[0] is not None and TOO_SHARP not in notices
         used = [guide.label if guide and guided else None for guide in (inputs.albedo, inputs.normal)]
         count = sum(guide is not None for guide in guides) * guided
-        model = self._denoiser.steps(color.dtype, count, options.noise == "correlated" or CORRELATED in notices)[
-            -1
-        ].model
+        correlated = options.noise == "correlated" or CORRELATED in notices
+        model = self._denoiser.steps(color.dtype, count, correlated)[-1].model
         if matte is not None:
             self._picture.preload(it.source for it in images)
         for (source, layer), image in images.items():
@@ -193,7 +197,7 @@ class FileJob:
             self._layers.append(LayerReport(source.label, layer.label, used[0], used[1], model.name, own_parts))
             if options.strength:
                 self._makers[layer] = f"denoise {__version__}, quality {options.quality}, {model.name}"
-            if not self._converts:
+            if not self._conversion:
                 self._notices += self._picture.side_effects(layer)
 
     def _in_parts(self, passes: Passes, monitor: Monitor) -> tuple[Array, tuple[str, ...]]:
@@ -212,20 +216,12 @@ class FileJob:
 
     def encode(self) -> Pieces:
         with write_errors(self.output), memory_errors(self._picture.path):
-            if not self._converts:
+            if not self._conversion:
                 return self._picture.rewritten(self._results, self._mark(self._picture.path))
             ((layer, pixels),) = self._results.items()
             makers = {it: maker for it, maker in self._makers.items() if it == layer}
             mark = marks.mark_text(self._picture, origin_of(self._picture, layer)[0].path, makers)
-            raster, capacity = self._picture.raster(layer, pixels), registry.FORMATS[self._format].capacity
-            if self._denoiser.options.mode == "srgb" and capacity.types[0].startswith("uint"):
-                raster = replace(raster, srgb=True)  # floats that have their curve must not get a second
-            if raster.icc_profile and not keeps_profile(raster, capacity):
-                self._note(
-                    "profile-dropped", f"{self.output.name} cannot keep the ICC profile; sRGB primaries are assumed"
-                )
-            signed = self._spec is not None and self._spec.encoding.signed
-            return registry.encode(self._format, raster, signed, self._request.viewing, mark)
+            return self._conversion.encode(layer, pixels, mark)
 
     def pass_files(self) -> dict[Path, PassFile]:
         """The passes in other files that are to be written, by their outputs. In place, only those that change are."""
@@ -233,7 +229,7 @@ class FileJob:
         changing = {origin_of(picture, layer)[0].path for layer in self._results or denoised}
         copies = not (self._results and same_file(self._item.source, self.output))
         files = (it for it in self._item.passes if it.path in changing or (it.always_written and copies))
-        return {} if self._converts else {it.output: it for it in files if it.output}
+        return {} if self._conversion else {it.output: it for it in files if it.output}
 
     def encode_pass(self, file: PassFile) -> Pieces:
         assert isinstance(self._picture, SetPicture)
@@ -257,37 +253,6 @@ class FileJob:
     def report(self) -> FileReport:
         layers, notices = tuple(self._layers), tuple(dict.fromkeys(self._notices))
         return FileReport(self._picture.path, self.output, "done", None, layers, notices, tuple(self.pass_files()))
-
-    def _note(self, code: str, message: str) -> None:
-        self._notices.append(Notice(code, message))
-
-    def _check_conversion(self, targets: list[Target]) -> None:
-        picture, output = self._picture, self.output
-        if self._request.passes:
-            raise FileError(f"{output} cannot hold the light passes of {picture.path}; write an EXR, or drop --passes")
-        if self._request.keep_noisy:
-            raise FileError(f"{output} can hold only the result; denoise an EXR into an EXR, or drop --keep-noisy")
-        if len(targets) > 1:
-            labels = ", ".join(target.destination.label for target in targets)
-            raise FileError(f"{output} can hold only one of {labels}; name it with --layer, or write an EXR")
-        kept = targets[0].destination
-        limit = registry.FORMATS[self._format].max_side
-        if max(span.size for span in picture.display or kept.window) > limit:
-            raise FileError(f"{output} can hold only {limit} pixels a side; choose another format")
-        dropped = [
-            layer.label
-            for layer in picture.layers
-            if layer != (kept.whole or kept) and not in_pass_file(picture, layer)
-        ]
-        storable = {
-            *kept.colors,
-            *(("A", "a", "alpha", "Alpha") if registry.FORMATS[self._format].capacity.alpha else ()),
-        }
-        dropped += [channel for channel in (kept.whole or kept).channels if channel not in storable]
-        if dropped and same_file(picture.path, output):
-            raise FileError(f"replacing {output} would lose {', '.join(dropped)}; choose another output")
-        if dropped:
-            self._note("layers-dropped", f"{output.name} holds only {kept.label}, and not {', '.join(dropped)}")
 
 
 def _empty_like(image: Array) -> Array:

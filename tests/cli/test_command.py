@@ -10,6 +10,7 @@ import pytest
 
 from denoise.options import Alpha, Guides, Mode, Noise, Quality, Wrap
 from formats.makers import changes, planes, write_exr
+from jobs.pass_sets import write_set
 from jobs.shots import contents, crop, images, render, shot
 from support import ROOT, SAMPLES, command
 
@@ -31,7 +32,7 @@ def test_one_file():
     assert json.loads(result.stdout) == {
         "ok": True,
         "error": None,
-        "files": [file | {"layers": [layer], "notices": []}],
+        "files": [file | {"layers": [layer], "notices": [], "pass_outputs": []}],
     }
     assert list(contents()) == ["clean.exr"]
 
@@ -174,3 +175,19 @@ def test_names_beyond_the_code_page_are_escaped(monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
     result = command("info", write_exr(Path("a.exr"), planes("主光", crop())))
     assert result.returncode == 0 and "\\u4e3b\\u5149" in result.stdout
+
+
+def test_the_passes_of_a_render_take_one_line():
+    write_set()
+    lines = command("in", "-o", "out", "--passes", "--quality", "draft").stderr.splitlines()
+    count = len(list(Path("out").glob("*.exr"))) - 1
+    assert lines[0] == f"{Path('in/Image0001.exr')} -> {Path('out/Image0001.exr')} and {count} files of passes"
+    assert re.fullmatch(r"    and \d+ more passes: Diffuse Direct, .*, \.\.\.", lines[2])
+    assert sum("draft" in line for line in lines) == 1
+
+
+def test_strength_is_a_number_or_else_a_matte():
+    write_exr(Path("a.exr"), planes("", crop()) | {"none.Y": crop()[..., 0] * 0})
+    for strength, changed in ("0", False), ("1e-1", True), ("none", False):
+        assert command("a.exr", "-o", "b.exr", "--overwrite", "--strength", strength).returncode == 0
+        assert bool(changes("a.exr", "b.exr")[0]) == changed

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from denoise import FileError, OptionError, denoise_file, denoise_files
+from denoise.pipeline.runner import NetworkRunner
 from formats.makers import changes, planes, scene, with_alpha, write_exr, write_image
 from jobs.shots import statuses
 from support import SAMPLES, exr_layer, exr_planes
@@ -133,6 +134,19 @@ def test_a_beauty_and_its_passes_do_not_depend_on_what_else_is_chosen():
     for name in chosen:
         if "Glossy Direct" in name or not np.array_equal(whole[name], noisy[name]):
             assert np.array_equal(chosen[name], (noisy if "Glossy Direct" in name else whole)[name]), name
+
+
+def test_chosen_layers_share_prefiltered_guides_and_are_named_in_notices(monkeypatch):
+    given = view_layer("FG") | planes("FG.Volume", COLOR * 0)
+    given["FG.DiffInd.R"][3, 3] = np.nan
+    denoise_file(source := write_exr(Path("a.exr"), given), "alone.exr", layer="FG.Combined")
+    modes, run = [], NetworkRunner.run
+    monkeypatch.setattr(NetworkRunner, "run", lambda it, *a, **k: modes.append(it.step.mode) or run(it, *a, **k))
+    report = denoise_file(source, "many.exr", layer=["Combined_key", "DiffInd", "Volume"])
+    assert (modes.count("albedo"), modes.count("normal")) == (1, 1)
+    assert [it.message.partition(":")[0] for it in report.notices] == ["FG.DiffInd"]
+    denoise_file(source, "two.exr", layer=["DiffInd", "FG.Combined"])
+    assert np.array_equal(*(exr_layer(path, "FG.Combined", "RGBA") for path in ("alone.exr", "two.exr")))
 
 
 def matte_file(kind):

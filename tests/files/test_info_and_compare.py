@@ -6,9 +6,10 @@ import re
 import numpy as np
 import pytest
 
-from denoise import FileError, OptionError, metrics
+from denoise import FileError, OptionError, denoise_file, metrics
 from denoise_cli import compare, info
 from formats.makers import planes, quantized, scene, srgb, write_config, write_exr, write_image
+from jobs.pass_sets import path_of, write_set
 from support import SAMPLES, exr_layer
 
 NOISY, REFERENCE = SAMPLES / "mitsuba_box.exr", SAMPLES / "mitsuba_box.reference.exr"
@@ -32,7 +33,7 @@ def test_info_gives_each_layer_its_role(run):
         "size": "96x54",
         "role": layers[0]["role"],
     }
-    assert {it["layer"].removeprefix("ViewLayer."): it["role"] for it in layers if it["role"] != "kept"} == {
+    assert {it["layer"].removeprefix("ViewLayer."): it["role"] for it in layers if it["role"] != "data"} == {
         "Combined": "replaced by the result",
         "Noisy Image": "noisy input",
         "Denoising Albedo": "albedo",
@@ -60,6 +61,32 @@ def test_info_shows_motion_and_what_a_batch_would_ignore(run):
     for name, ignored in ("box_color", False), ("box_albedo", True), ("box_normal", True):
         notices = run(info, SAMPLES / "png8" / f"{name}.png", "--json")["notices"]
         assert ("pass-file" in [notice["code"] for notice in notices]) == ignored
+
+
+def test_info_tells_light_by_names_and_by_sums(run, tmp_path):
+    color, albedo, _ = scene()
+    share = np.random.default_rng(0).uniform(0.2, 0.8, color.shape)
+    passes = {"": color, "DiffDir": color * share / (albedo + 0.1), "DiffCol": albedo + 0.1, "tint": albedo[::-1]}
+    given = {
+        k: v for name, it in (passes | {"my_rest": color * (1 - share)}).items() for k, v in planes(name, it).items()
+    }
+    layers = run(info, write_exr(tmp_path / "a.exr", given | planes("Depth", color, "Z")), "--json")["layers"]
+    assert {it["layer"]: it["role"] for it in layers} == {
+        "RGB": "denoised", "DiffDir": "light", "DiffCol": "albedo, colour of light", "my_rest": "light",
+        "tint": "kept", "Depth": "data",
+    }  # fmt: skip
+
+
+def test_info_lists_passes_in_other_files_and_what_denoised_them(run, tmp_path):
+    write_set(tmp_path)
+    beauty = path_of("Combined", folder=tmp_path)
+    denoise_file(beauty, beauty, layer=["RGB", "Glossy Direct"], quality="draft", overwrite=True)
+    found = run(info, beauty, "--json")
+    rows = {it["layer"]: (it["role"], it.get("file")) for it in found["layers"]}
+    assert rows["RGB"] == ("denoised before", None) and rows["Denoising Albedo"][0] == "albedo"
+    assert rows["Glossy Direct"] == ("light, denoised before", str(path_of("Glossy Direct", folder=tmp_path)))
+    assert found["denoised_by"].keys() == {"RGB", "Glossy Direct"} and "--again" in found["notices"][-1]["message"]
+    assert "\ndenoised by: denoise " in run(info, beauty)
 
 
 def test_scores_equal_scikit_images(run):

@@ -10,8 +10,9 @@ import pytest
 
 from denoise import FileError, __version__, denoise_file, denoise_files
 from formats.makers import changes, planes, write_exr
+from jobs.pass_sets import path_of, write_set
 from jobs.shots import contents, crop, render, shot, statuses, tally
-from support import SAMPLES, exr_planes
+from support import SAMPLES, command, exr_planes
 
 FAST = {"quality": "fast"}
 
@@ -122,3 +123,19 @@ def test_denoised_frames_are_neither_averaged_nor_blended_in():
     denoise_file(sources[0], "alone.exr", **FAST)
     assert "sequence-break" in [notice.code for notice in report.notices]
     assert np.array_equal(exr_planes("steady.exr")["R"], exr_planes("alone.exr")["R"])
+
+
+def test_each_file_of_a_set_has_a_mark_of_its_own():
+    write_set()
+    denoise_files("in", "out", passes=True, quality="draft")
+    light = path_of("Diffuse Indirect", folder="out")
+    assert list(json.loads(mark(light))) == ["RGB"]
+    with pytest.raises(FileError, match="--again"):
+        denoise_file(light, "twice.exr", **FAST)
+    assert denoise_file(path_of("tint", folder="out"), "once.exr", **FAST).status == "done"
+
+
+def test_the_command_for_oidn_scripts_marks_its_output():
+    assert command("oidn", "--hdr", render("a.pfm"), "-q", "fast", "-o", "b.exr").returncode == 0
+    with pytest.raises(FileError, match="as oidnDenoise"):
+        denoise_file("b.exr", **FAST)

@@ -15,6 +15,7 @@ from denoise.jobs import window as file_window
 from denoise.jobs.discovery import item_of
 from denoise.jobs.pacing import Pace
 from denoise.jobs.sets import Needs, Sets
+from denoise.pipeline.runner import NetworkRunner
 from denoise.temporal import window
 from formats.makers import part, planes, write_parts
 from jobs.shots import images, statuses, tally
@@ -95,6 +96,21 @@ def test_the_window_hands_each_job_the_file_that_it_has_read(monkeypatch):
         results.append(frames.steadied(item, inputs.target, denoiser, Pace(None, 1), 1, []))
     assert opened == paths
     np.testing.assert_array_equal(results, expected())
+
+
+@pytest.mark.parametrize("alone", [False, True])
+def test_progress_keeps_step_with_the_networks_runs(monkeypatch, alone):
+    shot()
+    runs, seen, run = [], [], NetworkRunner.run
+    monkeypatch.setattr(NetworkRunner, "run", lambda *arguments: (run(*arguments), runs.append(1))[0])
+    settings = {"temporal": True, "quality": "fast", "progress": lambda at: seen.append((len(runs), at.fraction))}
+    if alone:
+        denoise.denoise_file(sorted(Path("in").iterdir())[2], "out.exr", **settings)
+    else:
+        denoise.denoise_files("in", "out", **settings)
+    done, shown = np.transpose(seen)
+    assert (np.diff(shown) >= 0).all() and shown[-1] == 1
+    assert abs(done - shown * len(runs)).max() <= 1.5
 
 
 def test_a_padded_name_has_no_unpadded_neighbour():
