@@ -149,7 +149,7 @@ def test_latin_1_and_unknown_attributes_are_kept_byte_for_byte(tmp_path):
     np.testing.assert_array_equal(exr_layer(output), wanted)
 
 
-def test_a_deep_part_beside_the_colour_is_kept_and_is_no_guide(tmp_path):
+def test_a_deep_part_without_alpha_is_kept_and_is_no_guide(tmp_path):
     parts = part(planes("", scene()[0]), "rgba"), deep_part("deep", ["albedo.R", "albedo.G", "albedo.B", "Z"])
     report = denoise_file(write_parts(tmp_path / "a.exr", *parts))
     assert changes(report.input, report.output) == (set("RGB"), set())
@@ -212,7 +212,7 @@ def luminance_chroma(path):
 @pytest.mark.parametrize(
     ("make", "word"),
     [
-        (lambda path: write_parts(path, deep_part("", "RGBAZ")), "is deep"),
+        (lambda path: write_parts(path, deep_part("", "RGBA")), "is deep without a depth"),
         (lambda path: mipmapped(path, "rgba"), "is mipmapped"),
         (luminance_chroma, "luminance and chroma"),
     ],

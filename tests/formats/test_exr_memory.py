@@ -8,7 +8,8 @@ import OpenEXR
 import pytest
 
 from denoise import FileError
-from denoise.formats.exr import bands, layers
+from denoise.formats.exr import bands
+from denoise.formats.exr import pixels as exr_pixels
 from denoise.formats.registry import open_picture
 from formats.makers import COMPRESSIONS, changes, part, planes, tiles, window, write_exr, write_parts
 from support import exr_layer
@@ -25,8 +26,8 @@ LAYOUTS = {
 
 @pytest.fixture(autouse=True)
 def small_bands(monkeypatch):
-    monkeypatch.setattr(bands, "BAND_BYTES", 1)
-    monkeypatch.setattr(layers, "SPOOL_BYTES", 1000)
+    monkeypatch.setattr(exr_pixels, "BAND_BYTES", 1)
+    monkeypatch.setattr(exr_pixels, "SPOOL_BYTES", 1000)
 
 
 def noise(seed, dtype="float32"):

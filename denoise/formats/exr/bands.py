@@ -1,169 +1,76 @@
-"""Decodes and encodes a part's pixels in bands of whole chunks, so that a part is never in memory at once.
+"""Decodes and encodes a flat part in bands of whole chunks, so that a part is never in memory at once."""
 
-The OpenEXR library works on whole files, so each band goes to it as a small file of its own.
-"""
-
-import io
 import struct
-import tempfile
-import threading
-from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from typing import IO, Any, NamedTuple
-
-import numpy as np
+from collections.abc import Mapping, Sequence
+from typing import IO
 
 from ...arrays.checks import Array
-from ...errors import FileError
 from ..pfm import narrowed
-from . import container
-from .container import Attribute, Chunk, Part, Reader
-from .part import COMPRESSION_NUMBERS, LAYOUT, LOSSY, ExrPart
+from . import library, pixels
+from .container import Part
+from .part import LOSSY
+from .pixels import Encoded, PartPixels
 
-BAND_BYTES = 2 << 20
-"""A band decodes to about this size, unless one row of chunks is larger."""
-MOST_THREADS = 4
-"""Each holds a few copies of a band, and a batch has several files under way."""
 DECREASING_ORDER = 1
-DECODER_DEFAULTS = {
-    b"pixelAspectRatio": Attribute(b"float", struct.pack("<f", 1)),
-    b"screenWindowCenter": Attribute(b"v2f", bytes(8)),
-    b"screenWindowWidth": Attribute(b"float", struct.pack("<f", 1)),
-}
 
 
-class Band(NamedTuple):
-    rows: slice
-    """These count from the top of the part."""
-    chunks: Sequence[Chunk]
-    tile_row: int
-    """How many rows of chunks lie above it."""
-
-
-class Bands:
-    """The pixels of one part, in a file that is open. Damage is raised as a `ValueError` with the cause."""
-
-    def __init__(self, part: ExrPart, chunks: Sequence[Chunk], reader: Reader, threads: int) -> None:
-        part.check_chunks(chunks)
-        self._part, self._reader, self._threads, self._reading = part, reader, threads, threading.Lock()
-        rows, columns = part.window
-        width, height = part.chunk_size
-        across, down = -(-columns.size // width), -(-rows.size // height)
-        step = max(1, BAND_BYTES // max(1, height * columns.size * part.pixel_bytes))
-        self._bands = [
-            Band(
-                slice(at * height, min(rows.size, (at + step) * height)), chunks[at * across : (at + step) * across], at
-            )
-            for at in range(0, down, step)
-        ]
+class Bands(PartPixels):
+    """Each band goes to the library as a file of its own. A band is given as the numbers of its chunks."""
 
     def fill(self, targets: Sequence[tuple[str, Array]]) -> None:
-        """Decode channels, by their full names, into planes of the part's size."""
-
-        def fill_band(band: Band) -> None:
+        def fill_band(band: Sequence[int]) -> None:
             planes = self._decoded(band)
             for name, target in targets:
-                target[band.rows] = planes[name]
+                target[self._rows(band)] = planes[name]
 
-        with self._pool() as pool:
-            list(pool.map(fill_band, self._bands))
+        self._each(fill_band, self._bands())
 
     def degrades(self) -> bool:
         """Whether the part's own compression would change its values, were they written again."""
         if self._part.compression != "PXR24" or all(it.dtype != "f4" for it in self._part.channels.values()):
             return self._part.compression in LOSSY
         # PXR24 drops a float's last byte, except in chunks that it could not shrink.
-        planes = (plane for band in self._bands for plane in self._decoded(band).values())
+        planes = (plane for band in self._bands() for plane in self._decoded(band).values())
         return any((plane.view("u4") & 0xFF).any() for plane in planes if plane.dtype == "f4")
 
     def replaced(
-        self, sources: Mapping[str, str], changes: Mapping[str, Array], compression: str, spool: IO[bytes]
+        self, sources: Mapping[str, str], changes: Mapping[str, Array], spool: IO[bytes], compression: str = ""
     ) -> Part:
-        """A part whose channels are copies of those that `sources` names, but for the `changes`.
+        import OpenEXR
 
-        Its chunks are put in `spool`.
-        """
-        part, encoded = self._part.with_channels(sources), {}
-        bands = self._bands[:: -1 if part.line_order == DECREASING_ORDER else 1]
+        part = self._part.with_channels(sources).with_compression(compression or self._part.compression)
 
-        def encode(band: Band) -> bytes:
-            stored = {} if changes.keys() == sources.keys() else self._decoded(band)
+        def encode(band: Sequence[int]) -> Encoded:
+            rows, stored = self._rows(band), {} if changes.keys() == sources.keys() else self._decoded(band)
             planes = {name: stored[source] for name, source in sources.items() if name not in changes}
-            planes |= {name: narrowed(it[band.rows], part.channels[name].dtype) for name, it in changes.items()}
-            return encode_planes(self._header(band, compression), planes)
+            planes |= {name: narrowed(it[rows], part.channels[name].dtype) for name, it in changes.items()}
+            header = library.header_for(part.compression, part.tile_size)
+            header |= {"dataWindow": self._corners(band), "lineOrder": OpenEXR.LineOrder(part.line_order)}
+            chunks, above = library.chunks_of(library.encode_planes(header, planes)), rows.start // part.chunk_size[1]
+            order = sorted(range(len(chunks)), key=chunks.__getitem__)
+            return {above * part.across + at: self._moved(chunks[at][1], above) for at in order}
 
-        with self._pool() as pool:
-            for band, data in zip(bands, pool.map(encode, bands), strict=True):
-                encoded[band.tile_row] = self._spooled(data, band, spool)
-        chunks = [chunk for row in sorted(encoded) for chunk in encoded[row]]
-        attributes = dict(part.header.attributes)
-        attributes[b"compression"] = Attribute(b"compression", bytes([COMPRESSION_NUMBERS[compression]]))
-        if b"chunkCount" in attributes:
-            attributes[b"chunkCount"] = Attribute(b"int", struct.pack("<i", len(chunks)))
-        return Part(attributes, chunks, Reader(spool).chunk)
+        return self._spooled(part, encode, self._bands()[:: -1 if part.line_order == DECREASING_ORDER else 1], spool)
 
-    @contextmanager
-    def _pool(self) -> Iterator[ThreadPoolExecutor]:
-        """The library lets go of the GIL. After an error or Ctrl-C, the bands that are waiting are dropped."""
-        pool = ThreadPoolExecutor(min(self._threads, MOST_THREADS), thread_name_prefix="denoise-exr")
-        try:
-            yield pool
-        finally:
-            pool.shutdown(cancel_futures=True)
+    def _bands(self) -> list[range]:
+        part = self._part
+        row_bytes = part.chunk_size[1] * part.window.columns.size * part.pixel_bytes
+        step = part.across * max(1, pixels.BAND_BYTES // max(1, row_bytes))
+        return [range(len(self._chunks))[at : at + step] for at in range(0, len(self._chunks), step)]
 
-    def _decoded(self, band: Band) -> dict[str, Array]:
-        import OpenEXR
+    def _rows(self, band: Sequence[int]) -> slice:
+        return slice(self._part.place(band[0])[0].start, self._part.place(band[-1])[0].stop)
 
-        header = self._part.header
-        # The decoder gets no attribute that it could trip over.
-        attributes = {name: header.attributes[name] for name in (*LAYOUT, *[b"tiles"] * header.tiled)}
-        top_left, bottom_right = self._corners(band)
-        window = Attribute(b"box2i", struct.pack("<4i", *top_left, *bottom_right))
-        attributes |= DECODER_DEFAULTS | {b"dataWindow": window, b"displayWindow": window}
-        alone = Part(attributes, band.chunks, lambda chunk: self._moved(self._reader.chunk(chunk), -band.tile_row))
-        with self._reading:
-            data = b"".join(container.serialize(2 | container.LONG_NAMES | container.TILED * header.tiled, [alone]))
-        try:
-            parts = OpenEXR.File(io.BytesIO(data), separate_channels=True).parts
-        except RuntimeError as error:
-            raise ValueError(f"its pixels cannot be decoded ({error})") from None
-        if not parts or parts[0].channels.keys() != self._part.channels.keys():  # The library drops a part that fails.
+    def _decoded(self, band: Sequence[int]) -> dict[str, Array]:
+        chunks = [self._moved(self._chunk(number), -(band[0] // self._part.across)) for number in band]
+        planes = library.decode_planes(library.small_file(self._part.layout, self._corners(band), chunks))
+        if planes.keys() != self._part.channels.keys():
             raise ValueError("its pixels cannot be decoded")
-        return {name: channel.pixels for name, channel in parts[0].channels.items()}
+        return planes
 
-    def _header(self, band: Band, compression: str) -> dict[str, Any]:
-        import OpenEXR
-
-        header = {
-            "compression": getattr(OpenEXR, f"{compression}_COMPRESSION"),
-            "dataWindow": self._corners(band),
-            "lineOrder": OpenEXR.LineOrder(self._part.line_order),
-            "type": OpenEXR.tiledimage if self._part.header.tiled else OpenEXR.scanlineimage,
-        }
-        if self._part.header.tiled:
-            header["tiles"] = tiles = OpenEXR.TileDescription()
-            tiles.xSize, tiles.ySize = self._part.chunk_size
-        return header
-
-    def _spooled(self, encoded: bytes, band: Band, spool: IO[bytes]) -> list[Chunk]:
-        """Append the chunks of a band's own file to `spool`, and return where they lie there."""
-        reader = Reader(io.BytesIO(encoded))
-        (chunks,) = container.read_chunks(reader, container.read_head(reader))
-        shift = spool.seek(0, io.SEEK_END) - min(chunks).offset
-        try:
-            spool.writelines(self._moved(reader.chunk(chunk), band.tile_row) for chunk in sorted(chunks))
-            spool.flush()
-        except OSError as error:
-            raise FileError(
-                f"cannot write a temporary file in {tempfile.gettempdir()}: {error.strerror}. "
-                "Make room there, or set TMPDIR to another folder"
-            ) from None
-        return [chunk._replace(offset=chunk.offset + shift) for chunk in chunks]
-
-    def _corners(self, band: Band) -> tuple[tuple[int, int], tuple[int, int]]:
-        rows, columns = self._part.window
-        return (columns.start, rows.start + band.rows.start), (columns.stop - 1, rows.start + band.rows.stop - 1)
+    def _corners(self, band: Sequence[int]) -> library.Corners:
+        (rows, columns), own = self._part.window, self._rows(band)
+        return (columns.start, rows.start + own.start), (columns.stop - 1, rows.start + own.stop - 1)
 
     def _moved(self, chunk: bytes, tile_rows: int) -> bytes:
         """A tile's number counts from the top of its file, whereas a scan line's is the same in any."""
@@ -171,12 +78,3 @@ class Bands:
             return chunk
         column, row = struct.unpack_from("<2i", chunk)
         return struct.pack("<2i", column, row + tile_rows) + chunk[8:]
-
-
-def encode_planes(header: dict[str, Any], planes: Mapping[str, Array]) -> bytes:
-    import OpenEXR
-
-    stream = io.BytesIO()
-    # The library ignores strides.
-    OpenEXR.File(header, {name: np.ascontiguousarray(plane) for name, plane in planes.items()}).write(stream)
-    return stream.getvalue()

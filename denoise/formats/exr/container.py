@@ -42,7 +42,7 @@ class Chunk(NamedTuple):
     offset: int
     size_bytes: int
     leader: tuple[int, ...]
-    """The numbers that it starts with: its row, or its tile and level, and then the size of its data."""
+    """The numbers that it starts with: its row, or its tile and level, and then the sizes of its data."""
 
 
 class Part(NamedTuple):
@@ -144,8 +144,8 @@ def _chunk(reader: Reader, offset: int, owner: int | None, header: Header) -> Ch
     if owner is not None and reader.unpack("<I") != (owner,):
         raise ValueError(f"a chunk of part {owner} is marked as another's")
     start = reader.at
-    leader = reader.unpack(("<4i" if header.tiled else "<i") + ("QQ8x" if header.deep else "I"))
-    end = reader.at + sum(leader[-2 if header.deep else -1 :])
+    leader = reader.unpack(("<4i" if header.tiled else "<i") + ("3Q" if header.deep else "I"))
+    end = reader.at + (sum(leader[-3:-1]) if header.deep else leader[-1])
     if end > reader.size_bytes:
         raise ValueError(TRUNCATED)
     return Chunk(start, end - start, leader)

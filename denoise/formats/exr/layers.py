@@ -1,14 +1,11 @@
 """OpenEXR files as layers."""
 
-import re
 import struct
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from tempfile import SpooledTemporaryFile
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -19,16 +16,15 @@ from ...notices import Notice
 from .. import marks
 from ..picture import Chromaticities, Layer, Picture, Pieces, Raster, aligned, check_size, damaged
 from ..source import SourceFile
-from . import container
-from .bands import Bands, encode_planes
+from . import container, deep, library
+from .bands import Bands
 from .container import Attribute, Chunk, Part, Reader
+from .names import layers_of
 from .part import LOSSY, ExrPart
+from .pixels import PartPixels, open_spool
 
-TRIPLES = ("r", "g", "b"), ("red", "green", "blue"), ("x", "y", "z")
 VECTOR_ORDER = "x", "r", "red", "u", "y", "g", "green", "v", "z", "b", "blue", "w", "a", "alpha"
 ALPHAS = "a", "alpha"
-JOINED_VECTOR = re.compile(r"(Ns|N|P)([xyz])")
-"""Old pbrt files have no dot between these layers and their channels."""
 COLOR_SPACE_ATTRIBUTES = b"colorInteropID", b"oiio:ColorSpace"
 INTEROP_IDS = {
     **dict.fromkeys(("acescg", "aces - acescg", "lin_ap1"), "lin_ap1_scene"),
@@ -39,9 +35,8 @@ MARK = marks.NAME.encode()
 """Each rewritten part has this attribute, so that the mark stays with a part that is split off."""
 LAYER_PIXEL_BYTES = 16
 """A layer is read as at most four floats."""
-SPOOL_BYTES = 16 << 20
-"""Rewritten chunks must wait until the table that precedes them is known. Beyond this size they wait on disk."""
 
+Pixels = TypeVar("Pixels", bound=PartPixels)
 Stack = tuple[int, tuple[str, ...]]
 """A part's number, and the full names of the channels that are read from it as one image."""
 
@@ -79,29 +74,26 @@ class ExrPicture(Picture):
         self.software = " ".join([*writers, *(name.decode(errors="replace") for name in first.header.attributes)])
         self.attributes = {name: text for part in reversed(self._parts) for name, text in part.plain_attributes()}
         self.mark = self.attributes.get(marks.NAME, "")
-        self._full_names: dict[Layer, dict[str, str]] = {}
+        self._full_names = dict(layers_of(self._parts))
         self._originals: dict[Layer, Layer] = {}
         """Each added layer is mapped to the layer that it is stored like."""
-        views = {view for part in self._parts for view in (*part.texts(b"multiView"), part.text(b"view")) if view}
-        for number, part in enumerate(self._parts):
-            self._add_layers(number, part, views)
         self.layers = list(self._full_names)
 
     def read(self, layer: Layer) -> Array:
-        self.check_rewritable(layer)
+        super().check_rewritable(layer)
         if any(self._parts[layer.part].channels[name].dtype.kind == "u" for name in self._image_channels(layer)):
             raise FileError(f"{self.path}: {layer.label} holds integers, such as IDs, and is no image; choose another")
         return self._image(self._stack(layer))
 
     def read_vectors(self, layer: Layer) -> Array:
-        self.check_rewritable(layer)
+        super().check_rewritable(layer)
         return self._image(self._stack(layer, vectors=True))
 
     def preload(self, layers: Iterable[Layer], vectors: Iterable[Layer] = ()) -> None:
         stacks = [self._stack(it) for it in layers] + [self._stack(it, vectors=True) for it in vectors]
-        for number, part in enumerate(self._parts):
-            wanted = {stack for stack in stacks if stack[0] == number and stack[1]}
-            if len(wanted) > 1 and not part.obstacle:  # A layer that has its part to itself gains nothing.
+        for number in range(len(self._parts)):
+            wanted = {stack for stack in stacks if stack[0] == number and stack[1] and not self._obstacle(*stack)}
+            if len(wanted) > 1:  # A layer that has its part to itself gains nothing.
                 self._preloaded |= self._decoded(number, wanted)
 
     def _stack(self, layer: Layer, vectors: bool = False) -> Stack:
@@ -120,18 +112,19 @@ class ExrPicture(Picture):
         part, found = self._parts[number], {it: held for it in stacks if (held := self._in_use.get(it)) is not None}
         if lacking := [stack for stack in stacks if stack not in found]:
             with self._opened() as reader:
-                bands = self._bands(number, reader)
+                kind = _way(part, {name for stack in lacking for name in stack[1]})
+                pixels = self._pixels(kind, number, reader)
                 for stack in lacking:
-                    dtype = np.result_type(*(part.channels[name].dtype for name in stack[1]))
+                    dtype = "f4" if part.header.deep else np.result_type(*(part.channels[it].dtype for it in stack[1]))
                     found[stack] = np.empty((len(stack[1]), part.window.rows.size, part.window.columns.size), dtype)
-                bands.fill([pair for stack in lacking for pair in zip(stack[1], found[stack], strict=True)])
+                pixels.fill([pair for stack in lacking for pair in zip(stack[1], found[stack], strict=True)])
         for stack in lacking:
             found[stack].flags.writeable = False
             self._in_use[stack] = found[stack]
         return found
 
-    def _bands(self, number: int, reader: Reader) -> Bands:
-        return Bands(self._parts[number], self._chunks(reader)[number], reader, self.threads)
+    def _pixels(self, kind: type[Pixels], number: int, reader: Reader) -> Pixels:
+        return kind(self._parts[number], self._chunks(reader)[number], reader, self.threads)
 
     def _chunks(self, reader: Reader) -> list[list[Chunk]]:
         """Every part's chunks are found at once, so that a truncated file is refused before any work is done."""
@@ -142,7 +135,22 @@ class ExrPicture(Picture):
         return self._parts[layer.part].compression in LOSSY
 
     def obstacle(self, layer: Layer) -> str | None:
-        return self._parts[layer.part].obstacle
+        return self._obstacle(*self._stack(layer, vectors=not layer.colors))
+
+    def _obstacle(self, number: int, channels: Collection[str]) -> str | None:
+        part = self._parts[number]
+        return part.obstacle or (deep.obstacle(part, channels) if part.header.deep else None)
+
+    def is_deep(self, layer: Layer) -> bool:
+        return self._parts[layer.part].header.deep
+
+    def check_rewritable(self, layer: Layer) -> None:
+        super().check_rewritable(layer)
+        if self.is_deep(layer) and any(deep.places_samples(self._names(layer)[it]) for it in layer.colors):
+            raise FileError(
+                f"{self.path}: {layer.label} is the depth or the alpha of deep samples, which must not change; "
+                "choose another layer"
+            )
 
     def side_effects(self, layer: Layer) -> list[Notice]:
         compression = self._parts[layer.part].compression
@@ -152,7 +160,7 @@ class ExrPicture(Picture):
     def _degrades(self, number: int) -> bool:
         if number not in self._degrading:
             with self._opened() as reader:
-                self._degrading[number] = self._bands(number, reader).degrades()
+                self._degrading[number] = self._pixels(Bands, number, reader).degrades()
         return self._degrading[number]
 
     def added_layer(self, like: Layer, name: str) -> Layer:
@@ -170,14 +178,18 @@ class ExrPicture(Picture):
         return layer
 
     def rewritten(self, results: Mapping[Layer, Array], mark: str = "") -> Pieces:
-        """An added layer joins the only part of a file, or else gets a part of its own after the others."""
+        """An added layer gets a part of its own in a multi-part file, unless it needs the depths of a deep part."""
         plans = [Plan(number, {name: name for name in part.channels}, {}) for number, part in enumerate(self._parts)]
         for layer, image in results.items():
             original, plan = self._originals.get(layer, layer), plans[layer.part]
-            if original != layer and self._head.version & container.MULTIPART:
+            names, sources = self._image_channels(layer), self._image_channels(original)
+            if original != layer and self.is_deep(layer):
+                prefix, stored = names[0].rpartition(".")[0], self._parts[layer.part].channels
+                alphas = filter(None, (deep.alpha_of(source, stored) for source in sources))
+                plan.sources.update({f"{prefix}.{alpha.rpartition('.')[2]}": alpha for alpha in alphas})
+            elif original != layer and self._head.version & container.MULTIPART:
                 plans.append(plan := Plan(layer.part, {}, {}, layer.label))
-            names = self._image_channels(layer)
-            plan.sources.update(zip(names, self._image_channels(original), strict=True))
+            plan.sources.update(zip(names, sources, strict=True))
             plan.changes.update(zip(names, image.transpose(2, 0, 1), strict=False))
         return self._content(plans, mark)
 
@@ -186,15 +198,10 @@ class ExrPicture(Picture):
             part.restate(attribute.encode(), number)
 
     def _content(self, plans: Sequence[Plan], mark: str) -> Iterator[bytes]:
-        with self._opened() as reader, _spool() as spool:
+        with self._opened() as reader, open_spool() as spool:
             parts = []
-            for number, sources, changes, name in plans:
-                part = self._parts[number]
-                if changes:
-                    compression = "ZIP" if self._degrades(number) else part.compression
-                    written = self._bands(number, reader).replaced(sources, changes, compression, spool)
-                else:
-                    written = Part(dict(part.header.attributes), self._chunks(reader)[number], reader.chunk)
+            for plan in plans:
+                written, changes, name = self._written(plan, reader, spool), plan.changes, plan.new_name
                 if name:
                     written.attributes[b"name"] = Attribute(b"string", name.encode())
                 if mark and (changes or MARK in written.attributes or not any(it.changes for it in plans)):
@@ -203,6 +210,15 @@ class ExrPicture(Picture):
             added = (name for plan in plans for name, source in plan.sources.items() if name != source)
             long_names = any(len(name.encode()) > container.MAX_SHORT_NAME_BYTES for name in added)
             yield from container.serialize(self._head.version | container.LONG_NAMES * long_names, parts)
+
+    def _written(self, plan: Plan, reader: Reader, spool: IO[bytes]) -> Part:
+        (number, sources, changes, _), part = plan, self._parts[plan.number]
+        if not changes:
+            return Part(dict(part.header.attributes), self._chunks(reader)[number], reader.chunk)
+        if self._degrades(number):
+            return self._pixels(Bands, number, reader).replaced(sources, changes, spool, "ZIP")
+        kind = _way(part, changes if sources.keys() == part.channels.keys() else part.channels)
+        return self._pixels(kind, number, reader).replaced(sources, changes, spool)
 
     def raster(self, layer: Layer, pixels: Array) -> Raster:
         display = self._parts[layer.part].display
@@ -242,43 +258,17 @@ class ExrPicture(Picture):
         colors = layer.colors * 3 if alpha and len(layer.colors) == 1 else layer.colors
         return [names[channel] for channel in (*colors, *alpha)]
 
-    def _add_layers(self, number: int, part: ExrPart, views: Collection[str]) -> None:
-        own_view, found = part.text(b"view"), defaultdict[tuple[str, str], dict[str, str]](dict)
-        # Bare channels go by their part's name, and belong to the first view of a file that lists its views.
-        bare_name = part.text(b"name") if len(self._parts) > 1 else ""
-        if own_view:
-            bare_name = re.sub(rf"(^|[._]){re.escape(own_view)}$|^{re.escape(own_view)}[._]", "", bare_name)
-        bare_view = own_view or next(iter(part.texts(b"multiView")), "")
-        for full_name in part.channels:
-            joined = JOINED_VECTOR.fullmatch(full_name)
-            *path, channel = joined.groups() if joined else full_name.split(".")
-            view = own_view if path else bare_view
-            if path and path[-1] in views:
-                view = path.pop()
-            found[".".join(path) or bare_name, view][channel] = full_name
-        for (name, view), names in found.items():
-            floats = {c.lower(): c for c, full in names.items() if part.channels[full].dtype.kind == "f"}
-            grey = [("y",)] if "x" not in floats else []
-            keys = next((keys for keys in (*TRIPLES, *grey) if all(key in floats for key in keys)), ())
-            layer = Layer(name, view, tuple(names), tuple(floats[key] for key in keys), part.window, number)
-            self._full_names[layer] = names
 
-
-@contextmanager
-def _spool() -> Iterator[IO[bytes]]:
-    spool = SpooledTemporaryFile(SPOOL_BYTES)  # noqa: SIM115
-    try:
-        yield spool
-    finally:
-        with suppress(OSError):  # Closing would repeat the error of a full disk, and hide its explanation.
-            spool.close()
+def _way(part: ExrPart, channels: Collection[str]) -> type[PartPixels]:
+    """How these channels of a part are best decoded or replaced."""
+    if part.header.deep:
+        return deep.DeepPixels
+    return Bands
 
 
 def encode(raster: Raster, mark: str) -> Pieces:
-    import OpenEXR
-
     names = "Y" if raster.pixels.shape[2] == 1 else "RGBA"
-    header = {"compression": OpenEXR.ZIP_COMPRESSION, "type": OpenEXR.scanlineimage}
+    header = library.header_for("ZIP")
     if mark:
         header[marks.NAME] = mark.encode(errors="replace").decode()
-    return [encode_planes(header, dict(zip(names, raster.pixels.transpose(2, 0, 1), strict=False)))]
+    return [library.encode_planes(header, dict(zip(names, raster.pixels.transpose(2, 0, 1), strict=False)))]

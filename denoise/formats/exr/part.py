@@ -22,6 +22,7 @@ COMPRESSIONS = (
 COMPRESSION_NUMBERS = {name: number for number, (name, _) in enumerate(COMPRESSIONS)}
 LOSSY = "B44", "B44A", "DWAA", "DWAB", "LJ2K"
 """Compressing with these a second time changes the pixels again."""
+DEEP_COMPRESSIONS = "NO", "RLE", "ZIPS", "ZSTD"
 EXPANSIONS = {
     "NO": 1,
     **dict.fromkeys(("RLE", "ZIPS", "ZIP", "PIZ", "PXR24", "B44", "B44A"), MAX_EXPANSION),
@@ -32,11 +33,18 @@ RANDOM_ORDER = 2
 NUMBER_FORMATS = {b"int": "<i", b"float": "<f"}
 LAYOUT = {b"channels": b"chlist", b"compression": b"compression", b"dataWindow": b"box2i", b"lineOrder": b"lineOrder"}
 """The attributes that decoding needs, and their types."""
+DEEP_DEFAULTS = {
+    b"version": Attribute(b"int", struct.pack("<i", 1)),
+    b"chunkCount": Attribute(b"int", struct.pack("<i", 1)),
+}
+"""The library needs these in a deep file of one chunk."""
 
 
 class Channel(NamedTuple):
     dtype: np.dtype[Any]
     subsampled: bool
+    offset_bytes: int
+    """The channels before it take this much for each pixel or deep sample."""
     entry: bytes
     """These bytes follow its name in the header."""
 
@@ -54,15 +62,39 @@ class ExrPart:
             self.window, self.display = self._box(b"dataWindow"), self._box(b"displayWindow")
             self.channels = self._channels()
             self.mipmapped = header.tiled and bool(attributes[b"tiles"].value[8] & 0xF)
-            tile = struct.unpack_from("<II", attributes[b"tiles"].value) if header.tiled else None
+            self.tile_size = struct.unpack_from("<II", attributes[b"tiles"].value) if header.tiled else None
             (number,) = struct.unpack("B", attributes[b"compression"].value)
             (self.line_order,) = struct.unpack("B", attributes[b"lineOrder"].value)
         except (struct.error, IndexError, ValueError):
             raise ValueError("a header's windows, tiles, compression or channels cannot be read") from None
         self.compression, chunk_rows = COMPRESSIONS[number] if number < len(COMPRESSIONS) else ("", 1)
-        self.chunk_size: tuple[int, ...] = tile or (self.window.columns.size, chunk_rows)
+        self.chunk_size: tuple[int, ...] = self.tile_size or (self.window.columns.size, chunk_rows)
         """The width and height of a chunk that is not at an edge."""
         self.pixel_bytes = sum(channel.dtype.itemsize for channel in self.channels.values())
+        """In a deep part, this is the size of a sample."""
+        self.across = -(-self.window.columns.size // max(1, self.chunk_size[0]))
+        """How many chunks lie side by side."""
+        self.place_bytes = 16 if header.tiled else 4
+        """A chunk begins with its row or its tile, in this many bytes."""
+
+    @property
+    def layout(self) -> dict[bytes, Attribute]:
+        """The attributes that a decoder needs. It gets no others, which it could trip over."""
+        names = *LAYOUT, *[b"tiles"] * self.header.tiled, *[b"type"] * self.header.deep
+        needed = {name: self.header.attributes[name] for name in names}
+        return needed | (DEEP_DEFAULTS if self.header.deep else {})
+
+    def place(self, number: int) -> tuple[slice, slice]:
+        """The rows and columns of a chunk, counted from the part's corner."""
+        (row, column), (width, height), (rows, columns) = divmod(number, self.across), self.chunk_size, self.window
+        top, left = row * height, column * width
+        return slice(top, min(top + height, rows.size)), slice(left, min(left + width, columns.size))
+
+    def decoded_bytes(self, number: int, chunk: Chunk) -> int:
+        if self.header.deep:
+            return chunk.leader[-1]
+        rows, columns = self.place(number)
+        return int((rows.stop - rows.start) * (columns.stop - columns.start) * self.pixel_bytes)
 
     def text(self, name: bytes) -> str:
         return self.header.attributes.get(name, Attribute(b"", b"")).value.decode(errors="replace")
@@ -96,44 +128,61 @@ class ExrPart:
         """This part with other channels. Each is stored as the channel of this part that `sources` names for it."""
         entries = {name.encode(): self.channels[source].entry for name, source in sources.items()}
         listed = b"".join(name + b"\0" + entries[name] for name in sorted(entries)) + b"\0"
-        attributes = self.header.attributes | {b"channels": Attribute(b"chlist", listed)}
+        return self._with(b"channels", listed)
+
+    def with_compression(self, name: str) -> "ExrPart":
+        return self._with(b"compression", bytes([COMPRESSION_NUMBERS[name]]))
+
+    def _with(self, name: bytes, value: bytes) -> "ExrPart":
+        attributes = self.header.attributes | {name: Attribute(LAYOUT[name], value)}
         return ExrPart(self.header._replace(attributes=attributes))
 
     @property
     def obstacle(self) -> str | None:
-        """What keeps its pixels from being plain planes."""
-        if self.header.deep or self.mipmapped:
-            return "deep" if self.header.deep else "mipmapped"
+        """What keeps its pixels from being read as planes."""
+        if self.mipmapped:
+            return "mipmapped"
         if not self.compression:
             return "compressed by an unknown method"
+        if self.header.deep and self.compression not in DEEP_COMPRESSIONS:
+            return f"deep with {self.compression} compression, against OpenEXR's rules"
         if any(channel.subsampled for channel in self.channels.values()):
             return "subsampled (luminance and chroma)"
         return "labelled with channel names that are not UTF-8" if "\ufffd" in "".join(self.channels) else None
 
     def check_chunks(self, chunks: Sequence[Chunk]) -> None:
         """Find what damage can be found here, since the decoder prints its complaints and allocates before it looks."""
-        rows, columns = self.window
         width, height = self.chunk_size
         if not (0 < width <= MAX_SIDE and 0 < height <= MAX_SIDE) or self.line_order > RANDOM_ORDER:
             raise ValueError("its tile size or its line order is impossible")
-        across, down = -(-columns.size // width), -(-rows.size // height)
-        if len(chunks) != across * down:
-            raise ValueError(f"it has {len(chunks)} chunks of pixels, but its size takes {across * down}")
-        for index, chunk in enumerate(chunks):
-            row, column = divmod(index, across)
-            place = (column, row, 0, 0) if self.header.tiled else (rows.start + row * height,)
-            full = min(width, columns.size - column * width) * min(height, rows.size - row * height) * self.pixel_bytes
-            least = max(1, full // EXPANSIONS.get(self.compression, full + 1))
-            if chunk.leader[:-1] != place or not least <= chunk.leader[-1] <= full:
-                raise ValueError(f"chunk {index} of its pixels is out of place or of the wrong size")
+        count = self.across * -(-self.window.rows.size // height)
+        if len(chunks) != count:
+            raise ValueError(f"it has {len(chunks)} chunks of pixels, but its size takes {count}")
+        for number, chunk in enumerate(chunks):
+            row, column = divmod(number, self.across)
+            place = (column, row, 0, 0) if self.header.tiled else (self.window.rows.start + row * height,)
+            if chunk.leader[: len(place)] != place or not self._has_room(number, chunk):
+                raise ValueError(f"chunk {number} of its pixels is out of place or of the wrong size")
+
+    def _has_room(self, number: int, chunk: Chunk) -> bool:
+        stored, full = chunk.leader[-2 if self.header.deep else -1], self.decoded_bytes(number, chunk)
+        least = max(not self.header.deep, full // EXPANSIONS.get(self.compression, full + 1))
+        return least <= stored <= full
 
     def _box(self, name: bytes) -> Region:
         left, top, right, bottom = struct.unpack("<4i", self.header.attributes[name].value)
         return Region(Span(top, bottom + 1), Span(left, right + 1))
 
     def _channels(self) -> dict[str, Channel]:
-        reader, channels = Reader(io.BytesIO(self.header.attributes[b"channels"].value)), {}
+        """They are in the order in which their pixels are stored, which is that of their names."""
+        reader, entries = Reader(io.BytesIO(self.header.attributes[b"channels"].value)), {}
         while name := reader.name():
-            kind, *sampling = struct.unpack("<I4xii", entry := reader.take(16))
-            channels[name.decode(errors="replace")] = Channel(PIXEL_TYPES[kind], sampling != [1, 1], entry)
+            entries[name] = reader.take(16)
+        channels, offset_bytes = {}, 0
+        for name, entry in sorted(entries.items()):
+            kind, *sampling = struct.unpack("<I4xii", entry)
+            channels[name.decode(errors="replace")] = Channel(
+                PIXEL_TYPES[kind], sampling != [1, 1], offset_bytes, entry
+            )
+            offset_bytes += PIXEL_TYPES[kind].itemsize
         return channels
