@@ -141,11 +141,11 @@ def _judged_beside(file: Version, beauty: Version, evidence: Evidence) -> bool |
         return False
     if evidence.named_as_light:  # One pass may hold nearly all the light. Cycles' are brighter, but share the noise.
         return is_part_of(content, owner) or (content.shares_grain_with(owner) and not content.same_light_as(owner))
+    if evidence.has_light and is_part_of(content, owner):
+        return True
     if content.same_light_as(owner):
         return False
-    if evidence.has_light and (evidence.denoised or not content.noisy or is_part_of(content, owner)):
-        return True
-    if evidence.has_light and content.shares_grain_with(owner):
+    if evidence.has_light and (evidence.denoised or not content.noisy or content.shares_grain_with(owner)):
         return True
     if content.grey and not (owner.grey or content.noisy):
         return True

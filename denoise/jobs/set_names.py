@@ -17,6 +17,7 @@ from ..lights import names as lights
 
 WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 """A capital starts a word, since Blender joins a file's name to the pass's with nothing between."""
+DIGITS = re.compile(r"\d+")
 SEPARATORS = " ._-"
 MINUS = re.compile(r"(^|[._])-$")
 PADDED = re.compile(r"0\d|\d{4}")
@@ -49,6 +50,8 @@ class Folder(NamedTuple):
     subfolders: list[str]
     pass_folders: bool
     """Whether any subfolder is named after a pass."""
+    light: bool
+    """Whether any image is named after a light pass."""
 
 
 class SetNames:
@@ -71,7 +74,7 @@ class SetNames:
 
     def _own(self, beauty: Path) -> dict[str, Suggestion]:
         """Leaves out the other pictures whose names fit, and the passes that are theirs."""
-        found = self._fitting(beauty)
+        found = self._fitting(beauty) or self._renamed(beauty)
         known = {it.path for name, it in found.items() if is_pass_name(name)}
         if not known:
             return {}
@@ -93,21 +96,33 @@ class SetNames:
             if it.path not in foreign and (it.path in known or (it.joint in joints and _may_name_a_pass(name)))
         }
 
+    def _renamed(self, beauty: Path) -> dict[str, Suggestion]:
+        """A beauty may have any name, such as Final0001.exr, if no other file among the passes could be it."""
+        stem, (words, end) = beauty.stem, _words(beauty.stem)
+        for word in words[:end] if self._folder(beauty.parent).light and not last_name(stem) else ():
+            slot = _slot(stem, word.start(), words[end - 1].end())
+            fits = self._beside(beauty, beauty.parent, [slot]) if slot.head or slot.tail else ()
+            found = {name: Suggestion(path, joint) for path, name, joint in fits if path != beauty}
+            if all(map(is_pass_name, found)) and lights.make_a_set(found):
+                bare = (beauty.with_stem(joint.join(filter(None, slot[:2]))) for joint in ("", *SEPARATORS))
+                return {} if any(map(os.path.lexists, bare)) else found
+        return {}
+
     def _fitting(self, beauty: Path) -> dict[str, Suggestion]:
         found: dict[Path, tuple[str, str]] = {}
-        for path, name, joint in self._beside(beauty, beauty.parent):
+        for path, name, joint in self._beside(beauty, beauty.parent, slots(beauty.stem)):
             found.setdefault(path, (name, joint))
         for folder, label in self._pass_folders(beauty):
-            for path, name, _ in self._beside(beauty, folder):
+            for path, name, _ in self._beside(beauty, folder, slots(beauty.stem)):
                 if names.plain(name) in names.plain(folder.name):
                     found.setdefault(path, (name, "/"))
             if beauty.name in self.images(folder, beauty.name):
                 found.setdefault(folder / beauty.name, (label, "/"))
         return {name: Suggestion(path, joint) for path, (name, joint) in reversed(found.items()) if path != beauty}
 
-    def _beside(self, beauty: Path, folder: Path) -> Iterator[tuple[Path, str, str]]:
+    def _beside(self, beauty: Path, folder: Path, places: list[Slot]) -> Iterator[tuple[Path, str, str]]:
         (forwards, backwards, *_), extension = self._folder(folder), beauty.suffix
-        for slot in slots(beauty.stem):
+        for slot in places:
             starts, ends = _starting(forwards, slot.head), _starting(backwards, (slot.tail + extension)[::-1])
             fewer = (forwards[at] for at in starts) if len(starts) < len(ends) else (backwards[at][::-1] for at in ends)
             for file in sorted(fewer):
@@ -136,7 +151,9 @@ class SetNames:
             images = sorted(name for name in kinds if is_image(folder / name))
             subfolders = sorted(name for name, is_folder in kinds.items() if is_folder)
             named = any(is_pass_name(name) or is_pass_name(last_name(name)) for name in subfolders)
-            self._folders[folder] = Folder(images, sorted(name[::-1] for name in images), subfolders, named)
+            stems = {DIGITS.sub("0", name.rpartition(".")[0]) for name in images}  # Frames share one.
+            light = any(lights.adds_to_the_beauty(last_name(stem)) for stem in stems)
+            self._folders[folder] = Folder(images, sorted(name[::-1] for name in images), subfolders, named, light)
         return self._folders[folder]
 
 
@@ -144,7 +161,7 @@ class SetNames:
 def is_pass_name(name: str) -> bool:
     """Whether a renderer has a pass of this name, other than the beauty."""
     role = names.role_of(name)
-    return role != "color" and bool(role or lights.is_term(name) or lights.is_shading(name) or is_with_the_beauty(name))
+    return role != "color" and bool(role or lights.is_term(name) or lights.is_no_term(name) or is_with_the_beauty(name))
 
 
 def is_with_the_beauty(name: str) -> bool:
@@ -167,12 +184,13 @@ def slots(stem: str) -> list[Slot]:
         start = len(before) - (stop - start)
     places = [(start, stop)] * (start < stop and names.role_of(_once(stem[start:stop])) == "color")
     places += [(words[index - 1].end(),) * 2 if index else (0, 0) for index in range(end, len(words) + 1)]
-    found = []
-    for start, stop in places:
-        head, tail = stem[:start].rstrip(SEPARATORS), stem[stop:].lstrip(SEPARATORS)
-        negative = tail[:1].isdigit() and bool(MINUS.search(stem.removesuffix(tail)))
-        found.append(Slot(head, tail, _once(stem[start:stop]), start < stop and len(head) == start, negative))
-    return found
+    return [_slot(stem, *place) for place in places]
+
+
+def _slot(stem: str, start: int, stop: int) -> Slot:
+    head, tail = stem[:start].rstrip(SEPARATORS), stem[stop:].lstrip(SEPARATORS)
+    negative = tail[:1].isdigit() and bool(MINUS.search(stem.removesuffix(tail)))
+    return Slot(head, tail, _once(stem[start:stop]), start < stop and len(head) == start, negative)
 
 
 def _words(stem: str) -> tuple[list[re.Match[str]], int]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ..files import frames, names
 from ..files.items import Item, PassFile
+from ..files.layers import matches
 from ..files.pass_files import Evidence, holds_pass_of, is_linear, pass_roles, sample_of
 from ..files.request import Request
 from ..files.siblings import Siblings
@@ -22,8 +23,6 @@ from .file import default_output
 from .set_names import SEPARATORS, SetNames, is_pass_name, is_with_the_beauty, last_name, slots
 
 LIGHT_MODES = "auto", "hdr", "lightmap"
-EVERYDAY_WORDS = "background", "env", "environment", "lighting", "volume"
-"""These name whole renders as often as light passes."""
 FRAMES_COMPARED = 9
 """A shot's usual passes are those of this many frames, spread evenly over it."""
 
@@ -40,19 +39,24 @@ class Needs(NamedTuple):
     temporal: bool = False
     named: tuple[str, ...] = ()
     """The user gave these as guides or mattes."""
+    excluded: tuple[str, ...] = ()
     linear: bool = True
     """Whether the mode is one of linear light, which alone has passes."""
 
     @classmethod
     def of(cls, request: Request, options: Options) -> "Needs":
-        named = tuple(names.plain(it) for key in records.NAMED_FILES if isinstance(it := getattr(request, key), str))
+        texts = (text for key in records.NAMED_FILES if isinstance(text := getattr(request, key), str))
+        named = tuple(names.plain(name) for text in texts for name in text.split("."))  # A channel may follow a dot.
         parts, groups, linear = takes_lights(options), options.quality == "best", options.mode in LIGHT_MODES
-        return cls(parts, groups, request.passes, bool(request.layers), request.temporal, named, linear)
+        return cls(
+            parts, groups, request.passes, bool(request.layers), request.temporal, named, request.excluded, linear
+        )
 
     def written(self, passes: Collection[str]) -> set[str]:
         """The passes that have an output on every frame, whether or not their pixels change on it."""
         catchers = {name for name in passes if names.plain(name) == names.plain(names.SHADOW_CATCHER)}
-        return (set() if self.any_layer else catchers) | (lights.of_use(passes) if self.passes else set())
+        chosen = (set() if self.any_layer else catchers) | (lights.of_use(passes) if self.passes else set())
+        return {name for name in chosen if not matches(name, self.excluded)}
 
     def light(self, passes: Collection[str]) -> set[str]:
         """The passes that shape the beauty."""
@@ -62,7 +66,7 @@ class Needs(NamedTuple):
 
     def read(self, passes: Collection[str]) -> set[str]:
         asked = (it for it in passes if self.any_layer or is_with_the_beauty(it) or names.plain(it) in self.named)
-        return {*asked, *self.written(passes), *self.light(passes)}
+        return {*asked, *(lights.of_use(passes) if self.passes else self.light(passes))}
 
 
 class Sets:
@@ -86,7 +90,7 @@ class Sets:
                 own = output_of(item, name, path) if needs.any_layer or name in written else None
                 passes.append(PassFile(name, path, own, name in written))
         wanted = sorted((needs.light(usual) | set(filter(is_with_the_beauty, usual))) - suggested.keys())
-        lacking = tuple(name for name in wanted if self._is_pass(beauty, name))
+        lacking = tuple(name for name in wanted if not matches(name, needs.excluded) and self._is_pass(beauty, name))
         guides, listed = {role: list(ranked) for role, ranked in item.guide_files.items()}, item.nearby_inputs
         roles = ("albedo", "normal", "motion")[: 2 + needs.temporal]
         for name, path in suggested.items():
@@ -141,10 +145,10 @@ class Sets:
         return {name for name, count in counts.items() if 2 * count >= len(others)}
 
     def has_light(self, beauty: Path) -> bool:
-        """Whether names alone show a set. One light pass's name may be a render's by chance, but two are not."""
+        """Whether the names in any frame of its shot show light passes beyond doubt."""
         if (key := (frames.sequence_of(beauty), "")) not in self._verdicts:
-            self._verdicts[key] = any(_names_light(self._suggested(frame)) for frame in self._compared(beauty))
-        return self._verdicts[key] or _names_light(self._suggested(beauty))
+            self._verdicts[key] = any(lights.make_a_set(self._suggested(frame)) for frame in self._compared(beauty))
+        return self._verdicts[key] or lights.make_a_set(self._suggested(beauty))
 
     def _is_pass(self, beauty: Path, name: str) -> bool:
         if is_with_the_beauty(name) or (is_pass_name(name) and self.has_light(beauty)):
@@ -175,7 +179,9 @@ class Sets:
 
 def may_await_beauty(path: Path) -> bool:
     """Whether it is named like a pass that would be denoised as a render if its beauty had not come yet."""
-    texts = (text for text in (last_name(path.stem), path.parent.name) if names.plain(text) not in EVERYDAY_WORDS)
+    texts = (
+        text for text in (last_name(path.stem), path.parent.name) if names.plain(text) not in lights.EVERYDAY_WORDS
+    )
     return any(lights.adds_to_the_beauty(text) or is_with_the_beauty(text) for text in texts)
 
 
@@ -198,10 +204,6 @@ def output_of(beauty: Item, name: str, path: Path) -> Path:
     mirrored = _absolute(path).parents[1] != own and folder.name == own.name
     parent = output.parent / ".." if output.parent.name in ("", "..") else output.parent.parent
     return (parent if mirrored else output.parent) / path.parent.name / path.name
-
-
-def _names_light(passes: Collection[str]) -> bool:
-    return sum(lights.adds_to_the_beauty(name) and names.plain(name) not in EVERYDAY_WORDS for name in passes) > 1
 
 
 def _absolute(path: Path) -> Path:

@@ -19,6 +19,8 @@ NOT_LIGHT = re.compile(
 GROUP = re.compile(r"(?i)(combined|rgba|beautyaux|radiance_group)_.+")
 CYCLES_LOBE = re.compile(r"(diff|gloss|trans|subsurface)(use|y|mission)?(dir|ind|direct|indirect)")
 CYCLES_COLOR = re.compile(r"(diff|gloss|trans|subsurface)(use|y|mission)?(col|color)")
+EVERYDAY_WORDS = "background", "env", "environment", "lighting", "volume"
+"""These name whole renders as often as light passes."""
 RAW = {
     "diffuselightingraw": "diffusefilter", "giraw": "diffusefilter", "reflectionsraw": "reflectionsfilter",
     "refractionsraw": "refractionsfilter",
@@ -49,9 +51,14 @@ def is_term(name: str) -> bool:
     return adds_to_the_beauty(name) or plain(name) in RAW.values() or bool(CYCLES_COLOR.fullmatch(plain(name)))
 
 
-def is_shading(name: str) -> bool:
-    """Whether it is a pass of shading that is no part of the beauty."""
-    return plain(name) in ("ao", "ambientocclusion", "shadow")
+def is_no_term(name: str) -> bool:
+    """Whether it is a picture that a renderer saves beside the beauty, and that is no part of it."""
+    return plain(name) in ("ao", "ambientocclusion", "shadow", "vraydenoiser", "effectsresult")
+
+
+def make_a_set(files: Iterable[str]) -> bool:
+    """Whether files of these names are surely light passes. One render may have such a name by chance, but not two."""
+    return sum(adds_to_the_beauty(name) and plain(name) not in EVERYDAY_WORDS for name in files) > 1
 
 
 def is_group(name: str) -> bool:

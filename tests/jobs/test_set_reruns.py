@@ -85,6 +85,14 @@ def test_data_stays_untouched_beside_a_beauty_that_has_lost_its_noise():
     assert [name for name, data in images("in").items() if data != noisy[name]] == ["Image0001.exr"]
 
 
+def test_a_beauty_can_be_denoised_in_place_after_one_of_its_passes():
+    write_set()
+    noisy = images("in")
+    runs = [denoise_files("in", "in", overwrite=True, quality="fast", **it) for it in [{"layer": "tint"}, {}, {}]]
+    assert list(map(beauties, runs)) == [["done"], ["done"], ["skipped"]]
+    assert {name for name, data in images("in").items() if data != noisy[name]} == {"Image0001.exr", "tint0001.exr"}
+
+
 def killed_at(monkeypatch, owner, name, count, run):
     """Runs until that call of the function, and cleans nothing up, as a killed process does not."""
     calls, function = iter(range(100)), getattr(owner, name)

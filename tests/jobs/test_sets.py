@@ -109,6 +109,15 @@ def test_a_pass_is_chosen_as_a_layer_is():
     assert_same(denoise_file("multi/shot.1.exr", layer="Diffuse Indirect").output, names=["Combined", LIGHT[1]])
 
 
+def test_a_pass_is_excluded_or_is_a_matte_as_a_layer_is():
+    write_set(), write_layers()
+    options = {"passes": True, "quality": "fast", "exclude": "Glossy*", "strength": "Denoising Roughness"}
+    written = [name for name in WRITTEN if not name.startswith("Glossy")]
+    report = denoise_file(path_of("Combined"), "out/Image0001.exr", **options)
+    assert set(report.pass_outputs) == {path_of(name, folder="out") for name in written}
+    assert_same(denoise_file("multi/shot.1.exr", **options).output, names=["Combined", *written])
+
+
 def test_the_noisy_image_and_the_shadow_catcher_are_taken_as_they_are_in_layers():
     color, albedo, normal = scene()
     shown = exr_layer(denoise_file(write_exr(Path("raw.exr"), planes("", color)), quality="fast").output)
@@ -142,6 +151,7 @@ def test_a_pass_goes_where_its_beauty_does(layout, source, output, wanted):
 # The beauty, its passes with their names, and then files that are not its own.
 NAMES = [
     "Image0001|Combined_light10001=Combined_light1,CryptoObject000001=CryptoObject00|Emit0002,Emit0001.denoised",
+    "Final0001|Emit0001=Emit,DiffDir0001=DiffDir|Final0002,Emit0002",
     "Image1|Emit1=Emit,wear1=wear|Emit11,Image11",
     "Image_Image_0001|Emit_Emit_0001=Emit,wear_wear_0001=wear|Emit_Emit_0002",
     "Image0001_L|Emit0001_L=Emit|Emit0001_R,Image0001_R",
@@ -164,6 +174,13 @@ def test_names_suggest_the_passes(text):
         path.parent.mkdir(exist_ok=True)
         path.touch()
     assert {name: it.path for name, it in SetNames().passes(Path(f"{beauty}.exr")).items()} == wanted
+
+
+@pytest.mark.parametrize("rival", ["Other0001.exr", "0001.exr", "Image0001.exr"])
+def test_a_beauty_of_any_name_has_no_passes_that_could_be_another_s(rival):
+    for name in "Final0001.exr", "Emit0001.exr", "DiffDir0001.exr", rival:
+        Path(name).touch()
+    assert not SetNames().passes(Path("Final0001.exr"))
 
 
 def test_other_renders_whose_names_fit_are_still_denoised():
@@ -213,6 +230,7 @@ def test_a_frame_that_lacks_a_pass_is_refused_with_its_passes_and_noted_without(
     report = denoise_files("in/Image####.exr", "out", passes=True, frames="2")
     assert "Image0002.exr has no file for Glossy Direct" in report.files[0].reason and not contents("out")
     assert denoise_files("in/Image####.exr", "out", passes=True, dry_run=True).files[1] == report.files[0]
+    assert denoise_files("in", "out", passes=True, dry_run=True, exclude="Glossy Direct").ok
     assert "passes-missing" in codes(denoise_file(path_of("Combined", 2)))
 
 
