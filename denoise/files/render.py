@@ -1,5 +1,6 @@
 """Reads a render: the layers to denoise, each with its guides, mask, motion and light passes."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -68,7 +69,10 @@ class Render:
         if not self._guided and (request.albedo or request.normal):
             raise ImageError(f"mode {options.mode!r} takes no guides; drop --albedo and --normal")
         content = partial(self._pixels.content, self.picture)
-        self._target_finder = TargetFinder(self.picture, request, content, self.notices)
+        # A frame may lack the file of a pass that is excluded.
+        excluded = [text for text in request.excluded if not any(layers.matches(it, [text]) for it in item.lacking)]
+        choice = replace(request, exclude=excluded) if item.lacking else request
+        self._target_finder = TargetFinder(self.picture, choice, content, self.notices)
         self._guide_finder = GuideFinder(
             self.picture, item, request, options, self._pixels.read, self.notices, self._source.sibling
         )

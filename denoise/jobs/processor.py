@@ -14,6 +14,7 @@ from denoise_weights.catalogue import OFFICIAL
 from ..denoiser import Denoiser, warm_denoiser
 from ..errors import Cancelled, DeviceError, FileError, OptionError, WeightsUnavailable
 from ..files.items import Item
+from ..files.layers import matches
 from ..files.marks import AlreadyDenoised
 from ..files.render import Render
 from ..files.request import Request
@@ -154,7 +155,7 @@ class FileProcessor(Reviewer):
         )
 
     def _check_complete(self, item: Item) -> None:
-        if item.lacking and self.request.passes:
+        if self.request.passes and not all(matches(name, self.request.excluded) for name in item.lacking):
             raise FileError(f"{item.source} {_lack(item)}. Render that again, or name it with --exclude")
 
 

@@ -46,7 +46,7 @@ class Needs(NamedTuple):
     @classmethod
     def of(cls, request: Request, options: Options) -> "Needs":
         texts = (text for key in records.NAMED_FILES if isinstance(text := getattr(request, key), str))
-        named = tuple(names.plain(name) for text in texts for name in text.split("."))  # A channel may follow a dot.
+        named = tuple(name for text in texts for name in text.split("."))  # A channel may follow a dot.
         parts, groups, linear = takes_lights(options), options.quality == "best", options.mode in LIGHT_MODES
         return cls(
             parts, groups, request.passes, bool(request.layers), request.temporal, named, request.excluded, linear
@@ -65,7 +65,8 @@ class Needs(NamedTuple):
         return set(found.wanted(passes, self.groups) if self.parts else ())
 
     def read(self, passes: Collection[str]) -> set[str]:
-        asked = (it for it in passes if self.any_layer or is_with_the_beauty(it) or names.plain(it) in self.named)
+        texts = *self.named, *self.excluded
+        asked = (it for it in passes if self.any_layer or is_with_the_beauty(it) or matches(it, texts))
         return {*asked, *(lights.of_use(passes) if self.passes else self.light(passes))}
 
 
@@ -90,7 +91,7 @@ class Sets:
                 own = output_of(item, name, path) if needs.any_layer or name in written else None
                 passes.append(PassFile(name, path, own, name in written))
         wanted = sorted((needs.light(usual) | set(filter(is_with_the_beauty, usual))) - suggested.keys())
-        lacking = tuple(name for name in wanted if not matches(name, needs.excluded) and self._is_pass(beauty, name))
+        lacking = tuple(name for name in wanted if self._is_pass(beauty, name))
         guides, listed = {role: list(ranked) for role, ranked in item.guide_files.items()}, item.nearby_inputs
         roles = ("albedo", "normal", "motion")[: 2 + needs.temporal]
         for name, path in suggested.items():

@@ -231,6 +231,7 @@ def test_a_frame_that_lacks_a_pass_is_refused_with_its_passes_and_noted_without(
     assert "Image0002.exr has no file for Glossy Direct" in report.files[0].reason and not contents("out")
     assert denoise_files("in/Image####.exr", "out", passes=True, dry_run=True).files[1] == report.files[0]
     assert denoise_files("in", "out", passes=True, dry_run=True, exclude="Glossy Direct").ok
+    assert denoise_files("in", "out", dry_run=True, exclude="Depth").ok
     assert "passes-missing" in codes(denoise_file(path_of("Combined", 2)))
 
 
