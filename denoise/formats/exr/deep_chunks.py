@@ -11,7 +11,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from ...arrays.checks import Array
-from . import library
+from . import library, zipped
 from .container import Attribute
 from .part import ExrPart
 
@@ -72,8 +72,10 @@ class DeepChunk:
     def _packed(self, data: bytes) -> bytes:
         if not data or self._part.compression in ("NO", "ZSTD"):
             return data
+        if self._part.compression == "ZIPS":
+            return zipped.packed(zipped.deltas_of(data))
         row = {"Y": np.frombuffer(data, np.float16)[None]}
-        ((_, chunk),) = library.chunks_of(library.encode_planes(library.header_for(self._part.compression), row))
+        ((_, chunk),) = library.chunks_of(library.encode_planes(library.header_for("RLE"), row))
         return chunk[8:]
 
     def _converted(self, part: ExrPart, body: bytes, compression: str) -> bytes:

@@ -16,7 +16,7 @@ from ...notices import Notice
 from .. import marks
 from ..picture import Chromaticities, Layer, Picture, Pieces, Raster, aligned, check_size, damaged
 from ..source import SourceFile
-from . import container, deep, library
+from . import container, deep, library, zipped
 from .bands import Bands
 from .container import Attribute, Chunk, Part, Reader
 from .names import layers_of
@@ -263,7 +263,7 @@ def _way(part: ExrPart, channels: Collection[str]) -> type[PartPixels]:
     """How these channels of a part are best decoded or replaced."""
     if part.header.deep:
         return deep.DeepPixels
-    return Bands
+    return zipped.ZippedChannels if zipped.gains(part, channels) else Bands
 
 
 def encode(raster: Raster, mark: str) -> Pieces:
