@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import peer
+import systems
 from denoise import denoiser
 from denoise_kernels.cpu import packing
 from denoise_weights.extract import import_weights
@@ -15,6 +16,15 @@ settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    """Where there are no symbolic links, a test is skipped when it asks for one."""
+    with pytest.MonkeyPatch.context() as patch:
+        if not systems.HAS_SYMLINKS:
+            patch.setattr(os, "symlink", systems.skip_for_symlink)
+        return (yield)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -14,12 +14,14 @@ CLEAN_UP_S = 0.2
 
 
 class Watchdog:
-    """Both signals raise `KeyboardInterrupt`. If the process outlives that, it runs its exit hooks and is ended."""
+    """These signals raise `KeyboardInterrupt`. If the process outlives that, it runs its exit hooks and is ended."""
 
     def __init__(self) -> None:
         self.status = INTERRUPTED
         """The process exits with this, should the command finish while other threads linger."""
         signal.signal(signal.SIGTERM, signal.default_int_handler)
+        if sys.platform == "win32":  # Ctrl-Break is how one program asks another to stop there.
+            signal.signal(signal.SIGBREAK, signal.default_int_handler)
         # Python handlers wait for native code to return, whereas this socket hears of a signal at once.
         self._receiver, self._sender = socket.socketpair()
         self._sender.setblocking(False)

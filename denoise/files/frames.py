@@ -57,13 +57,15 @@ def resolved(paths: Iterable[Path], frame: int | None) -> list[Path]:
 
 
 def matches(pattern: Path) -> dict[int, Path]:
-    """The existing frames of a pattern, in order."""
+    """The existing frames of a pattern, in order. Case matters only if it does to the disk."""
     before, _, _, after = _parts(pattern)
-    shape = re.compile(rf"{re.escape(before)}(-?\d+){re.escape(after)}")
-    found = {}
-    for path in pattern.parent.iterdir():
-        if (match := shape.fullmatch(path.name)) and filled(pattern, int(match[1])) == path:
-            found[int(match[1])] = path
+    shape = re.compile(rf"{re.escape(before)}(-?\d+){re.escape(after)}", re.IGNORECASE)
+    names, found = {path.name for path in pattern.parent.iterdir()}, {}
+    for match in filter(None, map(shape.fullmatch, names)):
+        name, asked = match[0], filled(pattern, int(match[1]))
+        respelt = asked.name not in names and asked.name.casefold() == name.casefold() and os.path.lexists(asked)
+        if name == asked.name or respelt:
+            found[int(match[1])] = pattern.with_name(name)
     return dict(sorted(found.items()))
 
 

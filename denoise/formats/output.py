@@ -1,12 +1,21 @@
 """Checks that an output can be written, and explains why not."""
 
+import errno
 import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from denoise_weights.atomic import check_replaceable
+
 from ..errors import FileError
+
+REMEDIES = {
+    "Make room": (errno.ENOSPC, errno.EDQUOT, errno.EFBIG),
+    "Close it there": (errno.EBUSY,),
+    "Change the permissions": (errno.EACCES, errno.EPERM),
+    "Give a shorter or plainer name": (errno.ENAMETOOLONG, errno.EINVAL, errno.EILSEQ),
+}
 
 
 @contextmanager
@@ -15,9 +24,9 @@ def write_errors(output: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise FileError(
-            f"cannot write {output}: {error.strerror or error}. Make room, or choose another output"
-        ) from None
+        remedy = next((text for text, numbers in REMEDIES.items() if error.errno in numbers), "Check the disk")
+        cause = str(error.strerror or error).rstrip(".")
+        raise FileError(f"cannot write {output}: {cause}. {remedy}, or choose another output") from None
 
 
 def check_output(output: Path, overwrite: bool, make_folders: bool = True) -> None:
@@ -31,6 +40,6 @@ def check_output(output: Path, overwrite: bool, make_folders: bool = True) -> No
             raise FileError(f"{output} is not a regular file; choose another output")
         if output.exists() and not overwrite:
             raise FileError(f"{output} exists; give --overwrite to replace it, or choose another output")
-        folders = Path(os.path.realpath(output)).parents
-        nearest = folders[0] if make_folders else next(filter(Path.exists, folders))
-        tempfile.TemporaryFile(dir=nearest).close()
+        real = Path(os.path.realpath(output))
+        absent = [] if make_folders else [folder for folder in real.parents if not folder.exists()]
+        check_replaceable(absent[-1] if absent else real)

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from denoise_weights.opening import deletable
+
 from .picture import changed, read_errors
 
 
@@ -19,7 +21,7 @@ class SourceFile:
     @contextmanager
     def opened(self) -> Iterator[BinaryIO]:
         """Raise `FileError` if the file is no longer as it was first opened, before the block or after it."""
-        with read_errors(self.path), self.path.open("rb") as file:
+        with read_errors(self.path), open(self.path, "rb", opener=deletable) as file:
             self._check(file)
             try:
                 yield file

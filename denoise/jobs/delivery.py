@@ -4,6 +4,8 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
+from denoise_weights.opening import deletable
+
 from ..errors import FileError
 from ..files.items import Item
 from ..formats.picture import changed, read_errors
@@ -40,7 +42,7 @@ class Delivery:
 
     def _finish(self, written: Path) -> None:
         """The slow steps come first, so that the last look at the files is just before the output's turn."""
-        with written.open("r+b") as file:
+        with open(written, "r+b", opener=deletable) as file:
             os.fsync(file.fileno())
         output = self._item.output
         result = records.fingerprint(written) if self._recorded else None

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from denoise_weights.atomic import copy_access, remove_leftovers, replacing
+from denoise_weights.opening import deletable
 
 from ..files.request import Request
 from ..formats.registry import check_regular
@@ -102,7 +103,7 @@ def same_file(a: Path, b: Path) -> bool:
 def fingerprint(path: Path) -> Fingerprint:
     check_regular(path)
     status = path.stat()
-    with path.open("rb") as file:
+    with open(path, "rb", opener=deletable) as file:
         digest = hashlib.file_digest(file, "sha256").hexdigest()
     return {"name": path.name, "bytes": status.st_size, "mtime_ns": status.st_mtime_ns, "sha256": digest}
 

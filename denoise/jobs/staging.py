@@ -14,7 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from denoise_weights.atomic import copy_access, remove_leftovers, replacing
+from denoise_weights.atomic import copy_access, move_over, remove_leftovers, replacing
 
 from ..errors import FileError
 from ..files.items import Item
@@ -78,7 +78,7 @@ def finish(beauty: Path) -> Record:
                 continue
             if move.recorded:
                 records.save(move.output, move.record)
-            staged.replace(real_path(move.output))
+            move_over(staged, real_path(move.output))
         journal.unlink()
     return record
 
