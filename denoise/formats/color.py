@@ -14,6 +14,7 @@ from denoise_kernels.pixels import HALF_MAX, SRGB
 from ..arrays.checks import Array
 from ..errors import OptionError
 from ..options import PathLike
+from .openimageio import require_openimageio
 from .picture import Chromaticities
 
 BUILT_IN = "ocio://default"
@@ -133,6 +134,7 @@ def _space_of(chromaticities: Chromaticities) -> str | None:
 
 
 def _transformed(operation: str, color: Array, ocio: PathLike | None, *names: str | None) -> Array:
+    require_openimageio("an OpenColorIO view or colour space")
     import OpenImageIO as oiio
 
     image = oiio.ImageBuf(np.ascontiguousarray(color, np.float32))
@@ -142,6 +144,7 @@ def _transformed(operation: str, color: Array, ocio: PathLike | None, *names: st
 
 
 def _config(ocio: PathLike | None) -> Any:
+    require_openimageio("an OpenColorIO view or colour space")
     import OpenImageIO as oiio
 
     name = str(ocio or BUILT_IN)

@@ -11,6 +11,7 @@ from .color import PLAIN, VIEWING_OPTIONS, Viewing
 from .convert import Capacity, converted
 from .exr import container
 from .exr import layers as exr
+from .openimageio import require_openimageio
 from .picture import Picture, Pieces, Raster, damaged, read_errors
 
 
@@ -44,6 +45,7 @@ FORMATS = {
     "bmp": Format(rb"BM.{12}[\x0c-\x7c]\0\0\0", (".bmp",), Capacity(("uint8",), False)),
     "tga": Format(TGA_HEADER, (".tga",), Capacity(("uint8",), True), 65_535),
 }
+NEED_OPENIMAGEIO = "png", "tiff", "jpeg", "webp", "hdr", "tga"
 NOT_LINEAR_LIGHT = "srgb", "normal", "directional"
 """These modes take numbers that have a curve already, or that are vectors."""
 EXTENSIONS = {extension: name for name, format in FORMATS.items() for extension in format.extensions}
@@ -65,6 +67,8 @@ def open_picture(path: Path) -> Picture:
             raise damaged(path, f"it has only {len(start)} bytes")
         if name is None:
             raise FileError(f"{path} is in no format that can be read; save it as one of {', '.join(EXTENSIONS)}")
+        if name in NEED_OPENIMAGEIO:
+            require_openimageio(path)
         if name == "exr":
             return exr.ExrPicture(path)
         if name in ("pfm", "phm"):
@@ -91,7 +95,9 @@ def open_picture(path: Path) -> Picture:
 def output_format(path: Path) -> str:
     if path.suffix.lower() not in EXTENSIONS:
         raise FileError(f"cannot tell which format to write to {path}; end it in one of {', '.join(EXTENSIONS)}")
-    return EXTENSIONS[path.suffix.lower()]
+    if (name := EXTENSIONS[path.suffix.lower()]) in NEED_OPENIMAGEIO:
+        require_openimageio(path)
+    return name
 
 
 def is_conversion(picture: Picture, output: Path, viewing: Viewing, mode: str) -> bool:
