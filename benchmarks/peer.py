@@ -2,12 +2,19 @@
 
 import ctypes
 import importlib.util
+import sys
 from pathlib import Path
 
 import numpy as np
 
 ROOT = Path(importlib.util.find_spec("pyoidn").origin).parent / "oidn"
 COMMAND = ROOT / "bin" / "oidnDenoise"
+LIBRARIES = {
+    "linux": ["lib/libOpenImageDenoise.so.2"],
+    "darwin": ["lib/libOpenImageDenoise.2.dylib"],
+    "win32": ["bin/tbb12.dll", "bin/OpenImageDenoise_core.dll", "bin/OpenImageDenoise.dll"],
+}
+"""The last has the C API, and needs those before it."""
 CPU, CUDA = 1, 3
 HALF_FORMATS = 256
 QUALITIES = {"fast": 4, "balanced": 5, "high": 6}
@@ -25,7 +32,7 @@ MODES = {
 
 class Oidn:
     def __init__(self, threads=0, device=CPU):
-        self.lib = lib = ctypes.CDLL(str(ROOT / "lib" / "libOpenImageDenoise.so.2"))
+        self.lib = lib = [ctypes.CDLL(str(ROOT / name)) for name in LIBRARIES[sys.platform]][-1]
         lib.oidnNewDevice.restype = lib.oidnNewFilter.restype = ctypes.c_void_p
         self.device = ctypes.c_void_p(lib.oidnNewDevice(device))
         if device == CPU:
