@@ -10,6 +10,8 @@ from ..formats.picture import Layer, Picture
 from . import names
 from .names import Role, plain
 
+MOST_LISTED = 8
+
 
 def images(picture: Picture) -> list[Layer]:
     return [layer for layer in picture.layers if layer.colors]
@@ -73,6 +75,14 @@ def called(layers: Sequence[Layer], text: str) -> list[Layer]:
     return exact or [it for it in layers if plain(text) in map(plain, (it.label, it.name, pass_name(it)))]
 
 
+def channels_called(picture: Picture, text: str) -> list[Layer]:
+    """The channels that a text such as `masks.G` names, with or without their view layer."""
+    found = channels(picture)
+    return [it for it in found if it.label == text] or [
+        it for it in found if "." in text and it.label.endswith(f".{text}")
+    ]
+
+
 def is_wild(text: str) -> bool:
     return any(sign in text for sign in "*?[")
 
@@ -94,7 +104,12 @@ def matching(layers: Sequence[Layer], text: str) -> list[Layer]:
 
 
 def listed(layers: Sequence[Layer]) -> str:
-    return ", ".join(layer.label for layer in layers)
+    return shortened([layer.label for layer in layers])
+
+
+def shortened(labels: Sequence[str]) -> str:
+    rest = len(labels) - MOST_LISTED
+    return ", ".join(labels[:MOST_LISTED]) + f" and {rest} more (see denoise info)" if rest > 1 else ", ".join(labels)
 
 
 def only(layers: Sequence[Layer], path: Path, role: Role) -> Layer:

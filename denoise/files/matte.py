@@ -10,10 +10,11 @@ from .content import Content
 
 def matte_layer(picture: Picture, color: Layer, text: str) -> Layer | None:
     """The layer or the channel of that name. Each view layer and stereo view has its own, where there are several."""
-    for usable in layers.images(picture), layers.lone_channels(picture), layers.channels(picture):
-        for group in [it for it in usable if layers.group_of(it) == layers.group_of(color)], usable:
-            if found := layers.called(group, text):
-                return layers.only(found, picture.path, "matte")
+    kinds = layers.images(picture), layers.lone_channels(picture)
+    for found in (*(layers.called(it, text) for it in kinds), layers.channels_called(picture, text)):
+        if found:
+            near = [it for it in found if layers.group_of(it) == layers.group_of(color)]
+            return layers.only(near or found, picture.path, "matte")
     return None
 
 

@@ -16,7 +16,7 @@ from ..formats.picture import Layer, Picture, aligned
 from ..models.modes import MODES
 from ..notices import Notice
 from ..options import NoiseArguments, Options
-from . import layers, marks, names
+from . import colorless, layers, marks, names
 from .content import Content
 from .frames import frame_of
 from .guides import Guide, GuideFinder
@@ -153,14 +153,23 @@ class Render:
             self.notices.append(Notice("lossy-input", message))
         linear = not picture.srgb and mode == "auto"
         guides = self._guides_of(source)
-        bounds = _bounds(color) if self._is_colorless(target) else None
-        guides = (None, guides[1]) if bounds else guides
+        bounds = colorless.bounds_of(color) if self._is_colorless(target) else None
+        if bounds:
+            guides, empty = (None, guides[1]), colorless.no_hits(target.destination, color)
+            color = color if empty is None else np.where(empty, bounds[1], color)
         is_beauty = target in self.beauties and target == self._first(self.beauties, target)
         extras = self._source.noise(source, guides, is_beauty)
         return Inputs(target, color, *guides, self._mask(target), linear, extras, bounds)
 
     def matte(self, target: Target) -> Array | None:
-        """The strength at each of the target's pixels, as (height, width, 1), if the user named a matte."""
+        """The strength at each of the target's pixels, as (height, width, 1), if it is not the same all over."""
+        matte = self._named_matte(target)
+        if self._is_colorless(target):
+            empty = colorless.no_hits(target.destination, self.read(target.source))
+            return matte if empty is None else np.where(empty, 0, np.float32(1) if matte is None else matte)
+        return matte
+
+    def _named_matte(self, target: Target) -> Array | None:
         named, source = self._request.matte, target.source
         if named is None:
             return None
@@ -218,16 +227,9 @@ class Render:
         return next(it for it in targets if layers.group_of(it.source) == layers.group_of(target.source))
 
     def _is_colorless(self, target: Target) -> bool:
-        """Whether it is a pass in which the albedo's texture does not show, so that it would only mislead."""
-        layer = target.destination
-        if not self._request.layers or self._options.mode != "auto" or self._options.exact:
-            return False
-        if names.COLORLESS.fullmatch(names.plain(layers.pass_name(layer))):
-            return True
-        if layer.whole:
-            return not layers.in_image(layer)
-        beauties = next(layers.ranked(layers.images(self.picture), "color"), [])
-        return len(layer.colors) == 1 and layer not in beauties and any(len(it.colors) == 3 for it in beauties)
+        options = self._options
+        judged = bool(self._request.layers) and options.mode == "auto" and not options.exact
+        return judged and colorless.is_colorless(self.picture, target.destination)
 
     def _guides_of(self, source: Layer) -> tuple[Guide | None, Guide | None]:
         """The targets of one group share their guides, which are judged against the first of them."""
@@ -278,15 +280,6 @@ class _Pixels:
 
     def clear(self) -> None:
         self._layers.clear()
-
-
-def _bounds(image: Array) -> tuple[float, float] | None:
-    values = image[..., :3]
-    finite = np.isfinite(values)
-    if not finite.any():
-        return None
-    first = values.flat[finite.argmax()]
-    return values.min(where=finite, initial=first).item(), values.max(where=finite, initial=first).item()
 
 
 def _floats_if(image: Array, linear: bool) -> Array:

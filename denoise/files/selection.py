@@ -1,6 +1,7 @@
 """Decides which layers of a file are denoised."""
 
 from collections.abc import Callable, Sequence
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
 import numpy as np
@@ -79,7 +80,7 @@ class TargetFinder:
 
     def _named(self, text: str) -> list[Layer]:
         found = layers.called(self._images, text) or layers.called(self._channels, text)
-        return found or [it for it in layers.channels(self._picture) if it.label == text]
+        return found or layers.channels_called(self._picture, text)
 
     def _requested(self, text: str) -> list[Target]:
         """A name is a layer's, or else a view layer's. A wildcard leaves out guides and data."""
@@ -95,7 +96,11 @@ class TargetFinder:
         raise self._no_such_layer(text)
 
     def _no_such_layer(self, text: str, purpose: str = "") -> FileError:
-        choices = listed(self._images + self._channels)
+        def likeness(layer: Layer) -> float:
+            return max(SequenceMatcher(None, plain(text), plain(it)).ratio() for it in (layer.label, pass_name(layer)))
+
+        usable = self._images + self._channels
+        choices = listed(sorted(usable, key=likeness, reverse=True) if len(usable) > layers.MOST_LISTED else usable)
         return FileError(f"{self._picture.path} has no layer {text!r}{purpose}; choose from {choices}")
 
     def _suits_wildcard(self, layer: Layer) -> bool:

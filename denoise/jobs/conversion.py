@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..arrays.checks import Array
 from ..errors import FileError
+from ..files.layers import shortened
 from ..files.request import Request
 from ..files.set_picture import in_pass_file
 from ..formats import registry
@@ -42,9 +43,9 @@ class Conversion:
         dropped = [layer.label for layer in picture.layers if layer != whole and not in_pass_file(picture, layer)]
         dropped += [channel for channel in whole.channels if channel not in storable]
         if dropped and same_file(picture.path, output):
-            raise FileError(f"replacing {output} would lose {', '.join(dropped)}; choose another output")
+            raise FileError(f"replacing {output} would lose {shortened(dropped)}; choose another output")
         if dropped:
-            self._note("layers-dropped", f"holds only {kept.label}, and not {', '.join(dropped)}")
+            self._note("layers-dropped", f"holds only {kept.label}, and not {shortened(dropped)}")
 
     def encode(self, layer: Layer, pixels: Array, mark: str) -> Pieces:
         raster = self._picture.raster(layer, pixels)

@@ -31,10 +31,13 @@ def denoise_file(
     """Denoise an image file with the guides in it or beside it, and return when the output is in place.
 
     `output` defaults to NAME.denoised.EXT, and its extension sets the format. It is written whole or not at
-    all, and not if it or an input changes meanwhile. A file is denoised in place only once. `albedo` and `normal`
-    each name a layer, a file or a frame pattern; `layer` names what to denoise, or lists several. `mask` names a
-    file, a frame pattern or "alpha". `passes` denoises the light passes too. `temporal` blends in the frames beside
-    it, with `motion` named as a guide is, or "estimate". The other keywords are `Denoiser`'s.
+    all, and not if it or an input changes meanwhile. A layer is denoised only once, unless `again` is set.
+
+    `layer` names what to denoise and `exclude` what not to; each is a name, a wildcard or a list of those. `albedo`
+    and `normal` each name a layer, a file or a frame pattern, and so may `strength`, as a matte. `mask` names a file,
+    a frame pattern or "alpha". `keep_noisy` adds the input to an EXR as another layer. `passes` denoises the light
+    passes too. `temporal` blends in the frames beside it, with `motion` named as a guide is, or "estimate". The other
+    keywords are `Denoiser`'s.
 
     A list as `input` holds renders of one frame with different seeds, which are averaged first. `samples` is the
     count of samples per pixel where a file does not state it, or a list with one count for each render.

@@ -69,7 +69,7 @@ def test_wildcards_and_exclusions_choose_no_guides_or_data(layer, exclude, expec
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"layer": "Spec*"}, r"no layer 'Spec\*'; choose from .*FG.Mist"),
+        ({"layer": "Mits*"}, r"no layer 'Mits\*'; choose from FG.Mist, .* more"),
         ({"layer": "Mi*"}, "matches only guides, data .*FG.Mist"),
         ({"layer": "prim"}, "holds integers"),
         ({"exclude": "Combnied"}, "no layer 'Combnied' to exclude"),
@@ -107,6 +107,16 @@ def test_a_pass_of_one_channel_loses_its_noise_and_gains_no_texture(stored, name
         results.append(exr_planes("b.exr")[stored])
     assert np.array_equal(*results) and results[0].max() <= 1
     assert np.std(results[0] - OPEN) < np.std(occlusion() - OPEN) / 2
+
+
+@pytest.mark.parametrize(("dtype", "nothing"), [("f4", 1e10), ("f2", np.inf)])
+def test_a_depths_empty_background_stays_and_does_not_upset_the_rest(dtype, nothing):
+    depth = 5 + 3 * OPEN
+    noisy = np.where(RAMP < 0.5, depth + np.random.default_rng(0).normal(0, 0.3, OPEN.shape), nothing).astype(dtype)
+    denoise_file(write_exr(Path("a.exr"), view_layer("FG") | {"FG.Depth.Z": noisy}), "b.exr", layer="Depth", **QUICK)
+    result, hit = exr_planes("b.exr")["FG.Depth.Z"], RAMP < 0.5
+    assert np.array_equal(result[~hit], noisy[~hit])
+    assert np.mean((result - depth)[hit] ** 2) < np.mean((noisy - depth)[hit] ** 2) / 2
 
 
 def test_one_channel_is_averaged_steadied_and_converted():
@@ -157,7 +167,7 @@ def matte_file(kind):
     return write_image(Path(kind), colors.get(kind, levels * np.uint8([0, 1, 0])))
 
 
-@pytest.mark.parametrize("matte", ["hero_matte", "FG.puzzle.G", "one.exr", "grey.png", "cutout.png", "green.png"])
+@pytest.mark.parametrize("matte", ["hero_matte", "puzzle.G", "one.exr", "grey.png", "cutout.png", "green.png"])
 def test_a_matte_gives_the_strength_at_each_pixel(matte):
     source = write_exr(Path("a.exr"), view_layer("FG") | planes("FG.puzzle", np.dstack([1 - RAMP, RAMP, OPEN])))
     denoise_file(source, "full.exr", **QUICK)
