@@ -196,7 +196,7 @@ class FileJob:
             own_parts = parts * (layer == inputs.target.destination)
             self._layers.append(LayerReport(source.label, layer.label, used[0], used[1], model.name, own_parts))
             if options.strength:
-                self._makers[layer] = f"denoise {__version__}, quality {options.quality}, {model.name}"
+                self._makers[layer] = f"denoise {__version__}, quality {options.quality}, {Path(model.name).name}"
             if not self._conversion:
                 self._notices += self._picture.side_effects(layer)
 
