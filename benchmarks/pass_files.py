@@ -46,11 +46,11 @@ def cost(folder, size="1080p", repeats=3):
     parts = sample_parts(SIZES[size])
     for name in "multilayer", "files":
         (folder / "cost" / name).mkdir(parents=True)
-    write_parts(folder / "cost/multilayer/shot0001.exr", parts)
     for name, planes in parts.items():
         own = {channel.rpartition(".")[2]: plane for channel, plane in planes.items()}
         own |= {"A": np.ones_like(own["R"])} if own.keys() == set("RGB") else {}
         write_parts(folder / f"cost/files/{name.removeprefix('ViewLayer.')}0001.exr", {"": own})
+    write_parts(folder / "cost/multilayer/shot0001.exr", parts)
     heading(f"One frame at {size}", "Options", "Stored as", "s", "CPU s", "Peak MB")
     for options in ("--quality", "balanced"), (), ("--passes",):
         runs = {"multilayer": [], "files": []}

@@ -145,12 +145,11 @@ def _judged_beside(file: Version, beauty: Version, evidence: Evidence) -> bool |
         return True
     if content.same_light_as(owner):
         return False
-    if evidence.has_light and (evidence.denoised or not content.noisy or content.shares_grain_with(owner)):
-        return True
-    if content.grey and not (owner.grey or content.noisy):
-        return True
-    unlike = evidence.denoised or content.as_grainy_as(owner) < 0.7 or (content.grey and not owner.grey)
-    return unlike and shows_same_view(content.operand, owner.operand)
+    colorless = content.grey and not owner.grey
+    unlike_a_render = colorless or evidence.denoised or content.as_grainy_as(owner) < 0.7
+    if evidence.has_light:  # An AOV may show what the beauty does not, such as the texture of a shadow catcher.
+        return unlike_a_render or content.shares_grain_with(owner)
+    return (colorless and not content.noisy) or (unlike_a_render and shows_same_view(content.operand, owner.operand))
 
 
 @lru_cache(maxsize=1024)

@@ -109,8 +109,8 @@ class Sets:
         owners: dict[Path, Path] = {}
         for beauty in sorted(paths, key=lambda path: (not slots(path.stem)[0].word, len(str(path)))):
             for name, path in self._suggested(beauty).items() if _absolute(beauty) not in owners else ():
-                left = self._is_known_alone(path) and not lights.adds_to_the_beauty(name)
-                if (not left or self.has_light(beauty)) and self._is_pass(beauty, name):
+                judged_here = self.has_light(beauty) or lights.adds_to_the_beauty(name)
+                if (judged_here or not self._is_known_alone(path)) and self._is_pass(beauty, name):
                     owners.setdefault(_absolute(path), beauty)
         return {path: owner for path, owner in owners.items() if _absolute(owner) not in owners}
 
@@ -156,24 +156,26 @@ class Sets:
             return True
         if (key := (frames.sequence_of(beauty), name)) not in self._verdicts:
             having = [frame for frame in self._compared(beauty) if name in self._suggested(frame)] or [beauty]
-            pairs = {self._suggested(frame)[name]: frame for frame in sample_of(having)}
+            pairs = {self._suggested(frame)[name]: frame for frame in having}
             self._verdicts[key] = self._judged(name, pairs, self.has_light(beauty))
         return self._verdicts[key]
 
     def _judged(self, name: str, beauties: dict[Path, Path], has_light: bool) -> bool:
         """`beauties` maps some frames of the pass to theirs."""
-        path, beauty = next(iter(beauties.items()))
-        if self._is_known_alone(path):
+        if self._is_known_alone(next(iter(beauties))):
             if pass_roles(beauties, self._siblings):
                 return True
             if not lights.adds_to_the_beauty(name):
                 return False
-        if records.is_output(path):  # Its noise is gone, but it is known whether it was denoised with that beauty.
-            return records.real_path(beauty) in map(records.real_path, records.set_of(path))
+        # What was denoised has lost the noise that tells, but its record says whether it went with that beauty.
+        for path, beauty in beauties.items():
+            if records.is_output(path) and (record := records.current(path)) and record.set is not None:
+                return records.real_path(beauty) in map(records.real_path, records.set_of(path))
+        noisy = [path for path, beauty in beauties.items() if not any(map(records.is_output, (path, beauty)))]
         is_light = lights.adds_to_the_beauty(name)
         votes = [
-            holds_pass_of(it, frame, Evidence(is_light, has_light, records.is_output(frame)))
-            for it, frame in beauties.items()
+            holds_pass_of(path, beauties[path], Evidence(is_light, has_light, records.is_output(beauties[path])))
+            for path in sample_of(noisy or list(beauties))
         ]
         return mode([vote for vote in votes if vote is not None] or [has_light or is_light])
 
@@ -194,11 +196,9 @@ def output_of(beauty: Item, name: str, path: Path) -> Path:
     if output == default_output(source):
         return default_output(path)
     if output.name != source.name:
-        tail = "" if beauty.frame is None else slots(output.stem)[-2:][0].tail
-        head = output.stem.removesuffix(tail).rstrip(SEPARATORS)
-        if tail and frames.frame_of(output) == -abs(beauty.frame or 0) != 0:
-            tail = f"-{tail}"
-        return output.with_name(".".join(filter(None, (head, name, tail))) + output.suffix)
+        slot = slots(output.stem)[-1 if beauty.frame is None else -2 :][0]  # The name goes before a frame number.
+        head = output.stem.removesuffix(slot.tail).rstrip(SEPARATORS)
+        return output.with_stem(".".join(filter(None, (head, name, "-" * slot.negative + slot.tail))))
     if path.parent == source.parent:
         return output.with_name(path.name)
     folder, own = _absolute(output).parent, _absolute(source).parent

@@ -93,6 +93,18 @@ def test_a_beauty_can_be_denoised_in_place_after_one_of_its_passes():
     assert {name for name, data in images("in").items() if data != noisy[name]} == {"Image0001.exr", "tint0001.exr"}
 
 
+def test_an_aov_that_was_once_denoised_as_a_render_is_left_on_the_other_frames():
+    write_set(frames=(1, 2))
+    denoise_file(path_of("tint"), path_of("tint"), overwrite=True, quality="fast")
+    without_set(Path("in/.denoise/tint0001.exr.json"))
+    report = denoise_files("in", "in", overwrite=True, dry_run=True)
+    assert [it.input.name for it in report.files if it.status != "ignored"] == ["Image0001.exr", "Image0002.exr"]
+
+
+def without_set(record):
+    record.write_text(json.dumps({key: it for key, it in json.loads(record.read_text()).items() if key != "set"}))
+
+
 def killed_at(monkeypatch, owner, name, count, run):
     """Runs until that call of the function, and cleans nothing up, as a killed process does not."""
     calls, function = iter(range(100)), getattr(owner, name)
@@ -154,8 +166,7 @@ def test_a_beauty_that_was_finished_before_passes_were_gathered_stays_so(output)
     denoise_files("in", output, overwrite=True)
     write_set(only=LIGHT)
     assert beauties(denoise_files("in", output, overwrite=output == "in")) == ["stale" if output == "out" else "failed"]
-    path = Path(output, ".denoise/Image0001.exr.json")
-    path.write_text(json.dumps({key: it for key, it in json.loads(path.read_text()).items() if key != "set"}))
+    without_set(Path(output, ".denoise/Image0001.exr.json"))
     assert beauties(denoise_files("in", output, overwrite=True)) == ["skipped"]
 
 

@@ -189,6 +189,7 @@ def test_other_renders_whose_names_fit_are_still_denoised():
     beauty = exr_layer("in/s.1.exr")
     write("in/s.again.1.exr", beauty * np.random.default_rng(0).gamma(8, 1 / 8, (*beauty.shape[:2], 1)).astype("f4"))
     write("in/s.fur.1.exr", np.ascontiguousarray(cycles_render("fur")[0][30:70, 60:108]))
+    write("in/s.wear.1.exr", np.random.default_rng(0).random((40, 48, 1), "f4").repeat(3, axis=2))  # It is an AOV.
     assert planned() == {"s.1.exr", "s.again.1.exr", "s.fur.1.exr"}
 
 
