@@ -42,10 +42,13 @@ def pass_roles(paths: Iterable[Path], siblings: Siblings) -> dict[Path, Role]:
     does not grow with its length. Files that cannot be read say nothing.
     """
     sequences = defaultdict[tuple[str, Role], list[Path]](list)
+    deep = defaultdict[str, list[Path]](list)
     for path in paths:
         if (role := siblings.name_of(path).role) and role != "color":
             sequences[sequence_of(path), role].append(path)
-    roles: dict[Path, Role] = {}
+        elif "deep" in f"{path.parent.name}/{path.stem}".lower():
+            deep[sequence_of(path)].append(path)
+    roles: dict[Path, Role] = {it: "data" for frames in deep.values() if _is_opacity(frames[0]) for it in frames}
     for (_, role), frames in sequences.items():
         verdicts = [verdict for path in sample_of(frames) if (verdict := _verdict(path, role, siblings))]
         votes = [is_pass for is_pass, blank in verdicts if not blank] or [is_pass for is_pass, _ in verdicts]
@@ -98,6 +101,15 @@ def _verdict(path: Path, role: Role, siblings: Siblings) -> tuple[bool, bool] | 
         return _judged(_version(path), role, siblings.name_of(path).word, owners)
     except Exception:  # Denoising it will report the error, as that of this file alone.
         return None
+
+
+def _is_opacity(path: Path) -> bool:
+    """Whether it is a deep file of only alpha and depth, as is saved beside a flat beauty."""
+    try:
+        picture = open_picture(path)
+    except FileError:
+        return False
+    return not layers.images(picture) and all(map(picture.is_deep, picture.layers))
 
 
 def _version(path: Path) -> Version:

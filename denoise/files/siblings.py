@@ -17,8 +17,10 @@ TRAILING_WORDS = "l", "r", "left", "right", "v", "f", "frame", "spp"
 """Views, and the labels of numbers."""
 LONGEST_NAME_WORDS = 7
 CRYPTOMATTE_RANK = re.compile(r"(?i)(crypto_?(?:object|material|asset))\d\d")
-NOISE_LABEL = re.compile(r"(?i)\d+[ _-]?(?:spp|samples)|spp[ _-]?\d+|(?<![a-z])(?:noisy|raw|render|input)(?![a-z])")
-"""A picture's name may say how noisy it is, where the names of its guides do not."""
+NOISE_LABEL = re.compile(
+    r"(?i)\d+[ _-]?(?:spp|samples)|spp[ _-]?\d+|(?<![a-z])(?:noisy|raw|render|input|deep)(?![a-z])"
+)
+"""A picture's name may say how noisy it is, or that it is deep, where the names of its guides do not."""
 PASSES: dict[str, tuple[Role, int]] = KNOWN | {DIFF: ("albedo", len(ALBEDO)), DIFFUSE: ("albedo", len(ALBEDO) + 1)}
 LOOSE = 1000
 """This is added to the rank of a guide whose name has only a part of the picture's name."""

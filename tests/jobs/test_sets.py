@@ -12,7 +12,8 @@ from denoise.files import pass_files
 from denoise.files.siblings import Siblings
 from denoise.jobs.set_names import SetNames
 from denoise.jobs.sets import Needs, Sets
-from formats.makers import codes, planes, quantized, scene, srgb, write_exr, write_image
+from formats.deep_makers import deep_part, layered_scene
+from formats.makers import codes, planes, quantized, scene, srgb, write_exr, write_image, write_parts
 from jobs.pass_sets import BLENDER, COLORS, LIGHT, WRITTEN, passes, path_of, write_layers, write_set
 from jobs.shots import contents, images, tally, write
 from support import cycles_render, exr_layer
@@ -275,6 +276,16 @@ def test_a_truncated_pass_fails_its_frame(options):
     path.write_bytes(path.read_bytes()[:-300])
     (failed,) = (it for it in denoise_files("in", "out", **options).files if it.status != "ignored")
     assert f"{path} is damaged or incomplete" in failed.reason and not contents("out")
+
+
+def test_a_deep_beauty_beside_a_set_is_a_render_with_its_guides_and_deep_opacity_is_data():
+    counts, channels = layered_scene()
+    for name, image in zip(("", "_albedo", "_direct", "_indirect"), (*scene()[:2], *[scene()[0] / 2] * 2), strict=True):
+        write_exr(Path(f"in/s{name}.1.exr"), planes("", image))
+    write_parts(Path("in/s_deep.1.exr"), deep_part(counts, channels))
+    write_parts(Path("in/s_deepOpacity.1.exr"), deep_part(counts, {name: channels[name] for name in "AZ"}))
+    assert planned() == {"s.1.exr", "s_deep.1.exr"}
+    assert denoise_file("in/s_deep.1.exr", quality="fast").layers[0].albedo == str(Path("in/s_albedo.1.exr"))
 
 
 def test_two_sets_never_share_an_output():
