@@ -13,6 +13,7 @@ from ..arrays.checks import Array
 from ..arrays.samples import SampleFormat
 from ..errors import FileError, ImageError
 from ..formats.picture import Layer, Picture, aligned
+from ..formats.registry import EXTENSIONS
 from ..models.modes import MODES
 from ..notices import Notice
 from ..options import NoiseArguments, Options
@@ -65,6 +66,7 @@ class Render:
         self._source = (item.opener or Source)(item, request, options)
         self.picture, self.notices = self._source.picture, self._source.notices()
         self._request, self._options, self._pixels = request, options, _Pixels()
+        self._stays_exr = EXTENSIONS.get(item.output.suffix.lower()) == "exr"
         self._guided = options.mode == "auto" or MODES[options.mode].guided
         if not self._guided and (request.albedo or request.normal):
             raise ImageError(f"mode {options.mode!r} takes no guides; drop --albedo and --normal")
@@ -151,6 +153,8 @@ class Render:
         if picture.format in BLOCK_FORMATS and picture.lossy(source):
             message = "lossy compression has smeared the noise, which limits the result; save renders as PNG or EXR"
             self.notices.append(Notice("lossy-input", message))
+        if picture.is_deep(target.destination) and self._stays_exr:  # Deep samples keep their alpha.
+            color = color[..., :3]
         linear = not picture.srgb and mode == "auto"
         guides = self._guides_of(source)
         bounds = colorless.bounds_of(color) if self._is_colorless(target) else None

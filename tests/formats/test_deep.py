@@ -13,7 +13,7 @@ from denoise.formats.exr import pixels
 from denoise.formats.exr.compositing import Coverage, Lists
 from denoise.formats.registry import open_picture
 from formats.deep_makers import deep_part, deep_tiles, differing, flatten, layered_scene, messy, read_samples
-from formats.makers import part, planes, read_image, scene, window, write_exr, write_parts
+from formats.makers import codes, part, planes, read_image, scene, window, write_exr, write_parts
 from support import denoise_at_high as denoise
 from support import exr_layer
 
@@ -171,6 +171,29 @@ def test_a_flat_format_gets_the_flattened_result(tmp_path):
     source = write_parts(tmp_path / "a.exr", deep_part(*layered_scene()))
     flat = read_image(denoise_file(source, tmp_path / "flat.tif").output)
     np.testing.assert_allclose(flat, flatten(*read_samples(denoise_file(source).output)), rtol=1e-5, atol=1e-7)
+
+
+@pytest.mark.parametrize("options", [{}, {"keep_noisy": True}, {"strength": "alpha"}, {"passes": True}])
+def test_soft_alpha_is_denoised_only_for_a_flat_output(tmp_path, options):
+    counts, channels = layered_scene()
+    channels["A"] *= np.random.default_rng(0).random(counts.sum(), "float32")
+    source = write_parts(tmp_path / "a.exr", deep_part(counts, channels))
+    report = denoise_file(source, quality="fast", **options)
+    assert "alpha-denoised" not in codes(report)
+    assert read_samples(report.output)[1]["A"].tobytes() == channels["A"].tobytes()
+    assert "alpha-denoised" in codes(denoise_file(source, tmp_path / "a.png", quality="fast"))
+
+
+def test_light_passes_add_up_in_the_flattened_output(tmp_path):
+    counts, channels = layered_scene(guides=True)
+    share = np.random.default_rng(0).random(counts.sum(), "float32")
+    for name, factor in ("diffuse", share), ("specular", 1 - share):
+        channels |= {f"{name}_direct.{c}": channels[c] * factor for c in "RGB"}
+    report = denoise_file(write_parts(tmp_path / "a.exr", deep_part(counts, channels)), passes=True, quality="fast")
+    after, lights = read_samples(report.output), [[f"{it}_direct.{c}" for c in "RGB"] for it in ("diffuse", "specular")]
+    assert differing((counts, channels), after) == {*"RGB", *lights[0], *lights[1]}
+    total = sum(flatten(*after, names)[..., :3] for names in lights)
+    np.testing.assert_allclose(total, flatten(*after)[..., :3], rtol=1e-4, atol=1e-6)
 
 
 def test_a_deep_guide_serves_a_flat_beauty(tmp_path):

@@ -53,14 +53,17 @@ class Coverage:
     def __init__(self, lists: Lists, alpha: Array, front: Array, back: Array) -> None:
         self._lists, self._alpha = lists, np.fmin(np.fmax(alpha.astype(np.float32), 0), 1)
         self._optical_depths = -np.log1p(-self._alpha)
-        self._visibility = lists.transmitted(self._optical_depths)
         front = np.fmax(np.fmin(front.astype(np.float32), LARGEST), -LARGEST)
         back = np.fmin(np.fmax(back.astype(np.float32), front), LARGEST)
         clashes = np.zeros(len(front), bool)
         clashes[1:] = (front[1:] < back[:-1]) | (back[1:] == front[:-1])  # The second finds points at one depth.
         clashes[lists.starts] = False
-        if clashes.any():
-            untidy = lists.sums(clashes)
+        untidy = lists.sums(clashes)
+        if 8 * lists.counts[untidy].sum() > 7 * len(front):  # Picking out so few tidy pixels would save nothing.
+            self._visibility = _untidy(lists, self._alpha, front, back).astype(np.float32)
+            return
+        self._visibility = lists.transmitted(self._optical_depths)
+        if untidy.any():
             which = lists.spread(untidy)
             self._visibility[which] = _untidy(
                 Lists(lists.counts[untidy]), self._alpha[which], front[which], back[which]
@@ -121,6 +124,7 @@ def _untidy(lists: Lists, alpha: Array, front: Array, back: Array) -> Array:
     planes = np.empty(len(keys))
     planes[plane_of] = depths
     first, end, thickness = plane_of[: len(front)], plane_of[len(front) :], np.diff(planes, append=-np.inf).clip(0)
+    start = first[volumes]
 
     optical_depths = np.minimum(-np.log1p(-alpha.astype(np.float64)), OPAQUE)
     emission = np.where(alpha > 0, optical_depths / alpha, 1)
@@ -128,13 +132,13 @@ def _untidy(lists: Lists, alpha: Array, front: Array, back: Array) -> Array:
     lengths = np.where(alpha < 1, back.astype(np.float64) - front, 1)[volumes]
     densities, optical_depths[volumes] = optical_depths[volumes] / lengths, 0
     in_planes = np.bincount(first, optical_depths, len(planes))
-    in_slabs = _covering(first[volumes], end, densities, len(planes)) * thickness
+    in_slabs = _covering(start, end, densities, len(planes)) * thickness
 
     nearest = np.minimum.reduceat(first, lists.starts)
     reaching = Lists(np.diff(nearest, append=len(planes))).transmitted(in_planes + in_slabs)
     visibility: Array = reaching[first] * _mean_transmittance(in_planes[first])
     seen_lengths = reaching * np.exp(-in_planes.clip(0, DARK)) * _mean_transmittance(in_slabs) * thickness
-    visibility[volumes] = _range_sums(first[volumes], end, seen_lengths) / lengths
+    visibility[volumes] = _range_sums(start, end, seen_lengths) / lengths
     visibility *= emission
     return visibility
 
@@ -152,7 +156,8 @@ def _covering(first: Array, end: Array, values: Array, size: int) -> Array:
     This and `_range_sums` take a range's odd ends singly, and the rest in pairs. Visiting each slab of each range
     would take quadratic time, and differences of running sums would lose a thin fog beside a dense one.
     """
-    sums: Array = np.bincount(first, values * (first & 1), size) + np.bincount(end - 1, values * (end & 1), size)
+    sums: Array = np.bincount(first, values, size).astype(np.float64, copy=False)
+    sums[::2] = np.bincount(end, values, size + 1)[1::2]
     first, end = (first + 1) >> 1, end >> 1
     if len(rest := np.flatnonzero(first < end)):
         sums += _covering(first[rest], end[rest], values[rest], (size + 1) // 2).repeat(2)[:size]
