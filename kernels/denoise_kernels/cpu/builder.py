@@ -181,6 +181,8 @@ class Kernel:
         with self.builder.goto_block(self.function.entry_basic_block):
             self.builder.position_at_start(self.function.entry_basic_block)
             slot = self.builder.alloca(initial.raw.type, name=name)
+        if initial.raw.type == POINTER:
+            slot.type = POINTER  # llvmlite 0.45, which Intel Macs get, would print "ptr*".
         variable = Variable(Value(self.builder, slot), initial.raw.type)
         variable.value = initial
         return variable
