@@ -9,6 +9,7 @@ import json
 import math
 import os
 import time
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -24,7 +25,9 @@ ERRORS = {"full": OutOfDeviceMemory, "raise": BackendError, "unsupported": Unsup
 
 
 def plan():
-    return json.loads(Path(os.environ["FAKE_GPUS"], "plan.json").read_bytes())
+    while True:
+        with suppress(PermissionError):  # Windows says this while the file is being replaced.
+            return json.loads(Path(os.environ["FAKE_GPUS"], "plan.json").read_bytes())
 
 
 def reach(stage, device):
@@ -41,7 +44,7 @@ def reach(stage, device):
     if fault() == "abort":
         os.abort()
     if fault() == "freeze":
-        ctypes.PyDLL(None).sleep(1000)
+        ctypes.PyDLL("kernel32").Sleep(1_000_000) if os.name == "nt" else ctypes.PyDLL(None).sleep(1000)
     if fault() in ERRORS:
         raise ERRORS[fault()](f"it is {fault()}")
     return fault()

@@ -37,6 +37,9 @@ def _other_case(folder):
 HAS_SYMLINKS, HAS_LONG_PATHS, IGNORES_CASE = map(_works, (_link, _long_path, _other_case))
 
 needs_long_paths = pytest.mark.skipif(not HAS_LONG_PATHS, reason="paths end at 260 characters here, as under Wine")
+needs_prompt_deletion = pytest.mark.skipif(WINE, reason="Wine lists a deleted file for as long as it is open")
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has this")
+posix_only = pytest.mark.skipif(WINDOWS, reason="Windows has no such signals, limits or terminals")
 windows_only = pytest.mark.skipif(not WINDOWS, reason="only Windows has this")
 
 

@@ -26,7 +26,7 @@ def with_weights(work: Callable[[], T]) -> T:
 
         if not (client := extract.conda_client()):
             raise
-        say(f"The download failed, so {Path(client).name} is fetching conda-forge's {extract.CONDA_PACKAGE}")
+        say(f"The download failed, so {Path(client).stem} is fetching conda-forge's {extract.CONDA_PACKAGE}")
         try:
             names = extract.import_from_conda(client)
         except (BadWeights, Unobtainable) as failure:

@@ -14,25 +14,32 @@ import pytest
 from denoise import denoise_files
 from jobs.shots import contents, images, partials, render, shot
 from support import command
+from systems import WINDOWS, posix_only
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, limits and terminals")
-
+TERMINATE = signal.SIGBREAK if WINDOWS else signal.SIGTERM
 STUCK = """
-import os, signal, sys, time
+import ctypes, os, signal, sys, threading, time
 from denoise_cli import main, output
 
-replace = os.replace
+replace, fsync = os.replace, os.fsync
 output.BAR_DELAY_S = 0
 
-def stuck(source, target):
+def stick_at(name):
     '''Like native code, this hears of no signal.'''
-    if str(target).endswith({name!r}):
-        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGTERM])
+    if name.endswith({name!r}):
+        os.name == "nt" or signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGTERM])
         print("stuck", file=sys.__stdout__, flush=True)
-        time.sleep(600)
-    replace(source, target)
+        ctypes.windll.kernel32.Sleep(600_000) if os.name == "nt" else time.sleep(600)
 
-os.replace = stuck
+def relay():
+    '''Windows raises a signal on a new thread, but only for a program that has a console.'''
+    while not (sent := [name for name in os.listdir() if name.startswith("signal-")]):
+        time.sleep(0.02)
+    signal.raise_signal(int(sent[0].removeprefix("signal-")))
+
+os.replace = lambda source, target: (stick_at(str(target)), replace(source, target))
+os.fsync = lambda descriptor: (stick_at("an open file"), fsync(descriptor))
+os.name == "nt" and threading.Thread(target=relay, daemon=True).start()
 main.main()
 """
 
@@ -45,11 +52,16 @@ def running(*arguments, stuck_at="nothing", stderr=subprocess.PIPE):
     def hear_ctrl_c():
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # a shell turns it off for tests that run in the background
 
-    with subprocess.Popen(program, stdout=subprocess.PIPE, stderr=stderr, text=True, preexec_fn=hear_ctrl_c) as process:
+    prepare = None if WINDOWS else hear_ctrl_c
+    with subprocess.Popen(program, stdout=subprocess.PIPE, stderr=stderr, text=True, preexec_fn=prepare) as process:
         try:
             yield process
         finally:
             process.kill()
+
+
+def send(process, number):
+    Path(f"signal-{number:d}").mkdir() if WINDOWS else process.send_signal(number)
 
 
 @pytest.mark.parametrize("output", ["out", "in"])
@@ -82,9 +94,9 @@ def test_one_file_clears_what_a_killed_run_left():
     ("arguments", "number"),
     [
         ("in -o out --json", signal.SIGINT),
-        ("in -o out --json", signal.SIGTERM),
+        ("in -o out --json", TERMINATE),
         ("in -o out --json --watch --frames 1-3", signal.SIGINT),
-        ("in/shot.0003.exr -o out/shot.0003.exr", signal.SIGTERM),
+        ("in/shot.0003.exr -o out/shot.0003.exr", TERMINATE),
         ("oidn --hdr in/shot.0003.exr -o out/shot.0003.exr", signal.SIGINT),
     ],
 )
@@ -92,13 +104,23 @@ def test_a_signal_ends_even_a_stuck_write_and_leaves_no_partial_file(arguments, 
     shot()
     with running(*arguments.split(), stuck_at="shot.0003.exr") as process:
         assert process.stdout.readline() == "stuck\n"
-        process.send_signal(number)
+        send(process, number)
         stdout, stderr = process.communicate(timeout=60)
     assert process.returncode == 130 and "Traceback" not in stderr
     assert "shot.0003.exr" not in images() and not partials()
     if "--json" in arguments:
         report = json.loads(stdout)
         assert (report["ok"], report["error"]) == (False, "interrupted") and "Stopped after" in stderr
+
+
+@pytest.mark.parametrize("arguments", ["in -o out", "in/a.exr -o out/a.exr"])
+def test_ctrl_c_leaves_no_partial_file_though_it_is_still_open(arguments):
+    render("in/a.exr")
+    with running(*arguments.split(), stuck_at="an open file") as process:
+        assert process.stdout.readline() == "stuck\n" and partials()
+        send(process, signal.SIGINT)
+        process.communicate(timeout=60)
+    assert process.returncode == 130 and not contents("out")
 
 
 @pytest.mark.parametrize("broken", [False, True])
@@ -110,13 +132,14 @@ def test_ctrl_c_is_the_usual_end_of_a_watch_and_tells_of_failures(broken):
         assert any("b.1.exr ->" in line for line in process.stderr)
         render("in/b.2.exr")
         assert any("b.2.exr ->" in line for line in process.stderr)
-        process.send_signal(signal.SIGINT)
+        send(process, signal.SIGINT)
         stdout, stderr = process.communicate(timeout=60)
     assert process.returncode == int(broken)
     assert [file["status"] for file in json.loads(stdout)["files"]] == ["failed"] * broken + ["done"] * 2
-    assert ("error: in/a.1.exr" in stderr) == broken
+    assert (f"error: {Path('in/a.1.exr')}" in stderr) == broken
 
 
+@posix_only
 def test_a_file_size_limit_then_a_rerun():
     import resource
 
@@ -130,6 +153,7 @@ def test_a_file_size_limit_then_a_rerun():
     assert images() == clean
 
 
+@posix_only
 @pytest.mark.parametrize("arguments", ["in -o out", "in/[red]\x1b[2J.exr -o out/[red]\x1b[2J.exr"])
 def test_a_terminal_gets_a_bar_and_its_cursor_back(arguments, monkeypatch):
     import pty

@@ -3,12 +3,14 @@
 import json
 import shutil
 import time
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
 from denoise.devices import automatic, drivers, self_test, standby
 from denoise.devices.worker import process
+from denoise_weights.atomic import move_over
 
 
 class Machine:
@@ -21,7 +23,7 @@ class Machine:
 
     def plan(self, **plan):
         (self.folder / "next.json").write_text(json.dumps(plan))
-        (self.folder / "next.json").replace(self.folder / "plan.json")
+        move_over(self.folder / "next.json", self.folder / "plan.json")
 
     def add_cuda(self, version="1"):
         (self.folder / drivers.NVIDIA_VERSION).parent.mkdir(parents=True, exist_ok=True)
@@ -61,6 +63,7 @@ def machine(tmp_path, monkeypatch, cache, float32):
     monkeypatch.setenv("FAKE_GPUS", str(tmp_path))
     monkeypatch.setattr(process, "SERVICE", "fake_gpus")
     monkeypatch.setattr(drivers, "ROOT", tmp_path)
+    monkeypatch.setattr(drivers, "sys", SimpleNamespace(platform="linux"))  # Its device files are Linux's.
     monkeypatch.setattr(automatic, "GPU_STARTUP_S", 0)
     monkeypatch.setattr(standby, "cpu_work_per_s", lambda _: 1)
     monkeypatch.setattr(self_test, "TIMING_SIZE", (32, 32))

@@ -1,7 +1,6 @@
 """How `auto` takes up a GPU, and how it survives one that aborts, hangs or computes nonsense."""
 
 import os
-import sys
 import time
 
 import numpy as np
@@ -12,8 +11,8 @@ from denoise.devices import automatic, discovery, history, listing, self_test, s
 from denoise.devices.worker import process, remote, shared
 from gpu_support import check_surveys, settle
 from support import cycles_render, display_psnr
+from systems import WINDOWS
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the fake machine has Linux's device files")
 OPTIONS = {"quality": "draft"}
 
 
@@ -119,7 +118,7 @@ def test_a_gpu_that_the_copies_make_slower_than_the_cpu_is_let_go(machine, monke
 def test_an_abort_is_survived_and_remembered(machine, stage):
     machine.plan(**{stage: "abort"})
     (first,), (second,) = one_run(), one_run()
-    assert "died (Abort" in first and "in an earlier run" in second
+    assert ("died (status" if WINDOWS else "died (Abort") in first and "in an earlier run" in second
     assert len(machine.reached(stage)) == 1
 
 

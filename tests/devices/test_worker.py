@@ -7,23 +7,25 @@ import subprocess
 import sys
 
 import numpy as np
+import psutil
 import pytest
 
 import denoise
 from denoise_kernels.backend import OutOfDeviceMemory
 from gpu_support import settle
 from support import ROOT
+from systems import WINDOWS, linux_only, posix_only
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the fake machine has Linux's device files")
 NOISE = np.random.default_rng(0).random((20, 24, 3), np.float32)
 PROLOGUE = f"""
-import os, pathlib, signal, sys, time
+import os, pathlib, signal, sys, time, types
 print("main", flush=True)
 sys.path.append({str(ROOT / "tests")!r})
 import denoise, numpy
 from denoise.devices import automatic, drivers, self_test, standby
 from denoise.devices.worker import process, remote
 process.SERVICE, drivers.ROOT = "fake_gpus", pathlib.Path(os.environ["FAKE_GPUS"])
+drivers.sys = types.SimpleNamespace(platform="linux")
 automatic.GPU_STARTUP_S, standby.cpu_work_per_s, self_test.TIMING_SIZE = 0, lambda _: 1, (32, 32)
 auto, notices = denoise.Denoiser(quality="draft", noise="independent"), []
 def frame():
@@ -36,7 +38,7 @@ def settle():
 def start(machine, program):
     """A script without a `__main__` guard, in a folder and a process group of its own, with warnings shown."""
     (folder := machine.folder / "work").mkdir()
-    (script := machine.folder / "script.py").write_text(PROLOGUE + program)
+    (script := machine.folder / "script.py").write_text(PROLOGUE + program, encoding="utf-8")
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     flags = "-W", "always", "-W", "ignore:This process"
     environment = os.environ | {"TMPDIR": str(folder)}
@@ -86,6 +88,7 @@ def test_an_orphan_that_hangs_with_the_interpreter_lock_ends_itself(machine):
     assert finish(machine, caller) == []
 
 
+@posix_only
 def test_ctrl_c_reaches_only_the_caller(machine):
     machine.plan(frame="hold")
     program = """
@@ -105,6 +108,7 @@ except KeyboardInterrupt:
     assert finish(machine, caller) == ["0"] and len(machine.reached("frame")) == 2
 
 
+@posix_only
 def test_a_forked_child_has_a_worker_of_its_own(machine):
     program = """
 frame(); settle()
@@ -125,6 +129,7 @@ os.kill(os.getpid(), signal.SIGKILL)
     assert len({pid for pid, stage, _ in machine.log if stage == "frame"}) == 2
 
 
+@linux_only
 def test_a_worker_that_was_killed_while_idle_raises_no_fatal_sigpipe(machine):
     program = """
 signal.signal(signal.SIGPIPE, signal.SIG_DFL)
@@ -137,10 +142,14 @@ print(sum(notice.code == "gpu-failed" for notice in notices))
     assert finish(machine, start(machine, program)) == ["1"]
 
 
+def open_descriptors():
+    return psutil.Process().num_handles() if WINDOWS else psutil.Process().num_fds()
+
+
 @pytest.mark.parametrize("closed", [True, False])
 def test_closing_or_dropping_a_denoiser_ends_its_worker(machine, closed):
     gc.collect()
-    descriptors = len(os.listdir("/proc/self/fd"))  # noqa: PTH208
+    descriptors = open_descriptors()
     machine.plan(check="hold" if closed else None)
     auto = denoise.Denoiser(quality="draft")
     auto(NOISE)
@@ -152,13 +161,13 @@ def test_closing_or_dropping_a_denoiser_ends_its_worker(machine, closed):
         del auto
         gc.collect()
     assert not machine.workers
-    machine.until(lambda: len(os.listdir("/proc/self/fd")) <= descriptors)  # noqa: PTH208
+    machine.until(lambda: open_descriptors() <= descriptors)
 
 
 @pytest.mark.parametrize("executable", [None, "blender", "missing/python", "python3"])
 def test_a_host_that_is_no_plain_python_gets_the_cpu(machine, monkeypatch, cache, executable):
     for name in "blender", "python3":
-        (machine.folder / name).write_text(f"#!/bin/sh\necho words; touch {machine.folder}/ran-{name}\n")
+        (machine.folder / name).write_text(f"#!/bin/sh\necho words; touch {machine.folder}/ran-{name}\n", "utf-8")
         (machine.folder / name).chmod(0o755)
     monkeypatch.setattr(sys, "executable", executable and str(machine.folder / executable))
     notices = []
@@ -171,6 +180,7 @@ def test_a_host_that_is_no_plain_python_gets_the_cpu(machine, monkeypatch, cache
     assert not (machine.folder / "ran-blender").exists() and not list(cache.glob("devices/*/*"))
 
 
+@linux_only
 @pytest.mark.parametrize("anonymous", [True, False])
 def test_shared_memory_is_allocated_before_it_is_touched(monkeypatch, anonymous):
     import resource

@@ -10,8 +10,9 @@ from denoise import Cancelled, FileError, denoise_file
 from formats.makers import guided_planes, quantized, scene, write_exr, write_image
 from support import denoise_at_high as denoise
 from support import exr_layer
+from systems import needs_long_paths
 
-STEMS = ["A", "c d.0001", "é[1]", "-x", "100% #1 {a}", "x.hdr", "n" * 235]
+STEMS = ["A", "c d.0001", "é[1]", "-x", "100% #1 {a}", "x.hdr", pytest.param("n" * 235, marks=needs_long_paths)]
 STEMS += [os.fsdecode(b"caf\xe9"), "a\nb"] if sys.platform == "linux" else []
 
 

@@ -15,6 +15,7 @@ from denoise.jobs.file import FileJob
 from denoise.jobs.threads import lane_count
 from denoise_kernels.backend import BackendError
 from jobs.shots import contents, images, partials, render, shot, statuses, tally
+from systems import needs_prompt_deletion
 
 
 def join_lanes():
@@ -135,7 +136,7 @@ def test_cancelling_stops_the_batch_and_a_rerun_finishes_it():
     assert tally(denoise_files("in", "out")) == Counter(skipped=finished, done=30 - finished)
 
 
-@pytest.mark.parametrize("step", ["encode", "fsync"])
+@pytest.mark.parametrize("step", ["encode", pytest.param("fsync", marks=needs_prompt_deletion)])
 def test_cancelling_does_not_wait_for_a_stuck_file_which_then_never_appears(monkeypatch, step):
     render("in/a.exr")
     stuck, released = threading.Event(), threading.Event()

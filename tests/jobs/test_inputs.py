@@ -11,6 +11,7 @@ from denoise import OptionError, denoise_files
 from denoise.files.frames import parse_frames
 from jobs.shots import contents, crop, images, render, shot, statuses, tally, write
 from support import SAMPLES, exr_layer
+from systems import HAS_LONG_PATHS, needs_long_paths
 
 
 def planned(*arguments, **options):
@@ -142,7 +143,8 @@ def test_bad_frame_lists(text):
 
 
 def test_odd_names():
-    names = ["A.EXR", "c d.0001.exr", "é[1].exr", "corona.cxr", "take#2.exr", "-x.exr", "l" * 240 + ".exr"]
+    names = ["A.EXR", "c d.0001.exr", "é[1].exr", "corona.cxr", "take#2.exr", "-x.exr"]
+    names += ["l" * 240 + ".exr"] * HAS_LONG_PATHS
     for name in names:
         render(Path("in", name))
     assert tally(denoise_files("in", "out")) == {"done": len(names)}
@@ -150,6 +152,7 @@ def test_odd_names():
     assert tally(denoise_files("in", "out")) == {"skipped": len(names)}
 
 
+@needs_long_paths
 def test_the_longest_names_have_records_too():
     render(Path("in", "l" * 251 + ".exr"))
     assert tally(denoise_files("in", "out")) == {"done": 1}

@@ -28,7 +28,11 @@ def command(*arguments):
     start = f"from denoise_weights import catalogue; catalogue.ADDRESS = {catalogue.ADDRESS!r}"
     script = f"{start}; from denoise_cli.main import main; main()"
     run = subprocess.run(
-        [sys.executable, "-c", script, *map(str, arguments)], capture_output=True, text=True, timeout=60
+        [sys.executable, "-c", script, *map(str, arguments)],
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        timeout=60,
     )
     return run.returncode, run.stdout, run.stderr
 
@@ -36,21 +40,22 @@ def command(*arguments):
 @pytest.fixture
 def conda(tmp_path, cache, server):
     """Intel's address fails, and a fake client is on PATH. Returns the file where that notes its arguments."""
-    if os.name == "nt":
-        pytest.skip("the fake client is a script with a #! line")
     server.status = 404
 
     def install(action=f"shutil.copy({str(cache / 'weights' / NAME)!r}, library)", name="micromamba"):
         client = tmp_path / "bin" / name
         client.parent.mkdir()
-        client.write_text(CLIENT.format(python=sys.executable, action=action))
+        client.write_text(CLIENT.format(python=sys.executable, action=action), encoding="utf-8")
+        if os.name == "nt":  # Conda's own command is a batch file there too.
+            client.with_suffix(".bat").write_text(f'@"{sys.executable}" "%~dp0{name}" %*')
         client.chmod(0o755)
         return client.with_name("arguments")
 
     return install
 
 
-def test_import_then_list(cache, cached):
+def test_import_then_list(cache, cached, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "utf-8")
     status, _, said = command("weights", "import", cache / "weights" / NAME)
     assert status == 0 and "Imported 1 of 23" in said
     (cached / "rt_alb.tza").write_bytes(b"cut")
