@@ -116,7 +116,7 @@ def _untidy(lists: Lists, alpha: Array, front: Array, back: Array) -> Array:
     The distinct depths of a pixel cut it into *cells*: the plane at each depth, where points lie, and the slab
     behind that, which volumes fill. A cell's samples are mixed evenly, so they are all dimmed alike.
     """
-    volumes, pixel = np.flatnonzero(back > front), lists.spread(np.arange(len(lists.counts)) << 32)
+    volumes, pixel = np.flatnonzero(back > front), lists.spread(np.arange(len(lists.counts), dtype=np.int64) << 32)
     depths = np.concatenate([front, back[volumes]]) + np.float32(0)  # The sum turns -0 into 0.
     bits = depths.view(np.int32)
     ranks = bits ^ ((bits >> 31) & 0x7FFFFFFF)  # These integers are in the order of the floats.
