@@ -22,7 +22,7 @@ PYTHONS = {"3.11": "4.5.0", "3.13": "5.1.0", "3.14": "5.1.0"}
 """Each Python, and the first Blender that may have it. Only Linux distributions' own builds have the last."""
 IN_BLENDER = {"numpy", "openimageio", "requests"}
 """A second OpenImageIO would bind to Blender's library of the same name on Windows, and abort."""
-FOR_THE_COMMAND = {"rich", "typer"}
+FOR_THE_COMMAND = {"click", "rich"}
 FOR_ANY_PYTHON = {"llvmlite"}
 """It loads its library through ctypes, and never links to Python. A copy for each Python would double the zip."""
 

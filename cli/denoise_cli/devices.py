@@ -1,31 +1,22 @@
 """`denoise devices`."""
 
 import platform
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
-
-from .apps import make_app
+from .apps import Option, command, flag
 from .output import Bar, print_json, print_table, printable
 
 if TYPE_CHECKING:
     from denoise.devices.checkup import Outcome
     from denoise.devices.listing import DeviceInfo
 
-app = make_app()
 
-
-@app.command()
-def devices(
-    check: Annotated[
-        bool, typer.Option("--check", help="Check and time every model on each device, and print a report for a bug.")
-    ] = False,
-    device: Annotated[
-        list[str] | None,
-        typer.Option(metavar="DEVICE", help="Check only this one, such as gpu:1, beside the CPU. Repeatable."),
-    ] = None,
-    json: Annotated[bool, typer.Option("--json", help="The list as data.")] = False,
-) -> None:
+@command(
+    flag("--check", "Check and time every model on each device, and print a report for a bug."),
+    Option("--device", "DEVICE", "Check only this one, such as gpu:1, beside the CPU. Repeatable.", multiple=True),
+    flag("--json", "The list as data."),
+)
+def app(check: bool, device: tuple[str, ...], json: bool) -> None:
     """List each device, and why it is or is not used."""
     from denoise import OptionError
     from denoise.devices.engine import device_errors
@@ -43,13 +34,13 @@ def devices(
             print_table([("device", "name", "details", "used"), *(it[:4] for it in found)])
 
 
-def _check(found: "list[DeviceInfo]", named: list[str] | None) -> None:
+def _check(found: "list[DeviceInfo]", named: tuple[str, ...]) -> None:
     """The report is Markdown. Each row is printed when it is known, so an interrupted report is still of use."""
     from denoise import DeviceError, OptionError, __version__
     from denoise.devices import checkup, self_test
 
     usable = {it.device: it.gpu for it in found if it.gpu and not it.gpu.unusable}
-    named = [f"{name}:0" if name in ("gpu", "cuda") else name for name in named or ()]
+    named = tuple(f"{name}:0" if name in ("gpu", "cuda") else name for name in named)
     if unknown := sorted({*named} - {"cpu", *usable}):
         raise OptionError(f"there is no usable device {unknown[0]}; choose from {', '.join(['cpu', *usable])}")
     gpus = [gpu for name, gpu in usable.items() if (name in named if named else gpu.eligible)]

@@ -1,21 +1,13 @@
 """`denoise info`."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
-
-from .apps import Command, make_app
+from .apps import Argument, command, flag
 from .output import print_json, print_table, printable
 
-app = make_app()
 
-
-@app.command(cls=Command, no_args_is_help=True)
-def info(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A render.")],
-    json: Annotated[bool, typer.Option("--json", help="As data.")] = False,
-) -> None:
+@command(Argument("file", "FILE", "A render.", Path), flag("--json", "As data."))
+def app(file: Path, json: bool) -> None:
     """List a file's layers, and the role that each would play."""
     from denoise.files.sample_counts import count_in
     from denoise.files.set_picture import in_pass_file, origin_of

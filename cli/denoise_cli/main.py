@@ -1,5 +1,6 @@
 """The entry point: picks the subcommand, and turns errors into messages and exit statuses."""
 
+import gc
 import io
 import os
 import sys
@@ -21,6 +22,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     watchdog = Watchdog()
     watchdog.status = _run(sys.argv[1:])
+    gc.freeze()  # Python would otherwise search every object for cycles as it exits.
     sys.exit(watchdog.status)
 
 

@@ -3,21 +3,20 @@
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-from typer import Argument, BadParameter, Option
+import click
 
 from denoise import DenoiseError
 from denoise.options import Mode
 
-from .apps import Command, make_app
+from .apps import Argument, Option, command, flag
 from .output import Bar, print_json, say
 from .weights import with_weights
 
 if TYPE_CHECKING:
     from denoise.training.run import Score
 
-app = make_app()
 EPILOG = """\
 Examples:
   denoise train renders/ -o new.tza
@@ -25,44 +24,48 @@ Examples:
 """
 
 
-@app.command(cls=Command, epilog=EPILOG, no_args_is_help=True)
-def train(
-    folder: Annotated[
-        Path, Argument(metavar="FOLDER", help="Noisy renders, each NAME.exr with or without a NAME.reference.exr.")
-    ],
-    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The .tza file to write.")],
-    start: Annotated[
-        str | None,
-        Option(
-            metavar="MODEL", help="A .tza file, an official name such as rt_hdr_alb_nrm, or draft. Default: random."
-        ),
-    ] = None,
-    mode: Annotated[
+@command(
+    Argument("folder", "FOLDER", "Noisy renders, each NAME.exr with or without a NAME.reference.exr.", Path),
+    Option("--output -o", "FILE", "The .tza file to write.", Path, required=True),
+    Option("--start", "MODEL", "A .tza file, an official name such as rt_hdr_alb_nrm, or draft. Default: random."),
+    Option(
+        "--mode",
+        "KIND",
+        "What to train for, as in `denoise --mode`; auto is an official start's own, or hdr.",
         Mode,
-        Option(
-            metavar="KIND", help="What to train for, as in `denoise --mode`; auto is an official start's own, or hdr."
-        ),
-    ] = "auto",
-    start_mode: Annotated[Mode, Option(metavar="KIND", help="The mode that the start is for, if another.")] = "auto",
-    widths: Annotated[
-        str | None, Option(metavar="LIST", help="The channels of a new model's 15 hidden layers, with commas.")
-    ] = None,
-    steps: Annotated[int, Option(metavar="COUNT", help="Each sees 32,768 pixels.")] = 2000,
-    learning_rate: Annotated[
-        float | None, Option(metavar="RATE", help="Default: 0.002 for a new model, otherwise 0.0002.")
-    ] = None,
-    clean_references: Annotated[
-        bool, Option("--clean-references", help="Let the teacher denoise references that still have noise.")
-    ] = False,
-    drop_guides: Annotated[
-        float, Option(metavar="SHARE", help="The share of crops that lose their normal, or both guides.")
-    ] = 0,
-    even_color: Annotated[float, Option(metavar="WEIGHT", help="Extra weight for errors of hue in small patches.")] = 0,
-    bfloat16: Annotated[bool, Option("--bfloat16", help="Faster on processors and cards that have it.")] = False,
-    seed: Annotated[int, Option(metavar="NUMBER", help="Decides the random weights and crops.")] = 0,
-    device: Annotated[str, Option(metavar="NAME", help="auto, or PyTorch's name: cpu, cuda[:N] or mps.")] = "auto",
-    overwrite: Annotated[bool, Option("--overwrite", help="Replace an existing output.")] = False,
-    json: Annotated[bool, Option("--json", help="Put the scores on stdout.")] = False,
+        default="auto",
+    ),
+    Option("--start-mode", "KIND", "The mode that the start is for, if another.", Mode, default="auto"),
+    Option("--widths", "LIST", "The channels of a new model's 15 hidden layers, with commas."),
+    Option("--steps", "COUNT", "Each sees 32,768 pixels.", int, default=2000),
+    Option("--learning-rate", "RATE", "Default: 0.002 for a new model, otherwise 0.0002.", float),
+    flag("--clean-references", "Let the teacher denoise references that still have noise."),
+    Option("--drop-guides", "SHARE", "The share of crops that lose their normal, or both guides.", float, default=0),
+    Option("--even-color", "WEIGHT", "Extra weight for errors of hue in small patches.", float, default=0),
+    flag("--bfloat16", "Faster on processors and cards that have it."),
+    Option("--seed", "NUMBER", "Decides the random weights and crops.", int, default=0),
+    Option("--device", "NAME", "auto, or PyTorch's name: cpu, cuda[:N] or mps.", default="auto"),
+    flag("--overwrite", "Replace an existing output."),
+    flag("--json", "Put the scores on stdout."),
+    epilog=EPILOG,
+)
+def app(
+    folder: Path,
+    output: Path,
+    start: str | None,
+    mode: Mode,
+    start_mode: Mode,
+    widths: str | None,
+    steps: int,
+    learning_rate: float | None,
+    clean_references: bool,
+    drop_guides: float,
+    even_color: float,
+    bfloat16: bool,
+    seed: int,
+    device: str,
+    overwrite: bool,
+    json: bool,
 ) -> None:
     """Train a model, or tune one to your renders. The same command resumes a run that was stopped."""
     from denoise.training.recipe import Recipe
@@ -70,7 +73,7 @@ def train(
     try:
         numbers = None if widths is None else tuple(map(int, widths.split(",")))
     except ValueError:
-        raise BadParameter("give whole numbers with commas between them", param_hint="--widths") from None
+        raise click.BadParameter("give whole numbers with commas between them", param_hint="--widths") from None
     recipe = Recipe(
         start,
         mode,

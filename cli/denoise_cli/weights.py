@@ -3,17 +3,16 @@
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import TypeVar
 
-import typer
+import click
 
 from denoise import WeightsUnavailable
 
-from .apps import Command, make_app
+from .apps import SETTINGS, Argument, command
 from .output import Bar, print_table, say
 
 T = TypeVar("T")
-app = make_app("List, fetch, import and inspect weight files.")
 
 
 def with_weights(work: Callable[[], T]) -> T:
@@ -39,7 +38,7 @@ def _with_suffix(name: str) -> str:
     return name.removesuffix(".tza") + ".tza"
 
 
-@app.command("list", cls=Command)
+@command(name="list")
 def list_weights() -> None:
     """Show each official file, and where a sound copy of it is."""
     from denoise.models.choice import weight_errors
@@ -54,19 +53,15 @@ def list_weights() -> None:
     print_table(rows)
 
 
-@app.command(cls=Command)
-def fetch(
-    names: Annotated[
-        list[str] | None, typer.Argument(metavar="[NAME]...", help="Files from `weights list`; all by default.")
-    ] = None,
-) -> None:
+@command(Argument("names", "[NAME]...", "Files from `weights list`; all by default.", nargs=-1))
+def fetch(names: tuple[str, ...]) -> None:
     """Download official files into the cache, for use offline."""
     from denoise.models.choice import weight_errors
     from denoise_weights import catalogue, store
 
     wanted = sorted(set(map(_with_suffix, names or catalogue.OFFICIAL)))
     if unknown := [name for name in wanted if name not in catalogue.OFFICIAL]:
-        raise typer.BadParameter(f"{unknown[0]!r} is not an official file; see `denoise weights list`")
+        raise click.BadParameter(f"{unknown[0]!r} is not an official file; see `denoise weights list`")
 
     def download() -> None:
         with Bar() as bar, weight_errors():
@@ -78,12 +73,10 @@ def fetch(
     say(f"{len(wanted)} of {len(catalogue.OFFICIAL)} weight files checked and ready")
 
 
-@app.command("import", cls=Command)
-def import_weights(
-    path: Annotated[
-        Path, typer.Argument(metavar="PATH", help="A folder of .tza files, OIDN's core library, or a folder above it.")
-    ],
-) -> None:
+@command(
+    Argument("path", "PATH", "A folder of .tza files, OIDN's core library, or a folder above it.", Path), name="import"
+)
+def import_weights(path: Path) -> None:
     """Copy official files into the cache from a folder or an installed Open Image Denoise, such as Blender's."""
     from denoise.models.choice import weight_errors
     from denoise_weights import catalogue, extract, store
@@ -93,10 +86,8 @@ def import_weights(
     say(f"Imported {len(names)} of {len(catalogue.OFFICIAL)} weight files into {store.cached_path('')}")
 
 
-@app.command(cls=Command)
-def show(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A .tza file, the name of an official one, or draft.")],
-) -> None:
+@command(Argument("file", "FILE", "A .tza file, the name of an official one, or draft.", Path))
+def show(file: Path) -> None:
     """Describe a weight file's network."""
     from denoise.models.choice import INPUTS, named_weights, parse_model
     from denoise_kernels.graph import halves
@@ -122,3 +113,10 @@ def show(
         label = node.name + " + pool" * halves(node)
         rows.append((label, ", ".join(map(repr, node.sources)), weight.shape[1], len(weight), weight.dtype))
     print_table(rows)
+
+
+app = click.Group(
+    commands=[list_weights, fetch, import_weights, show],
+    help="List, fetch, import and inspect weight files.",
+    context_settings=SETTINGS,
+)

@@ -1,6 +1,5 @@
 """Runs a batch's items on a Dask cluster, whose workers see the same storage at the same paths."""
 
-import asyncio
 import logging
 import time
 from collections.abc import Iterator, Sequence
@@ -49,6 +48,8 @@ def connected(address: str) -> Iterator[Runner]:
 
 def _is_news(record: logging.LogRecord) -> bool:
     """Closing a client that has lost its scheduler cancels its reconnecting, which Dask logs as a traceback."""
+    import asyncio  # It takes 10 ms, which a local job should not pay.
+
     return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
 
 

@@ -119,7 +119,15 @@ class Graph:
         return height * width * sum(self.work_per_pixel.values())
 
     def readers(self, name: str) -> list[Node]:
-        return [node for node in self.nodes if any(s.name == name for s in node.sources)]
+        return list(self._readers.get(name, ()))
+
+    @cached_property
+    def _readers(self) -> dict[str, list[Node]]:
+        readers: dict[str, list[Node]] = {}
+        for node in self.nodes:
+            for name in {source.name for source in node.sources}:
+                readers.setdefault(name, []).append(node)
+        return readers
 
     def verify(self) -> None:
         assert self.shapes[self.nodes[-1].name].level == 0, "the output is not at full resolution"

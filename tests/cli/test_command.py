@@ -143,7 +143,7 @@ def test_help_imports_no_numpy(monkeypatch):
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
     result = command("--help")
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
-    assert "typer" in imported and not imported & {"numpy", "rich", "wgpu", "llvmlite", "distributed"}
+    assert "click" in imported and not imported & {"numpy", "rich", "wgpu", "llvmlite", "distributed"}
     assert all(f"denoise {name} " in result.stdout for name in ("info", "compare", "devices", "weights", "oidn"))
 
 

@@ -8,7 +8,7 @@ import pytest
 from denoise import DeviceError, OptionError
 from denoise.devices import checkup
 from denoise.models.modes import MODES
-from denoise_cli.devices import devices
+from denoise_cli.devices import app
 from denoise_weights.catalogue import OFFICIAL
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="the fake machine has Linux's device files")
@@ -18,6 +18,10 @@ on_linux = pytest.mark.skipif(sys.platform != "linux", reason="the fake machine 
 def two_cases(monkeypatch):
     monkeypatch.setattr(checkup, "cases", lambda _, every=checkup.cases: islice(every(), 2))
     monkeypatch.setattr(checkup, "SIZE", (40, 56))
+
+
+def check(*flags):
+    app(["--check", *flags], standalone_mode=False)
 
 
 def rows(capsys):
@@ -39,7 +43,7 @@ def test_every_model_and_mode_is_a_case_and_passes_on_the_cpu(monkeypatch):
 @pytest.mark.usefixtures("two_cases")
 def test_sound_devices_pass(machine, capsys):
     machine.plan(devices=["cuda:0", "gpu:0"])
-    devices(check=True)
+    check()
     heading, _, *found = rows(capsys)
     assert heading == ["Model", "Mode", "cpu", "cuda:0", "gpu:0"] and len(found) == 2
     assert all(" dB, " in cell and "FAILED" not in cell for row in found for cell in row[2:])
@@ -51,7 +55,7 @@ def test_sound_devices_pass(machine, capsys):
 def test_a_failure_costs_only_its_own_cell(machine, capsys, fault):
     machine.plan(devices=["cuda:0", "gpu:0"], only="cuda", **fault)
     with pytest.raises(DeviceError, match="paste this report"):
-        devices(check=True)
+        check()
     assert [["FAILED" in cell for cell in row[2:]] for row in rows(capsys)[2:]] == [[False, True, False]] * 2
 
 
@@ -59,8 +63,8 @@ def test_a_failure_costs_only_its_own_cell(machine, capsys, fault):
 @pytest.mark.usefixtures("two_cases")
 def test_software_is_checked_only_when_named(machine, capsys):
     machine.plan(software=True)
-    for named, columns in (None, ["cpu"]), (["gpu"], ["cpu", "gpu:0"]):
-        devices(check=True, device=named)
+    for named, columns in ([], ["cpu"]), (["--device", "gpu"], ["cpu", "gpu:0"]):
+        check(*named)
         assert rows(capsys)[0][2:] == columns
     with pytest.raises(OptionError, match="no usable device gpu:3; choose from cpu, gpu:0"):
-        devices(check=True, device=["gpu:3"])
+        check("--device", "gpu:3")

@@ -3,18 +3,15 @@
 import math
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-from typer import Argument, Option
-
-from ..apps import Command, make_app
+from ..apps import Argument, Option, command, flag
 from ..output import Bar, print_json, say
-from ..viewing import Display, Exposure, Ocio, View
+from ..viewing import VIEWING
 
 if TYPE_CHECKING:
     from .comparison import Scores
 
-app = make_app()
 EPILOG = """\
 Examples:
   denoise compare clean.exr reference.exr
@@ -23,23 +20,29 @@ Examples:
 """
 
 
-@app.command(cls=Command, epilog=EPILOG, no_args_is_help=True)
-def compare(
-    a: Annotated[
-        Path, Argument(metavar="A", help="A picture, or a sequence as a folder or a pattern such as shot.####.exr.")
-    ],
-    b: Annotated[Path, Argument(metavar="B", help="Another of the same kind and size.")],
-    layer: Annotated[
-        list[str] | None, Option(metavar="NAME", help="A layer to compare, if not the beauty. Repeat it for a page.")
-    ] = None,
-    frames: Annotated[str | None, Option(metavar="RANGE", help="Only these frames, such as 1001-1100x2.")] = None,
-    view: View = None,
-    display: Display = None,
-    ocio: Ocio = None,
-    exposure: Exposure = 0,
-    page: Annotated[Path | None, Option("--html", metavar="PAGE", help="Write a review page here.")] = None,
-    overwrite: Annotated[bool, Option("--overwrite", help="Replace an existing page.")] = False,
-    json: Annotated[bool, Option("--json", help="As data. Equal pictures have a PSNR of null.")] = False,
+@command(
+    Argument("a", "A", "A picture, or a sequence as a folder or a pattern such as shot.####.exr.", Path),
+    Argument("b", "B", "Another of the same kind and size.", Path),
+    Option("--layer", "NAME", "A layer to compare, if not the beauty. Repeat it for a page.", multiple=True),
+    Option("--frames", "RANGE", "Only these frames, such as 1001-1100x2."),
+    *VIEWING,
+    Option("--html page", "PAGE", "Write a review page here.", Path),
+    flag("--overwrite", "Replace an existing page."),
+    flag("--json", "As data. Equal pictures have a PSNR of null."),
+    epilog=EPILOG,
+)
+def app(
+    a: Path,
+    b: Path,
+    layer: tuple[str, ...],
+    frames: str | None,
+    view: str | None,
+    display: str | None,
+    ocio: str | None,
+    exposure: float,
+    page: Path | None,
+    overwrite: bool,
+    json: bool,
 ) -> None:
     """PSNR and SSIM between two pictures or sequences as they are displayed, and a page to review them on."""
     from denoise.formats.color import Viewing
@@ -51,7 +54,7 @@ def compare(
 
     viewing = Viewing(view, display, ocio, exposure).resolved()
     pairs, unpaired = paired(a, b, frames)
-    comparison, scores = Comparison(pairs, layer or [], viewing, for_page=bool(page)), []
+    comparison, scores = Comparison(pairs, list(layer), viewing, for_page=bool(page)), []
     with Bar() as bar, memory_errors(a), writing(page, overwrite, comparison) if page else nullcontext() as writer:
         for index, pair in enumerate(pairs):
             for rank, compared in enumerate(comparison.layers(pair)):
