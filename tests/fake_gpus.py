@@ -66,13 +66,13 @@ class Backend(CpuBackend):
             fault = reach(stage, self.device)
 
             def advanced(fraction, finished):
+                if finished and fault == "wrong":
+                    frame.output[finished.slices] *= 2
                 advance(fraction, finished)
                 if finished and stage == "frame":
                     reach("tile", self.device)
 
-            survey = run(frame, tiles, advanced)
-            frame.output[...] *= 2 if fault == "wrong" else 1
-            return survey
+            return run(frame, tiles, advanced)
 
         program.run = faulty
         return program
