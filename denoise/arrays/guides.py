@@ -107,7 +107,8 @@ def judge_normal(image: Array) -> Verdict:
         return "unsigned" if floats else "usable"
     # Edges shorten vectors too, but clipping also leaves exact zeros beside components that vary.
     cut = vectors[(signed < 1 - UNIT_TOLERANCE) & (vectors == 0).any(axis=1)]
-    faces_one_way = np.count_nonzero(vectors.any(axis=0)) == 1
+    with np.errstate(all="ignore"):  # A plane that is blurred against the sky has vectors of every length.
+        faces_one_way = np.linalg.norm((vectors / signed[:, None]).mean(axis=0)) > 0.999
     clipped = len(cut) > CLIPPED_SHARE * len(vectors) and not faces_one_way and (vectors < NEGATIVE).sum() <= 3
     return "clipped" if clipped else "usable"
 

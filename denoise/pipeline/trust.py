@@ -12,8 +12,7 @@ from ..arrays.checks import on_host
 from ..arrays.samples import Operand
 from ..devices.compute import Compute, Pixel
 from .evidence import Evidence, ramp, ramped
-from .formulas import TINY, around, mean
-from .repairs.detail import MEASURED_SHARES, variance_of, white_noise
+from .formulas import TINY, around, mean, variance_of
 
 # Tuned on the "tune" scenes of benchmarks/quality/converged.py.
 TRUSTED_SAMPLES = 32, 128
@@ -24,6 +23,10 @@ NOISY_SHARES = 0.035, 0.015
 """Trust grows as the share of the pixels that look noisy falls between these."""
 DETAIL_SAMPLES, PREFILTER_ERROR = (64, 256), 0.1
 """With that many samples, a change below this share of the squared detail is the prefilter's own error."""
+MEASURED_SHARES = 0.55, 0.15
+"""A change is undone as the noise falls between these shares of it. Few renders often measure too little."""
+WHITE = 0.5, 0.75
+"""Noise is as rough between neighbours as between pixels two apart. Filtered detail has a smaller ratio than this."""
 LARGEST_VARIANCE = 0.5
 """One sample within 0..1 varies by 0.25 at most. Twice that allows for the error of an estimate."""
 
@@ -69,9 +72,21 @@ def _noise(variance: Pixel | None, bound: Expr) -> Expr:
 def _looks_noisy(guide: Pixel, variance: Pixel | None, bound: Expr) -> Expr:
     """Roughness that is greater than the noise can be is texture."""
     value = mean(guide.channels).nan_to_zero().clipped(-1, 1)
-    near, white = white_noise(value)
+    near, white = _white_noise(value)
     visible = ramped(near, FAINTEST_NOISE**2, 2 * FAINTEST_NOISE**2)
     return white * visible * ramped(near / (_noise(variance, bound) + TINY), 4, 2)
+
+
+def _white_noise(value: Expr) -> tuple[Expr, Expr]:
+    """The variance of the finest detail around the pixel, and how far it looks like independent noise."""
+    near, far = (around(it * it, 4) for it in (_finest(value, 1), _finest(value, 2)))
+    return near, ramped(near / (far + TINY), *WHITE)
+
+
+def _finest(value: Expr, step: int) -> Expr:
+    """Second differences along both axes, scaled so that independent noise keeps its variance."""
+    down = value.at(-step, 0) + value.at(step, 0) - value * 2
+    return (down.at(0, -step) + down.at(0, step) - down * 2) / 6
 
 
 def _restored(

@@ -1,18 +1,15 @@
-"""Undoes the part of a network's change that noise cannot account for, so that converged detail survives.
+"""Takes each pixel part of the way back to its input, so that converged detail survives.
 
-A network removes noise, and adds an error of its own. Where the noise is the smaller of the two, the input is the
-better picture. Each pixel therefore goes back towards its input by the largest of three shares:
+A network removes noise, and adds an error of its own. As in a Wiener filter, the best mix of its result and its input
+weighs one against the other: the odds of going back grow with the expected error over the noise. The network's change
+stands in for the noise, and an error is expected where the picture has fine detail: at bumps, edges and stars.
+Where something bounds the noise, a change that is far above that bound adds to the odds as well.
 
-- The change around it is no larger than the error that the network makes on detail as strong as the result's.
-- The change is larger than the noise can be. Noise is measured if there is a variance. Otherwise it is bounded by
-  the roughness of the light, which is the colour divided by the albedo, and by what the sample count allows.
-- Its surroundings have no noise, and no surface is there that could have sent a firefly.
-
-The last two do not hold among the rare hits of a defocused lamp or thin smoke, which leave most pixels flat.
-
-Differences are divided by the sum of the two values, so they lie within -1..1 at any exposure.
+Differences are divided by the sum of the two values, so they lie within -1..1 at any exposure. Errors and noise are
+their mean squares over the 7x7 pixels around.
 """
 
+import math
 from collections.abc import Sequence
 from functools import reduce
 from typing import Any, NamedTuple
@@ -21,58 +18,52 @@ import numpy as np
 
 from denoise_kernels.expressions import Expr
 from denoise_kernels.pixels import MIDDLE_GREY
-from denoise_kernels.programs import filtered, local
 
 from ...arrays.checks import Array, color_channels, on_host
 from ...arrays.samples import Operand
 from ...devices.compute import Compute, Pixel
 from ...models.modes import MODES
 from ..evidence import ramp, ramped
-from ..formulas import RADIUS, TINY, around, mean
+from ..formulas import RADIUS, TINY, around, beside, mean, roughness, variance_of
 from ..runner import NetworkRunner
+from . import stars
 
 REACH = RADIUS + 1
 """The network's result is read this far around a pixel."""
-CROWD_RADIUS = 16
-"""Lone samples are counted this far around a pixel, and the input is read one pixel further."""
 SAMPLED_ROWS = 24
 
-# Tuned on the "tune" scenes of benchmarks/quality/converged.py.
+# These were fitted to the "tune" scenes of benchmarks/quality, by the error of the picture and of its worst blocks.
 DARK = 0.1
 """Differences count for less in pixels that are darker than this share of the picture's middle."""
-STRONGEST_DETAIL = 0.2
+STEEPEST = 0.2
 """No edge counts for more, or the noise beside a lamp would stay."""
-NETWORK_ERROR = 3e-4
-"""A network's squared error is about this multiple of the detail's size."""
-SMALL_NETWORK_SAMPLES, SMALL_NETWORK_ERROR = 1500, 0.5
-"""The networks below the large one also err by up to this share of the squared detail, which outweighs the noise
-of a render as its count nears this many samples."""
-BUMPS, BUMP_ERROR, SMALL_BUMP_ERROR = 0.003, 0.006, 0.009
-"""Where the normal is this rough, the large network and the others smooth its shading by up to this much."""
-MEASURED_SHARES = 0.55, 0.15
-"""A change is undone as measured noise falls between these shares of it. Few renders often measure too little."""
-ROUGHNESS_MARGIN = 10
-"""The noise's variance is at most this multiple of the light's squared roughness."""
-FLAT = 1e-3
-"""Roughness below this is rounding or a gradient, and not noise."""
-FLAT_SHARES, FLAT_WITHOUT_NORMAL = (0.05, 0.2), (0.6, 0.75)
-"""Surroundings have no noise if this share of them is flat. It takes more where no normal shows that they are empty."""
-SKY_ERRORS = 0.003, 0.01
-"""A change to the sky beside a surface is the network's error below the first, and a filled miss above the second."""
-MOST_STARS, MOST_STARS_AT_FEW_SAMPLES, CROWD = 12, 3, (1, 4 / 3)
-"""Lone bright pixels are stars up to this number, and the rare hits of something faint at a third more."""
-LONE, EVEN = (1.1, 1.2), (1.04, 1.02)
-"""A lone pixel is this many times as bright as the four beside it, which differ by no more than the second ratio."""
-ONE_RENDER = 0.5, 0.9
-"""The light that one of several renders found has a standard error of its own size, and others a smaller share."""
+FULL_SAMPLES = 1024
+"""The errors below are those of a render with this many samples or more. With fewer they shrink in proportion, since
+more of what looks like detail is noise."""
+BUMP_ERROR, SMOOTHED = 3.4, 0.017
+"""The error is this multiple of the covariance between the change and the normal. It is half that where the result is
+this rough, since the network has then kept the bumps, or they are an edge."""
+TEXTURED_SHARE, TEXTURE_WEIGHT = 0.25, 580
+"""It falls towards this share where the albedo's squared roughness, at this weight, outweighs the normal's."""
+EDGE_ERROR, LARGE_EDGE_ERROR = 1e-3, 1e-4
+"""The error is also this multiple of the result's roughness. The second is for the large network."""
+SKYLINE_ERROR, STAR_ODDS = 0.28, 2.4
+"""Near sky without noise, it is this multiple of the squared roughness at any count. In that sky, the odds also rise
+by the second multiple of it, over the change."""
+MEASURED_MARGIN = 6
+"""The odds are even for a change of this multiple of a measured variance. Few renders often measure too little."""
+LIGHT_MARGIN, ALBEDO_NOISE = 50, 4
+"""They are even too for this multiple of the light's squared roughness, plus the second number over the sample count.
+The light is the colour divided by the albedo, so it hides the noise that those two have in common."""
 UNLIT = 0.1, 0.02
 """Without a normal, a colour that is this close to its albedo is taken for a lamp or the sky."""
-WHITE = 0.5, 0.75
-"""Noise is as rough between neighbours as between pixels two apart. Filtered detail has a smaller ratio than this."""
 QUIET, QUIET_SHARES = 3e-3, (0.005, 0.02)
 """A picture of unknown noise is only looked at closely if this share of it is this smooth."""
-NOISY, NOISY_SHARES, QUIET_LIGHT_SAMPLES = 0.012, (0.2, 0.1), 1000
-"""A picture counts as having this many samples if the light on at most this share of its surfaces is this rough."""
+NOISY, SMOOTH_SAMPLES = 0.012, 2850
+"""A picture whose light is nowhere this rough looks like one of this many samples. That guess falls with the fourth
+power of the share that is smooth. It stands in for a count, or lowers one, which may be only a limit."""
+NOISY_SHARES = 0.2, 0.1
+"""The guess bounds the albedo's noise only if the light is rough on at most this share of the surfaces."""
 
 
 class Detail(NamedTuple):
@@ -80,12 +71,11 @@ class Detail(NamedTuple):
 
     weight: float
     dark: float
-    error_share: float
-    bump_error: float
+    error_scale: float
+    edge_error: float
     variance: Operand | None
     albedo: Operand | None
     albedo_noise: float
-    """This bounds the variance of the noise that the colour has in common with the albedo."""
     normal: Operand | None
     faintest_normal: float
     most_stars: float
@@ -97,12 +87,12 @@ def plan_detail(runner: NetworkRunner, color: Operand, middle: float, measured: 
     Unless `measured`, the call's variance is not this colour's.
     """
     options, evidence = runner.options, runner.evidence
-    variance = evidence.variances[0] if measured else None
-    told = 1.0 if variance else evidence.sampled(64, 256)
     if options.exact or not MODES[runner.step.mode].guided or not on_host(color.image):
         return None
     if min(color.image.shape[:2]) <= 2 * REACH:  # No pixel has surroundings.
         return None
+    variance, samples = evidence.variances[0] if measured else None, evidence.samples
+    told = 1.0 if variance else evidence.sampled(64, 256) if samples else 0.0
     if options.quality in ("fast", "draft") and not told:  # Those are chosen for their speed.
         return None
     albedo, normal = (*evidence.guides, None, None)[:2]
@@ -113,21 +103,21 @@ def plan_detail(runner: NetworkRunner, color: Operand, middle: float, measured: 
     quiet, noisy = _shares(runner.compute, [color, albedo, normal], dark, faintest)
     if not (weight := max(told, ramp(quiet, *QUIET_SHARES))):
         return None
-    samples = evidence.samples or QUIET_LIGHT_SAMPLES * ramp(noisy, *NOISY_SHARES) ** 2
-    small = options.quality not in ("high", "best")
-    error_share = min(((evidence.samples or 0) / SMALL_NETWORK_SAMPLES) ** 2, SMALL_NETWORK_ERROR) * small
-    bump_error = (SMALL_BUMP_ERROR if small else BUMP_ERROR) ** 2 * (told if evidence.samples else 1.0)
-    bounding = None if runner.step.correlated or not samples else albedo  # Correlated noise may be smooth.
-    few = 1 - evidence.sampled(64, 256) if evidence.samples else 0
-    stars = MOST_STARS + few * (MOST_STARS_AT_FEW_SAMPLES - MOST_STARS)
+    guessed = min(SMOOTH_SAMPLES / FULL_SAMPLES * (1 - noisy) ** 4, 1.0)
+    stated = min(samples / FULL_SAMPLES, 1.0) if samples else guessed
+    scale = min(stated, math.sqrt(stated * guessed))
+    large = options.quality in ("high", "best") and normal is not None and runner.step.correlated < 1
+    # Correlated noise may be smooth, so then the light bounds nothing.
+    bounding = (samples or SMOOTH_SAMPLES * ramp(noisy, *NOISY_SHARES) ** 2) * (not runner.step.correlated)
+    albedo_noise, edge_error = ALBEDO_NOISE / max(bounding, 0.01), LARGE_EDGE_ERROR if large else EDGE_ERROR
     return Detail(
-        weight, dark, error_share, bump_error, variance, bounding, 1 / max(samples, 1.0), normal, faintest, stars
+        weight, dark, scale, edge_error, variance, albedo, albedo_noise, normal, faintest, stars.most_stars(evidence)
     )
 
 
 def wrapped_share(compute: Compute, given: Operand, clean: Operand, detail: Detail, wrap: str) -> Array:
     """`kept_share` as an image, for a picture whose edges join."""
-    rows, columns = ((CROWD_RADIUS + 1) * (axis in wrap) for axis in "yx")
+    rows, columns = (stars.REACH * (axis in wrap) for axis in "yx")
     margins = (rows, rows), (columns, columns), (0, 0)
     arguments = [
         Operand(np.pad(color_channels(it.image), margins, "wrap"), it.stored) if isinstance(it, Operand) else it
@@ -139,97 +129,62 @@ def wrapped_share(compute: Compute, given: Operand, clean: Operand, detail: Deta
 
 def kept_share(given: Pixel, clean: Pixel, *arguments: Any) -> Expr:
     """Part of a formula: how far the pixel goes back to `given`. The arguments are the fields of a `Detail`."""
-    weight, dark, error_share, bump_error, variance, albedo, albedo_noise, normal, faintest_normal, stars = arguments
+    weight, dark, error_scale, edge_error, variance, albedo, albedo_noise, normal, faintest, most_stars = arguments
     before, after = _brightness(given), _brightness(clean)
-    size = before + after + dark * 2
+    size, hit = before + after + dark * 2, None if normal is None else _hit(normal, faintest)
     moved = mean([abs(a - b) for a, b in zip(given.channels, clean.channels, strict=True)]) / size
-    change = around(moved * moved) + TINY
-    rough = _roughness(after + dark)
-    detail = around((rough * rough).at_most(STRONGEST_DETAIL**2))
-    error = detail.sqrt() * NETWORK_ERROR + detail * error_share + TINY
-    if normal is not None:
-        slope = mean(normal.channels).nan_to_zero().clipped(-1, 1)
-        bumps = slope - _beside(slope)
-        error += (around(bumps * bumps) / BUMPS**2).at_most(1) * bump_error
-    shares = []
+    change, detail = _power(moved) + TINY, _power(roughness(after + dark).clipped(-STEEPEST, STEEPEST))
+    error = detail.sqrt() * edge_error
+    if albedo is not None and normal is not None:
+        error += _bump_error((before - after) / size, albedo, normal) / (detail / SMOOTHED**2 + 1)
+    sky = stars.find_sky(before, dark, hit, most_stars)
+    starlight = detail * sky.near
+    odds = _squared(((error * error_scale + starlight * SKYLINE_ERROR) / change).at_most(1e6))
+    odds += starlight * (STAR_ODDS if hit is None else (1 - hit) * STAR_ODDS) / change
     # Black may be a place that the light has not reached yet, so it never shows that there is no noise.
     if variance is not None:
         noise = around(before.if_at_most(0, moved * moved, (variance_of(variance) / size / size).at_most(1e3)))
-        shares.append(ramped(noise / change, *MEASURED_SHARES))
+        odds += _squared(change / (noise * MEASURED_MARGIN + TINY * 1e3))
     if albedo is not None:
-        rough = before.if_at_most(0, 1, _roughness(_light(before, albedo, dark)))
-        bounded = ramped((around(rough * rough) * ROUGHNESS_MARGIN + albedo_noise) / change, 1, 0.5)
+        noise = _power(before.if_at_most(0, 1, roughness(_light(before, albedo, dark)))) * LIGHT_MARGIN + albedo_noise
         # The albedo of a lamp or the sky is its colour, with all its noise, so there the light always looks smooth.
-        white = local(Expr.at_least, white_noise((before / dark).at_most(1e15))[1], RADIUS)
-        as_albedo = ramped(abs(before / mean(albedo.channels).nan_to_zero().at_least(TINY) - 1), *UNLIT)
-        shares.append(bounded * (1 - white * (as_albedo if normal is None else 1 - _hit(normal, faintest_normal))))
-    shares.append(_in_empty_sky(before, after, dark, normal, faintest_normal))
-    no_noise = reduce(Expr.at_least, shares) * (1 - _among_rare_hits(before, dark, variance, stars))
-    share: Expr = no_noise.at_least(1 - change / error).clipped(0, 1) * weight
-    return share
+        unlit = ramped(abs(before / mean(albedo.channels).nan_to_zero().at_least(TINY) - 1), *UNLIT)
+        odds += _squared(_squared(change / noise)) * (1 - unlit if hit is None else hit)
+    share = 1 - 1 / (odds + 1)
+    kept: Expr = (share.at_least(sky.empty) if variance is None else share) * weight
+    return kept
 
 
-def _in_empty_sky(brightness: Expr, denoised: Expr, dark: Expr, normal: Pixel | None, faintest_normal: Expr) -> Expr:
-    flat = ramped(abs(_roughness(brightness + dark)), 2 * FLAT, FLAT)
-    if normal is None:
-        return ramped(around(brightness.if_at_most(0, 0, flat), REACH), *FLAT_WITHOUT_NORMAL)
-    # Beside fur or a defocused edge, a pixel of sky may be one whose samples all missed. Only a star is kept there.
-    hit, no_star = _hit(normal, faintest_normal), brightness.if_at_most(denoised, 1, flat)
-    near_surface = local(Expr.at_least, hit, 1).at_least(local(Expr.at_least, hit, REACH) * no_star)
-    missed = near_surface * ramped(abs(brightness - denoised) / (brightness + denoised + dark), *SKY_ERRORS)
-    return ramped(around(flat * (1 - hit), REACH), *FLAT_SHARES) * (1 - hit) * (1 - missed)
+def _bump_error(change: Expr, albedo: Pixel, normal: Pixel) -> Expr:
+    directions = [it.nan_to_zero().clipped(-1, 1) for it in normal.channels]
+    slopes = [(it - beside(it)).clipped(-STEEPEST, STEEPEST) for it in directions]
+    covariance = reduce(Expr.__add__, (_squared(around(change * slope)) for slope in slopes)).sqrt()
+    bumps, texture = around(reduce(Expr.__add__, map(_squared, slopes))) + TINY, _power(roughness(_surface(albedo)))
+    return covariance * BUMP_ERROR * (bumps / (bumps + texture * TEXTURE_WEIGHT) + TEXTURED_SHARE)
 
 
-def _among_rare_hits(brightness: Expr, dark: Expr, variance: Pixel | None, most_stars: Expr) -> Expr:
-    """A defocused lamp or thin smoke is hit by few samples, and each lights one pixel of an otherwise flat sky."""
-    beside = [brightness.at(*offset) for offset in ((0, 1), (0, -1), (1, 0), (-1, 0))]
-    least, most = (reduce(combine, beside) + dark for combine in (Expr.at_most, Expr.at_least))
-    lone = ramped(most / least, *EVEN) * ramped((brightness + dark) / most, *LONE)
-    if variance is None:
-        lone /= most_stars
-    else:  # A star is in every render. A pixel that only one render lit is noise, with no crowd around it.
-        excess = (brightness + dark - least).at_least(TINY)
-        lone *= ramped(variance_of(variance).sqrt() / excess, *ONE_RENDER) * CROWD[1]
-    taps = [ramp(abs(offset), CROWD_RADIUS + 1, CROWD_RADIUS / 2) for offset in range(-CROWD_RADIUS, CROWD_RADIUS + 1)]
-    return ramped(filtered(lone, taps), *CROWD)
+def _squared(value: Expr) -> Expr:
+    return value * value
 
 
-def white_noise(value: Expr) -> tuple[Expr, Expr]:
-    """The variance of the finest detail around the pixel, and how far it looks like independent noise."""
-    near, far = (around(it * it, 4) for it in (_finest(value, 1), _finest(value, 2)))
-    return near, ramped(near / (far + TINY), *WHITE)
-
-
-def _finest(value: Expr, step: int) -> Expr:
-    """Second differences along both axes, scaled so that independent noise keeps its variance."""
-    down = value.at(-step, 0) + value.at(step, 0) - value * 2
-    return (down.at(0, -step) + down.at(0, step) - down * 2) / 6
-
-
-def variance_of(image: Pixel) -> Expr:
-    """One that is negative or not a number is unknown, and so counts as huge."""
-    value = mean(image.channels)
-    return (-value).if_at_most(0, value.at_most(1e30), 1e30)
+def _power(value: Expr) -> Expr:
+    return around(value * value)
 
 
 def _brightness(color: Pixel) -> Expr:
     return mean([abs(channel) for channel in color.channels]).at_most(1e37)
 
 
+def _surface(albedo: Pixel) -> Expr:
+    return mean(albedo.channels).nan_to_zero().clipped(0.01, 1)
+
+
 def _light(brightness: Expr, albedo: Pixel, dark: Expr) -> Expr:
-    return brightness.at_most(1e35) / mean(albedo.channels).nan_to_zero().clipped(0.01, 1) + dark
+    return brightness.at_most(1e35) / _surface(albedo) + dark
 
 
 def _hit(normal: Pixel, faintest: Expr) -> Expr:
     return reduce(Expr.__add__, map(abs, normal.channels)).if_at_most(faintest, 0, 1)
-
-
-def _roughness(value: Expr) -> Expr:
-    return (value - _beside(value)) / (value + _beside(value))
-
-
-def _beside(value: Expr) -> Expr:
-    return (value.at(0, 1) + value.at(0, -1) + value.at(1, 0) + value.at(-1, 0)) / 4
 
 
 def _shares(compute: Compute, images: Sequence[Operand | None], dark: float, faintest: float) -> tuple[float, float]:
@@ -243,8 +198,8 @@ def _shares(compute: Compute, images: Sequence[Operand | None], dark: float, fai
 
 def _counts(color: Pixel, albedo: Pixel | None, normal: Pixel | None, dark: Expr, faintest: Expr) -> list[Expr]:
     def along_row(value: Expr) -> Expr:
-        beside = (value.at(0, 1) + value.at(0, -1)) / 2
-        return abs(value - beside) / (value + beside)
+        sides = (value.at(0, 1) + value.at(0, -1)) / 2
+        return abs(value - sides) / (value + sides)
 
     brightness = _brightness(color).nan_to_zero()
     rough = along_row(brightness + dark)
