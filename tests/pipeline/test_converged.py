@@ -153,6 +153,23 @@ def test_faint_bumps_survive():
     assert display_psnr(denoise.denoise(color, albedo, normal), clean) > display_psnr(color, clean) - 1
 
 
+@pytest.mark.parametrize("quality", ["balanced", "high"])
+def test_faint_noise_goes_where_the_normal_has_bumps_that_the_light_does_not_show(quality):
+    slope = np.random.default_rng(1).normal(0, 0.03, (SIZE, SIZE)).astype(np.float32)
+    images = np.full_like(UP, 0.5), np.dstack([slope, slope * 0, np.sqrt(1 - slope**2)])
+    clean = np.full_like(UP, 0.25)
+    color = noisy(clean, 20_000)
+    result = denoise.denoise(color, *images, quality=quality, max_samples=4096)
+    assert display_psnr(result, clean) > display_psnr(color, clean) + 1.5
+
+
+def test_a_floor_that_is_blurred_against_the_sky_keeps_its_normal():
+    coverage = np.linspace(0, 1, SIZE, dtype=np.float32)[:, None, None]
+    color, notices = noisy(np.full_like(UP, 0.3), 4), []
+    denoise.denoise(color, np.full_like(UP, 0.5), np.float32([0, 0.8, 0.6]) * coverage + UP * 0, notices=notices)
+    assert "guide-skipped" not in [notice.code for notice in notices]
+
+
 def test_regions_and_steps_give_the_pixels_of_the_whole():
     images = landscape()
     images[0][STARS] = 1

@@ -52,9 +52,10 @@ SKYLINE_ERROR, STAR_ODDS = 0.28, 2.4
 by the second multiple of it, over the change."""
 MEASURED_MARGIN = 6
 """The odds are even for a change of this multiple of a measured variance. Few renders often measure too little."""
-LIGHT_MARGIN, ALBEDO_NOISE = 50, 4
-"""They are even too for this multiple of the light's squared roughness, plus the second number over the sample count.
-The light is the colour divided by the albedo, so it hides the noise that those two have in common."""
+LIGHT_MARGIN, TEXTURE_MARGIN, ALBEDO_NOISE = 4, 50, 4
+"""The light is the colour divided by the albedo. The odds are even too for a change of the first multiple of its
+squared roughness. But the light hides any noise in the albedo, so the albedo's squared roughness must also reach the
+second multiple, plus the third number over the sample count."""
 UNLIT = 0.1, 0.02
 """Without a normal, a colour that is this close to its albedo is taken for a lamp or the sky."""
 QUIET, QUIET_SHARES = 3e-3, (0.005, 0.02)
@@ -135,8 +136,9 @@ def kept_share(given: Pixel, clean: Pixel, *arguments: Any) -> Expr:
     moved = mean([abs(a - b) for a, b in zip(given.channels, clean.channels, strict=True)]) / size
     change, detail = _power(moved) + TINY, _power(roughness(after + dark).clipped(-STEEPEST, STEEPEST))
     error = detail.sqrt() * edge_error
-    if albedo is not None and normal is not None:
-        error += _bump_error((before - after) / size, albedo, normal) / (detail / SMOOTHED**2 + 1)
+    texture = None if albedo is None else _power(roughness(_surface(albedo)))
+    if texture is not None and normal is not None:
+        error += _bump_error((before - after) / size, texture, normal) / (detail / SMOOTHED**2 + 1)
     sky = stars.find_sky(before, dark, hit, most_stars)
     starlight = detail * sky.near
     odds = _squared(((error * error_scale + starlight * SKYLINE_ERROR) / change).at_most(1e6))
@@ -145,21 +147,22 @@ def kept_share(given: Pixel, clean: Pixel, *arguments: Any) -> Expr:
     if variance is not None:
         noise = around(before.if_at_most(0, moved * moved, (variance_of(variance) / size / size).at_most(1e3)))
         odds += _squared(change / (noise * MEASURED_MARGIN + TINY * 1e3))
-    if albedo is not None:
-        noise = _power(before.if_at_most(0, 1, roughness(_light(before, albedo, dark)))) * LIGHT_MARGIN + albedo_noise
+    if texture is not None:
+        noise = _power(before.if_at_most(0, 1, roughness(_light(before, albedo, dark)))) + TINY
+        ratio = (change / (noise * LIGHT_MARGIN)).at_most(texture / (noise * TEXTURE_MARGIN + albedo_noise))
         # The albedo of a lamp or the sky is its colour, with all its noise, so there the light always looks smooth.
         unlit = ramped(abs(before / mean(albedo.channels).nan_to_zero().at_least(TINY) - 1), *UNLIT)
-        odds += _squared(_squared(change / noise)) * (1 - unlit if hit is None else hit)
+        odds += _squared(_squared(ratio.at_most(1e3))) * (1 - unlit if hit is None else hit)
     share = 1 - 1 / (odds + 1)
     kept: Expr = (share.at_least(sky.empty) if variance is None else share) * weight
     return kept
 
 
-def _bump_error(change: Expr, albedo: Pixel, normal: Pixel) -> Expr:
+def _bump_error(change: Expr, texture: Expr, normal: Pixel) -> Expr:
     directions = [it.nan_to_zero().clipped(-1, 1) for it in normal.channels]
     slopes = [(it - beside(it)).clipped(-STEEPEST, STEEPEST) for it in directions]
     covariance = reduce(Expr.__add__, (_squared(around(change * slope)) for slope in slopes)).sqrt()
-    bumps, texture = around(reduce(Expr.__add__, map(_squared, slopes))) + TINY, _power(roughness(_surface(albedo)))
+    bumps = around(reduce(Expr.__add__, map(_squared, slopes))) + TINY
     return covariance * BUMP_ERROR * (bumps / (bumps + texture * TEXTURE_WEIGHT) + TEXTURED_SHARE)
 
 
