@@ -39,6 +39,7 @@ LOWEST = {True: -1e-6, False: -1e10}
 SIZE_SUFFIXES = {"fast": "_small", "balanced": "", "high": "_large", "best": "_large"}
 
 
+@cache
 def official_name(mode: str, guide_count: int, clean_guides: bool, quality: Quality) -> str:
     """The file that OIDN uses for the same settings."""
     stem = MODES[mode].family + ("", "_alb", "_calb_cnrm" if clean_guides else "_alb_nrm")[guide_count]

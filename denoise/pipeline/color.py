@@ -5,7 +5,7 @@ from denoise_kernels.programs import ROW
 
 from ..arrays.checks import Array, empty_beside, on_host
 from ..arrays.samples import FLOATS, Operand
-from ..devices.compute import Pixel
+from ..devices.compute import Compute, Pixel
 from .formulas import mixed
 from .plan import ColorPlan, plan_repairs
 from .repairs.detail import REACH, kept_share, wrapped_share
@@ -21,9 +21,9 @@ def denoise_color(runner: NetworkRunner, plan: ColorPlan, result: Operand) -> No
     if plan.flat or plan.negative:
         _finish(runner, plan, _denoised_in_steps(earlier, plan), result)
         return
-    channels = runner.compute.channels(plan.color)
-    alike = channels == runner.compute.channels(result) and on_host(plan.color.image) == on_host(result.image)
-    direct = alike and runner.options.strength == 1 and not (plan.charts or plan.glare or plan.detail)
+    channels = Compute.channels(plan.color)
+    direct = runner.options.strength == 1 and not (plan.charts or plan.glare or plan.detail)
+    direct = direct and channels == Compute.channels(result) and on_host(plan.color.image) == on_host(result.image)
     shape = *result.image.shape[:2], channels
     target = result if direct else Operand(empty_beside(plan.color.image, shape, FLOATS.dtype), FLOATS)
     survey = (runner if direct else earlier).run([plan.source, *plan.guides], target, plan.scale, plan.peaks)

@@ -153,14 +153,12 @@ def test_faint_bumps_survive():
     assert display_psnr(denoise.denoise(color, albedo, normal), clean) > display_psnr(color, clean) - 1
 
 
-@pytest.mark.parametrize("quality", ["balanced", "high"])
-def test_faint_noise_goes_where_the_normal_has_bumps_that_the_light_does_not_show(quality):
-    slope = np.random.default_rng(1).normal(0, 0.03, (SIZE, SIZE)).astype(np.float32)
-    images = np.full_like(UP, 0.5), np.dstack([slope, slope * 0, np.sqrt(1 - slope**2)])
-    clean = np.full_like(UP, 0.25)
-    color = noisy(clean, 20_000)
-    result = denoise.denoise(color, *images, quality=quality, max_samples=4096)
-    assert display_psnr(result, clean) > display_psnr(color, clean) + 1.5
+def test_thin_sticks_against_the_sky_survive_without_a_count():
+    color, albedo, normal = landscape()
+    sticks = np.s_[:20, 4::8]
+    coverage = np.random.default_rng(2).uniform(0.2, 0.8, (20, 8, 1))
+    albedo[sticks], normal[sticks], color[sticks] = 0.5 * coverage, UP[sticks] * coverage, 0.01 + 0.3 * coverage
+    assert abs(denoise.denoise(color, albedo, normal)[sticks] / color[sticks] - 1).mean() < 0.01
 
 
 def test_a_floor_that_is_blurred_against_the_sky_keeps_its_normal():

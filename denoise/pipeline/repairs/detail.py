@@ -139,7 +139,7 @@ def kept_share(given: Pixel, clean: Pixel, *arguments: Any) -> Expr:
     texture = None if albedo is None else _power(roughness(_surface(albedo)))
     if texture is not None and normal is not None:
         error += _bump_error((before - after) / size, texture, normal) / (detail / SMOOTHED**2 + 1)
-    sky = stars.find_sky(before, dark, hit, most_stars)
+    sky = stars.find_sky(before, after, dark, hit, most_stars)
     starlight = detail * sky.near
     odds = _squared(((error * error_scale + starlight * SKYLINE_ERROR) / change).at_most(1e6))
     odds += starlight * (STAR_ODDS if hit is None else (1 - hit) * STAR_ODDS) / change

@@ -45,7 +45,7 @@ def most_stars(evidence: Evidence) -> float:
     return MOST_STARS + few * (MOST_STARS_AT_FEW_SAMPLES - MOST_STARS)
 
 
-def find_sky(brightness: Expr, dark: Expr, hit: Expr | None, stars: Expr) -> Sky:
+def find_sky(brightness: Expr, denoised: Expr, dark: Expr, hit: Expr | None, stars: Expr) -> Sky:
     """`hit` is 1 on a surface and otherwise 0, if a normal shows that. `stars` comes from `most_stars`."""
     lifted = brightness + dark
     flat, crowd = ramped(abs(roughness(lifted)), 2 * FLAT, FLAT), _lone_pixels(lifted)
@@ -54,7 +54,10 @@ def find_sky(brightness: Expr, dark: Expr, hit: Expr | None, stars: Expr) -> Sky
     else:
         calm, missed = around(flat * (1 - hit), RADIUS), around(1 - hit, RADIUS)
         near = ramped(calm, *SOME)
-        empty = ramped(calm / missed.at_least(0.01), *MOST) * (1 - local(Expr.at_least, hit, 1))
+        # Beside fur or a defocused edge, a pixel of sky may be one whose samples all missed. Only a star counts there.
+        no_star = brightness.if_at_most(denoised, 1, flat)
+        blocked = local(Expr.at_least, hit, 1).at_least(missed.if_at_most(0.999, no_star, 0))
+        empty = ramped(calm / missed.at_least(0.01), *MOST) * (1 - blocked)
     return Sky(near / (crowd / THINNING + 1), empty * (1 - ramped(crowd / stars, *CROWD)))
 
 

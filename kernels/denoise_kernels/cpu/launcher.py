@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -58,7 +58,7 @@ def views_of(images: Iterable[NDArray[Any]]) -> "array[int]":
 
 
 def start_of(table: "array[Any]") -> Address:
-    return cast(Address, table.buffer_info()[0])
+    return Address(table.buffer_info()[0])
 
 
 def _ignore(_done: int) -> None:

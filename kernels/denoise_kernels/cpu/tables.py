@@ -5,6 +5,7 @@ line on every processor and neighbouring columns lie at constant offsets whateve
 """
 
 from collections.abc import Sequence
+from ctypes import c_size_t
 from enum import IntEnum
 from typing import NamedTuple, NewType
 
@@ -160,7 +161,9 @@ def table(records: Sequence[Sequence[int]]) -> NDArray[np.int64]:
 
 
 def address(array: NDArray[np.generic]) -> Address:
-    return Address(array.__array_interface__["data"][0])
+    """This reads the field that C's `PyArray_DATA` does. Asking numpy takes five times as long, in every small call."""
+    assert isinstance(array, np.ndarray)
+    return c_size_t.from_address(id(array) + object.__basicsize__).value  # type: ignore[return-value]
 
 
 def groups(channels: int) -> int:

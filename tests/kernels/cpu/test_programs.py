@@ -93,6 +93,12 @@ def test_rows_can_be_summed_instead_of_stored():
     np.testing.assert_allclose(totals.ravel(), image.prod(axis=2).sum(axis=1), 1e-5)
 
 
+def test_an_address_is_the_one_that_numpy_reports():
+    image = np.zeros((5, 7, 3), np.float16)
+    for view in image, image[::-1, 2:, 1], np.broadcast_to(image[3, 1], (4, 3)), np.frombuffer(b"abcd", np.uint8)[1:]:
+        assert address(view) == view.ctypes.data
+
+
 def test_wild_coordinates_read_the_edges():
     places = np.float32([[[np.nan], [np.inf], [-np.inf], [1e30], [1.9]]])
     program = ImageProgram.of({(0, 0): gather(1, 0, RED, RED)})
