@@ -21,6 +21,8 @@ from .sums import Term
 
 FIRST_RUNS_WITH_LIGHTS = 4
 """The guides and a beauty in parts take about as long as this many passes."""
+PARTS_UNCERTAINTY = 0.03
+"""A beauty that was made from its parts is better than the sum of the passes, so it gives way this much less."""
 
 
 class Split(NamedTuple):
@@ -69,6 +71,8 @@ def denoise_split(
 
     beauty_is_free = steadied is None and plan.sums
     uncertainties = {0: uncertainty(compute, terms[0].image, clean[..., :3])} if beauty_is_free else {}
+    if beauty_is_free and parts:
+        uncertainties[0] *= PARTS_UNCERTAINTY
     terms[0], results = Term(clean[..., :3]), {}
     for done, number in enumerate(list(terms)[1:], first):
         (image, color), name = terms[number], plan.names.get(number, "")

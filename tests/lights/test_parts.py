@@ -62,6 +62,11 @@ def test_converged_direct_light_is_not_blurred_with_the_indirect(scene, plain, s
     assert display_psnr(split, scene[3]) > display_psnr(plain, scene[3]) + 2
 
 
+def test_denoising_the_passes_too_leaves_a_beauty_from_parts_nearly_as_it_is(scene, plain, split):
+    beauty, _ = denoise.denoise_passes(scene[0], scene[1], *scene[2], quality="high")
+    assert abs(beauty - split).mean() < 0.2 * abs(plain - split).mean()
+
+
 def test_a_cycles_file_beats_blenders_setting_by_default_and_keeps_its_passes(tmp_path, oidn, runs):
     reference, gains = exr_layer(SAMPLES / "still_life.reference.exr"), []
     guides = (

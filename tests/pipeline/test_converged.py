@@ -161,6 +161,14 @@ def test_thin_sticks_against_the_sky_survive_without_a_count():
     assert abs(denoise.denoise(color, albedo, normal)[sticks] / color[sticks] - 1).mean() < 0.01
 
 
+def test_fireflies_on_the_skyline_go(monkeypatch):
+    images, fireflies = landscape(), np.s_[29, 6::13]
+    images[0][fireflies] = 300
+    result = denoise.denoise(*images)
+    monkeypatch.setattr("denoise.pipeline.plan.plan_detail", lambda *_, **__: None)
+    assert (result[fireflies] < 1.1 * denoise.denoise(*images)[fireflies]).all()
+
+
 def test_a_floor_that_is_blurred_against_the_sky_keeps_its_normal():
     coverage = np.linspace(0, 1, SIZE, dtype=np.float32)[:, None, None]
     color, notices = noisy(np.full_like(UP, 0.3), 4), []

@@ -50,6 +50,8 @@ EDGE_ERROR, LARGE_EDGE_ERROR = 1e-3, 1e-4
 SKYLINE_ERROR, STAR_ODDS = 0.28, 2.4
 """Near sky without noise, it is this multiple of the squared roughness at any count. In that sky, the odds also rise
 by the second multiple of it, over the change."""
+FIREFLY = 2
+"""The odds from that error fall for a pixel that was more than this many times as bright as its result."""
 MEASURED_MARGIN = 6
 """The odds are even for a change of this multiple of a measured variance. Few renders often measure too little."""
 LIGHT_MARGIN, TEXTURE_MARGIN, ALBEDO_NOISE = 4, 50, 4
@@ -142,6 +144,8 @@ def kept_share(given: Pixel, clean: Pixel, *arguments: Any) -> Expr:
     sky = stars.find_sky(before, after, dark, hit, most_stars)
     starlight = detail * sky.near
     odds = _squared(((error * error_scale + starlight * SKYLINE_ERROR) / change).at_most(1e6))
+    # A difference cannot pass 1, so it understates a firefly, of which even a small share would show.
+    odds *= ((after + dark) * FIREFLY / (before + dark)).at_most(1)
     odds += starlight * (STAR_ODDS if hit is None else (1 - hit) * STAR_ODDS) / change
     # Black may be a place that the light has not reached yet, so it never shows that there is no noise.
     if variance is not None:
