@@ -22,7 +22,8 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     watchdog = Watchdog()
     watchdog.status = _run(sys.argv[1:])
-    gc.freeze()  # Python would otherwise search every object for cycles as it exits.
+    if "OpenImageIO" not in sys.modules:  # Its binding reports every object that is left uncollected as a leak.
+        gc.freeze()  # Python would otherwise search every object for cycles as it exits.
     sys.exit(watchdog.status)
 
 

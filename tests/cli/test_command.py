@@ -191,3 +191,8 @@ def test_strength_is_a_number_or_else_a_matte():
     for strength, changed in ("0", False), ("1e-1", True), ("none", False):
         assert command("a.exr", "-o", "b.exr", "--overwrite", "--strength", strength).returncode == 0
         assert bool(changes("a.exr", "b.exr")[0]) == changed
+
+
+def test_a_run_through_openimageio_ends_with_its_summary():
+    result = command(render("a.exr"), "-o", "a.tif", "--quality", "draft")
+    assert result.stderr.splitlines()[-1].startswith("1 denoised in")
