@@ -37,9 +37,9 @@ DARK = 0.1
 """Differences count for less in pixels that are darker than this share of the picture's middle."""
 STEEPEST = 0.2
 """No edge counts for more, or the noise beside a lamp would stay."""
-FULL_SAMPLES = 1024
+FULL_SAMPLES, LEAST_SCALE = 1024, 0.03
 """The errors below are those of a render with this many samples or more. With fewer they shrink in proportion, since
-more of what looks like detail is noise."""
+more of what looks like detail is noise. They end at this share, which spares a noisy picture half of the work."""
 BUMP_ERROR, SMOOTHED = 3.4, 0.017
 """The error is this multiple of the covariance between the change and the normal. It is half that where the result is
 this rough, since the network has then kept the bumps, or they are an edge."""
@@ -74,11 +74,11 @@ class Detail(NamedTuple):
 
     weight: float
     dark: float
-    error_scale: float
+    error_scale: float | None
     edge_error: float
     variance: Operand | None
     albedo: Operand | None
-    albedo_noise: float
+    albedo_noise: float | None
     normal: Operand | None
     faintest_normal: float
     most_stars: float
@@ -108,11 +108,12 @@ def plan_detail(runner: NetworkRunner, color: Operand, middle: float, measured: 
         return None
     guessed = min(SMOOTH_SAMPLES / FULL_SAMPLES * (1 - noisy) ** 4, 1.0)
     stated = min(samples / FULL_SAMPLES, 1.0) if samples else guessed
-    scale = min(stated, math.sqrt(stated * guessed))
+    scale = ramp(min(stated, math.sqrt(stated * guessed)), LEAST_SCALE, 1) or None
     large = options.quality in ("high", "best") and normal is not None and runner.step.correlated < 1
     # Correlated noise may be smooth, so then the light bounds nothing.
     bounding = (samples or SMOOTH_SAMPLES * ramp(noisy, *NOISY_SHARES) ** 2) * (not runner.step.correlated)
-    albedo_noise, edge_error = ALBEDO_NOISE / max(bounding, 0.01), LARGE_EDGE_ERROR if large else EDGE_ERROR
+    albedo_noise = ALBEDO_NOISE / bounding if bounding > ALBEDO_NOISE else None  # No roughness is above 1.
+    edge_error = LARGE_EDGE_ERROR if large else EDGE_ERROR
     return Detail(
         weight, dark, scale, edge_error, variance, albedo, albedo_noise, normal, faintest, stars.most_stars(evidence)
     )
@@ -137,13 +138,15 @@ def kept_share(given: Pixel, clean: Pixel, *arguments: Any) -> Expr:
     size, hit = before + after + dark * 2, None if normal is None else _hit(normal, faintest)
     moved = mean([abs(a - b) for a, b in zip(given.channels, clean.channels, strict=True)]) / size
     change, detail = _power(moved) + TINY, _power(roughness(after + dark).clipped(-STEEPEST, STEEPEST))
-    error = detail.sqrt() * edge_error
     texture = None if albedo is None else _power(roughness(_surface(albedo)))
-    if texture is not None and normal is not None:
-        error += _bump_error((before - after) / size, texture, normal) / (detail / SMOOTHED**2 + 1)
     sky = stars.find_sky(before, after, dark, hit, most_stars)
     starlight = detail * sky.near
-    odds = _squared(((error * error_scale + starlight * SKYLINE_ERROR) / change).at_most(1e6))
+    error = starlight * SKYLINE_ERROR
+    if error_scale is not None:
+        error += detail.sqrt() * edge_error * error_scale
+        if texture is not None and normal is not None:
+            error += _bump_error((before - after) / size, texture, normal) * error_scale / (detail / SMOOTHED**2 + 1)
+    odds = _squared((error / change).at_most(1e6))
     # A difference cannot pass 1, so it understates a firefly, of which even a small share would show.
     odds *= ((after + dark) * FIREFLY / (before + dark)).at_most(1)
     odds += starlight * (STAR_ODDS if hit is None else (1 - hit) * STAR_ODDS) / change
@@ -151,7 +154,7 @@ def kept_share(given: Pixel, clean: Pixel, *arguments: Any) -> Expr:
     if variance is not None:
         noise = around(before.if_at_most(0, moved * moved, (variance_of(variance) / size / size).at_most(1e3)))
         odds += _squared(change / (noise * MEASURED_MARGIN + TINY * 1e3))
-    if texture is not None:
+    if texture is not None and albedo_noise is not None:
         noise = _power(before.if_at_most(0, 1, roughness(_light(before, albedo, dark)))) + TINY
         ratio = (change / (noise * LIGHT_MARGIN)).at_most(texture / (noise * TEXTURE_MARGIN + albedo_noise))
         # The albedo of a lamp or the sky is its colour, with all its noise, so there the light always looks smooth.
