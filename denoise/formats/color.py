@@ -19,6 +19,7 @@ from .picture import Chromaticities
 
 BUILT_IN = "ocio://default"
 REC_709, WORKING_SPACE = "lin_rec709_scene", "scene_linear"
+REC_709_CHROMATICITIES = 0.64, 0.33, 0.30, 0.60, 0.15, 0.06, 0.3127, 0.3290
 MAX_STOPS = 32
 VIEWING_OPTIONS = "--view, --display, --ocio and --exposure"
 BRADFORD = np.array([[0.8951, 0.2664, -0.1614], [-0.7502, 1.7135, 0.0367], [0.0389, -0.0685, 1.0296]])
@@ -85,7 +86,8 @@ class Viewing:
         """The display's primaries and curve as ITU-T H.273 numbers them, if the configuration tells."""
         if not self.managed:
             return None
-        config = _config(self.ocio)
+        if not hasattr(config := _config(self.ocio), "get_cicp"):  # Blender's OpenImageIO 3.0 cannot tell.
+            return None
         codes = config.get_cicp(config.getDisplayViewColorSpaceName(self.display, self.view))
         return (codes[0], codes[1]) if codes else None
 
@@ -111,7 +113,7 @@ def in_rec_709(color: Array, chromaticities: Chromaticities | None) -> Array:
         return _transformed("colorconvert", color, None, space, REC_709)
     # An EXR may state any primaries, and OpenColorIO converts only those that have a name.
     try:
-        cones = _to_adapted_cones(_config(None).get_chromaticities(REC_709)), _to_adapted_cones(chromaticities)
+        cones = _to_adapted_cones(REC_709_CHROMATICITIES), _to_adapted_cones(chromaticities)
         matrix = np.linalg.solve(*cones)
     except np.linalg.LinAlgError:  # Primaries that span no colour space say nothing.
         return color
