@@ -13,6 +13,7 @@ from email import message_from_bytes
 from pathlib import Path
 from typing import NamedTuple
 
+import self_binding
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name, parse_wheel_filename
 
@@ -25,6 +26,8 @@ IN_BLENDER = {"numpy", "openimageio", "requests"}
 FOR_THE_COMMAND = {"click", "rich"}
 FOR_ANY_PYTHON = {"llvmlite"}
 """It loads its library through ctypes, and never links to Python. A copy for each Python would double the zip."""
+SELF_BOUND = {"deflate", "openexr"}
+"""These export functions that Blender's libraries have too."""
 
 
 class Platform(NamedTuple):
@@ -69,7 +72,10 @@ def download(wanted: list[str], platform: Platform, python: str, folder: Path) -
     command = [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:", "--dest", folder, *target]
     if (done := subprocess.run([*command, *wanted], capture_output=True, text=True)).returncode:
         raise LookupError(done.stderr.strip().splitlines()[-1].removeprefix("ERROR: "))
-    return sorted(folder.glob("*.whl"))
+    for wheel in (wheels := sorted(folder.glob("*.whl"))):
+        if platform.system == "Linux" and parse_wheel_filename(wheel.name)[0] in SELF_BOUND:
+            self_binding.rewrite(wheel)
+    return wheels
 
 
 def wheels_for(own: Path, platform: Platform, scratch: Path) -> tuple[dict[str, Path], list[str]]:
