@@ -15,15 +15,15 @@ CLASSES = (
 @bpy.app.handlers.persistent
 def _after_edit(scene: Any, _depsgraph: Any) -> None:
     """A view layer that is added to a ticked scene needs the passes too."""
-    properties.apply(scene)
+    if tasks.on_main_thread():  # A render in the interface has a thread of its own, which may not edit the scene.
+        properties.apply(scene)
 
 
 @bpy.app.handlers.persistent
 def _before_render(scene: Any, _depsgraph: Any) -> None:
     """A script's last edits reach no other handler, and the file may come from a Blender that could denoise."""
     hook.install()
-    if tasks.on_main_thread():  # A render in the interface has a thread of its own, which may not edit the scene.
-        properties.apply(scene)
+    _after_edit(scene, None)
     if scene.render_denoise.enabled and scene.render.engine == "CYCLES" and not hook.available():
         print(f"Render Denoise: {hook.UNAVAILABLE}")
 
@@ -40,12 +40,15 @@ def register() -> None:
     bpy.types.IMAGE_MT_image.append(panels.draw_image_menu)
     for handlers, handler in HANDLERS:
         handlers.append(handler)
+    bpy.app.timers.register(panels.follow_renders, persistent=True)
     hook.install()
 
 
 def unregister() -> None:
     tasks.stop()
     hook.remove()
+    if bpy.app.timers.is_registered(panels.follow_renders):
+        bpy.app.timers.unregister(panels.follow_renders)
     for handlers, handler in HANDLERS:
         handlers.remove(handler)
     bpy.types.IMAGE_MT_image.remove(panels.draw_image_menu)

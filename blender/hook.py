@@ -3,6 +3,7 @@
 Blender has no handler between the render and the compositor, so two methods of Cycles' engine are wrapped.
 """
 
+import gc
 import json
 import time
 import traceback
@@ -25,11 +26,18 @@ UNAVAILABLE = "This version of Blender gives no access to Cycles' passes, so you
 
 
 class Job(NamedTuple):
-    """A view layer that has been rendered, and waits to be denoised."""
+    """A job is one view layer, with the library's keywords for it."""
 
     scene: str
     layer: str
     options: dict[str, Any]
+
+
+class Frame(NamedTuple):
+    """This is what one frame's view layers leave for its end."""
+
+    waiting: list[Job]
+    marks: dict[str, str]
 
 
 class Outcome(NamedTuple):
@@ -87,13 +95,7 @@ def install() -> None:
 
     @wraps(wrapping.render_frame_finish)
     def render_frame_finish(engine: Any) -> None:
-        """Cycles calls this after the last view layer. It frees the scene, and reads any tiles from the disk."""
-        jobs = vars(engine).pop("render_denoise_jobs", ())
-        wrapping.render_frame_finish(engine)
-        for job in jobs:
-            _denoise(engine, job)
-        if marks := vars(engine).pop("render_denoise_marks", None):  # Saved files are then not denoised again.
-            engine.get_result().stamp_data_add_field(MARK, json.dumps(marks))
+        _finish(partial(wrapping.render_frame_finish, engine), engine)
 
     cycles.render, cycles.render_frame_finish = render, render_frame_finish
 
@@ -124,9 +126,24 @@ def _render(proceed: Callable[[], None], engine: Any, depsgraph: Any) -> None:
     except Exception as error:
         _tell(engine, job, error)
     proceed()
-    # Grease Pencil is drawn over the picture next, and must stay sharp. Over tiles, it is drawn after the last layer.
-    if job.options and not (has_strokes and _denoise(engine, job)):
-        vars(engine).setdefault("render_denoise_jobs", []).append(job)
+    if job.options:
+        frame = vars(engine).setdefault("render_denoise", Frame([], {}))
+        # Grease Pencil is drawn over the picture next, and must stay sharp. Over tiles, it is drawn after `_finish`.
+        if not (has_strokes and _denoise(engine, job, frame)):
+            frame.waiting.append(job)
+
+
+def _finish(proceed: Callable[[], None], engine: Any) -> None:
+    """Cycles calls this after the last view layer. It frees the scene, and reads any tiles back from the disk."""
+    frame = vars(engine).pop("render_denoise", None)
+    proceed()
+    if frame is None:
+        return
+    for job in frame.waiting:
+        _denoise(engine, job, frame)
+    if frame.marks:  # With these in their headers, saved files are not denoised a second time.
+        engine.get_result().stamp_data_add_field(MARK, json.dumps(frame.marks))
+    gc.collect()  # Cycles frees its memory only if no cycle of ours still refers to the engine when Blender drops it.
 
 
 def _options_for(engine: Any, depsgraph: Any) -> dict[str, Any]:
@@ -144,7 +161,7 @@ def _sample_limit(cycles: Any, layer: Any) -> int:
     return int(min(layer.samples, cycles.samples) if cycles.use_layer_samples == "BOUNDED" else layer.samples)
 
 
-def _denoise(engine: Any, job: Job) -> bool:
+def _denoise(engine: Any, job: Job, frame: Frame) -> bool:
     """Returns false if the layer has no pixels, or none yet. A failure is reported, and leaves the render as it is."""
 
     def progress(at: Any) -> bool:
@@ -166,7 +183,7 @@ def _denoise(engine: Any, job: Job) -> bool:
         for passes, clean in zip(views.values(), denoised, strict=True):
             for name, image in clean.images.items():
                 passes[name].write(image)
-            vars(engine).setdefault("render_denoise_marks", {}).update(json.loads(clean.mark or "{}"))
+            frame.marks.update(json.loads(clean.mark or "{}"))
     except denoise.Cancelled:
         return True
     except Exception as error:
@@ -184,4 +201,5 @@ def _tell(engine: Any, job: Job, error: Exception) -> None:
         traceback.print_exception(error)
     message = f"{job.layer} is left noisy: {library.explained(error)}"
     outcomes.setdefault(job.scene, {})[job.layer] = Outcome(True, message)
-    engine.report({"WARNING"}, f"Render Denoise: {message}")
+    engine.report({"WARNING"}, f"Render Denoise: {message}")  # This reaches the console, and the next the render view.
+    engine.error_set(f"Render Denoise: {message}")

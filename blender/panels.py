@@ -11,6 +11,9 @@ from .steady import Steady
 
 LETTER_WIDTH, MARGIN = 6.2, 70
 """These are in pixels, at an interface scale of 1. Blender does not wrap a label itself."""
+FOLLOW_S = 0.5
+
+_shown: list[list[hook.Outcome]] = []
 
 
 class RenderPanel:
@@ -60,8 +63,17 @@ class Lightmap(RenderPanel, bpy.types.Panel):
         _button(self.layout, DenoiseLightmap, "TEXTURE")
 
 
+def follow_renders() -> float:
+    """This timer shows each render's outcome. Blender redraws no panel for it, and the render's thread may not."""
+    if (outcomes := [list(it.values()) for it in list(hook.outcomes.values())]) != _shown:
+        _shown[:] = outcomes
+        tasks.redraw()
+    return FOLLOW_S
+
+
 def draw_image_menu(menu: Any, context: Any) -> None:
     if context.edit_image:
+        menu.layout.operator_context = "INVOKE_DEFAULT"  # Menus would otherwise wait for the work.
         menu.layout.separator()
         menu.layout.operator(DenoiseLightmap.bl_idname)
 

@@ -9,6 +9,7 @@ from . import library
 from .tasks import Refusal, TaskOperator, Work
 
 FOLDER = "steady"
+ADVICE = "Tick Prepare for Steadying, and render the animation"
 WARNINGS = "fixed-seed", "no-neighbours", "no-guides"
 """These notices tell of frames that were not rendered as steadying needs them."""
 
@@ -21,10 +22,10 @@ class Steady(TaskOperator):
     def prepare(self, context: Any) -> Work:
         scene = context.scene
         if scene.render.is_movie_format:
-            raise Refusal("A video cannot be steadied. Tick Prepare for Steadying, and render the animation")
+            raise Refusal(f"A video cannot be steadied. {ADVICE}")
         frames, options = _frames(scene), library.options_of(scene)
         if not any(path.exists() for path in frames):
-            raise Refusal(f"{frames[0]} does not exist. Tick Prepare for Steadying, and render the animation")
+            raise Refusal(f"{frames[0]} does not exist. {ADVICE}")
         self._folder = folder = frames[0].parent / FOLDER
         return lambda progress: library.with_weights(
             lambda: denoise.denoise_files(
@@ -35,7 +36,9 @@ class Steady(TaskOperator):
     def conclude(self, report: Any) -> None:
         left = [file for file in report.files if file.status not in ("done", "skipped")]
         if left:
-            raise Refusal(f"{len(left)} of {len(report.files)} frames are not steadied. {left[0].reason}")
+            first = left[0]
+            reason = f"{first.input} is no noisy render. {ADVICE}" if first.status == "ignored" else first.reason
+            raise Refusal(f"{len(left)} of {len(report.files)} frames are not steadied. {reason}")
         self.report({"INFO"}, f"{len(report.files)} steady frames are in {self._folder}")
         notices = {notice.code: notice.message for file in report.files for notice in file.notices}
         for code in notices.keys() & WARNINGS:

@@ -126,7 +126,11 @@ class TaskOperator(bpy.types.Operator):
 def _show(context: Any, status: str | None) -> None:
     if context.workspace:
         context.workspace.status_text_set(status)
-    for window in context.window_manager.windows:
+    redraw()
+
+
+def redraw() -> None:
+    for window in bpy.context.window_manager.windows:
         for area in window.screen.areas:
             if area.type in ("PROPERTIES", "IMAGE_EDITOR"):
                 area.tag_redraw()

@@ -1,4 +1,7 @@
-"""Renders Blender's default scene with Cycles and denoises it: `python blender_render.py OUT.png`."""
+"""Renders Blender's default scene with Cycles and denoises it: `python blender_render.py OUT.png`.
+
+It needs `bpy` beside this package. Inside Blender itself, the extension does this with one tick.
+"""
 
 import sys
 import tempfile
@@ -7,6 +10,8 @@ from pathlib import Path
 import bpy
 
 import denoise
+
+bpy.utils.expose_bundled_modules()  # A second OpenImageIO would clash with Blender's own on Windows.
 
 scene = bpy.context.scene
 scene.render.engine = "CYCLES"

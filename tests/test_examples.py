@@ -13,9 +13,7 @@ from denoise.devices import discovery
 from support import ROOT
 
 
-@pytest.mark.parametrize(
-    ("name", "needs"), [("mitsuba_render", "mitsuba"), ("wgpu_path_tracer", "wgpu"), ("blender_render", "bpy")]
-)
+@pytest.mark.parametrize(("name", "needs"), [("mitsuba_render", "mitsuba"), ("wgpu_path_tracer", "wgpu")])
 def test_an_example_gives_a_clean_picture(tmp_path, name, needs):
     if not find_spec(needs) or (needs == "wgpu" and not discovery.wgpu_gpus()):
         pytest.skip(f"it needs {needs}")

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any, Unpack, cast
 
 import numpy as np
 
@@ -61,25 +62,29 @@ def denoise_layers(
         raise OptionError("samples and max_samples contradict each other; give one of them")
     denoiser = warm_denoiser({"quality": default_quality(Options.of(options)), **options})
     check_request(request := Request(passes=passes), denoiser.options)
-    picture = HeldPicture(layers)
-
-    class HeldSource(Source):
-        def _open(self, options: Options) -> Picture:
-            return picture
-
-        def noise(self, color: Layer, guides: Sequence[Guide | None], is_beauty: bool) -> NoiseArguments:
-            return {"samples": samples} if samples else {"max_samples": max_samples} if max_samples else {}
-
+    picture, counts = HeldPicture(layers), {"samples": samples, "max_samples": max_samples}
+    opener: Any = partial(HeldSource, picture, {name: count for name, count in counts.items() if count})
+    item = Item(NAME, NAME.with_suffix(".exr"), {}, None, opener=opener)
     try:
-        job = FileJob(
-            Item(NAME, NAME.with_suffix(".exr"), {}, None, opener=HeldSource), request, denoiser, progress=progress
-        )
+        job = FileJob(item, request, denoiser, progress=progress)
         job.denoise()
         job.encode()
     except FileError as error:
         raise ImageError(str(error)) from None
     report = job.report()
     return DenoisedLayers(picture.results, report.layers, report.notices, picture.mark)
+
+
+class HeldSource(Source):
+    def __init__(self, picture: Picture, noise: Any, item: Item, request: Request, options: Options) -> None:
+        self._held, self._noise = picture, cast(NoiseArguments, noise)
+        super().__init__(item, request, options)
+
+    def noise(self, color: Layer, guides: Sequence[Guide | None], is_beauty: bool) -> NoiseArguments:
+        return self._noise
+
+    def _open(self, options: Options) -> Picture:
+        return self._held
 
 
 class HeldPicture(Picture):

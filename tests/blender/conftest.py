@@ -6,6 +6,7 @@ BLENDER_PYTHON names a Python that has `bpy` and no more. BLENDER_ZIP may name a
 import json
 import os
 import platform
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -58,5 +59,5 @@ def run_in_blender(python, profile, folder, *call):
         text=True,
         errors="replace",
     )
-    assert done.returncode == 0, done.stdout[-4000:]
+    assert done.returncode == 0 and not re.search("ReferenceError|EXR_ERR", done.stdout), done.stdout[-4000:]
     return json.loads((folder / "result.json").read_text(encoding="utf-8")), done.stdout

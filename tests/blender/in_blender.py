@@ -1,6 +1,8 @@
 """What the tests do inside Blender. Each function works in the current folder, and returns what it saw."""
 
+import gc
 import json
+import os
 import runpy
 import sys
 import threading
@@ -9,8 +11,15 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 from importlib import import_module
 from pathlib import Path
 
-import bpy
 import numpy as np
+
+if sys.platform == "linux":  # Blender's libraries are global in its own program, where they can displace a wheel's.
+    flags = sys.getdlopenflags()
+    sys.setdlopenflags(flags | os.RTLD_GLOBAL)
+    import_module("bpy")
+    sys.setdlopenflags(flags)
+
+import bpy
 
 EXTENSION = "bl_ext.user_default.render_denoise"
 WIDTH, HEIGHT = 80, 48
@@ -205,9 +214,11 @@ def steadying():
         bpy.data.objects["Cube"].location.x = x
         bpy.data.objects["Cube"].keyframe_insert("location", frame=frame)
     scene.frame_end, scene.render.filepath = 3, str(Path("shot/frame.####").absolute())
-    scene.render_denoise.enabled = scene.render_denoise.steady = True
-    scene.render_denoise.quality = "fast"
-    seen = {"before": refusal(bpy.ops.render_denoise.steady)}
+    scene.render_denoise.enabled, scene.render_denoise.quality = True, "fast"
+    render(scene.render.filepath, animation=True)
+    seen = {"unprepared": refusal(bpy.ops.render_denoise.steady)}
+    scene.render_denoise.steady = True
+    seen["before"] = refusal(bpy.ops.render_denoise.steady)
     render(scene.render.filepath, animation=True)
 
     tasks = import_module(f"{EXTENSION}.tasks")
@@ -219,6 +230,17 @@ def steadying():
     seen["done"] = list(bpy.ops.render_denoise.steady())
     scene.frame_end = 4
     return seen | {"incomplete": refusal(bpy.ops.render_denoise.steady)}
+
+
+def example(path):
+    """The example imports the library that the extension has installed."""
+    bpy.ops.wm.read_homefile(use_factory_startup=True)
+    import_module(f"{EXTENSION}.library").with_weights(lambda: run_script(path, "out.png"))
+
+
+def run_script(*arguments):
+    sys.argv[:] = arguments
+    runpy.run_path(arguments[0])
 
 
 def pixels(image):
@@ -267,5 +289,6 @@ if __name__ == "__main__":
     if name != "install":
         bpy.ops.wm.read_userpref()
     result = globals()[name](*arguments)
+    gc.collect()  # An engine that outlived its render would complain now.
     assert not addresses, addresses
     Path("result.json").write_text(json.dumps(result), encoding="utf-8")

@@ -6,9 +6,11 @@ import zipfile
 from pathlib import Path
 
 import numpy as np
+import pytest
+from PIL import Image
 
 import denoise
-from support import command, exr_layer, exr_planes
+from support import ROOT, command, exr_layer, exr_planes
 
 VARIANTS = {
     "shadow_catcher": {},
@@ -54,6 +56,8 @@ def test_one_tick_gives_the_commands_picture(blender, profile, tmp_path):
     assert json.loads(done.stdout)["files"][0]["layers"][0]["parts"], "the light passes should have been of use"
     noisy, expected = (exr_layer(tmp_path / it, "ViewLayer.Combined") for it in ("plain.noisy.exr", "command.exr"))
     assert grain(expected) < grain(noisy) / 3
+    with pytest.raises(denoise.FileError, match="--again"):
+        denoise.denoise_file(tmp_path / "plain.ticked.exr")
     for saved in (tmp_path / "plain.ticked.exr", tmp_path / "frame.0001.exr"):
         assert_same(saved, tmp_path / "command.exr")
         np.testing.assert_allclose(exr_layer(saved, "Composite.Combined"), 2 * expected, 1e-5, 1e-6)
@@ -94,9 +98,12 @@ def test_a_failure_keeps_the_render_and_tells_the_user(blender, tmp_path):
 def test_steadying_gives_the_librarys_frames(blender, tmp_path):
     seen, _ = blender("steadying")
     assert "frame.0001.exr does not exist" in seen["before"]
+    assert "frame.0001.png is no noisy render" in seen["unprepared"]
     assert (seen["cancelled"], seen["done"]) == (["CANCELLED"], ["FINISHED"])
     assert "1 of 4 frames are not steadied" in seen["incomplete"] and "frame.0004.exr" in seen["incomplete"]
-    report = denoise.denoise_files(tmp_path / "shot", tmp_path / "expected", temporal=True, quality="fast")
+    report = denoise.denoise_files(
+        tmp_path / "shot" / "frame.####.exr", tmp_path / "expected", temporal=True, quality="fast"
+    )
     assert len(report.files) == 3
     for file in report.files:
         assert not {"motion-estimated", "fixed-seed", "no-guides"} & {notice.code for notice in file.notices}
@@ -116,3 +123,9 @@ def test_lightmaps_are_denoised_and_weights_are_fetched_only_with_online_access(
         assert abs(clean[..., :3].mean() / baked[..., :3].mean() - 1) < 0.05
     expected = denoise.denoise(baked[..., :3], mode="lightmap", mask=baked[..., 3])
     np.testing.assert_allclose(clean[..., :3], expected, 1e-5, 1e-6)
+
+
+def test_the_example_gives_a_clean_picture_with_blenders_openimageio(blender, tmp_path):
+    blender("example", str(ROOT / "examples" / "blender_render.py"))
+    picture = np.asarray(Image.open(tmp_path / "out.png").convert("L"), float)
+    assert picture.std() > 10 and np.median(abs(np.diff(picture, 2))) <= 1
