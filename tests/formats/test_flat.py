@@ -130,6 +130,7 @@ def test_png_text_becomes_attributes(tmp_path):
     assert open_picture(tmp_path / "a.png").attributes == wanted
 
 
+@pytest.mark.usefixtures("float32")
 def test_a_png_of_gamma_one_is_linear_as_colour_and_as_albedo(tmp_path):
     color, albedo = (quantized(image, "uint16") for image in scene()[:2])
     source = write_image(tmp_path / "a.png", color, {"oiio:ColorSpace": "lin_rec709_scene"})
