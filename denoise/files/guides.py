@@ -125,7 +125,8 @@ class GuideFinder:
 
     def _checked(self, candidate: Candidate, color: Layer, role: Role) -> Guide | None:
         pixels, label, options = self._lined_up(candidate, color), self._label(candidate), self._options
-        picture = Content(self._read(self._picture, color), self._picture.srgb)
+        shown = color if candidate.picture is self._picture else self._beauty_of(color)
+        picture = Content(aligned(self._read(self._picture, shown), shown.window, color.window), self._picture.srgb)
         if not self._bears_out_name(candidate, role, Content(pixels, candidate.picture.srgb), picture):
             return None
         srgb = role == "albedo" and candidate.picture.srgb and not options.linear_albedo
@@ -140,6 +141,13 @@ class GuideFinder:
             self._note("albedo-linear", f"the colours of the albedo {label} show that it is linear, and not sRGB")
             screened = Operand(pixels, SampleFormat(pixels.dtype))
         return Guide(candidate, label, screened)
+
+    def _beauty_of(self, color: Layer) -> Layer:
+        """Another file is judged against the beauty, since a pass such as mist shows nothing of an albedo."""
+        if names.role_of(pass_name(color)) == "color" or plain(pass_name(color)) == plain(names.NOISY_COLOR):
+            return color
+        peers = [it for it in next(layers.near(layers.images(self._picture), color)) if not self._picture.obstacle(it)]
+        return next(layers.ranked(peers, "color"), [color])[0]
 
     def _bears_out_name(self, candidate: Candidate, role: Role, content: Content, picture: Content) -> bool:
         label = self._label(candidate)

@@ -41,8 +41,9 @@ class TargetFinder:
         """
         chosen = [target for text in self._request.layers for target in self._requested(text)]
         chosen = chosen or self._rendered() or [self._target(self._unnamed_beauty())]
+        usable = self._images + self._channels
         for text in self._request.excluded:
-            if not layers.is_wild(text) and not any(_is_meant(it, text) for it in self._images + self._channels):
+            if not layers.is_wild(text) and not any(self._is_meant(it, text) for it in usable):
                 raise self._no_such_layer(text, " to exclude")
         taken = {target.destination for target in chosen}
         left = [
@@ -69,7 +70,7 @@ class TargetFinder:
         return found
 
     def is_excluded(self, layer: Layer) -> bool:
-        return any(_is_meant(layer, text) for text in self._request.excluded)
+        return any(self._is_meant(layer, text) for text in self._request.excluded)
 
     def suggested(self, text: str) -> list[Layer]:
         """The layers that one of the user's texts stands for, as far as names tell."""
@@ -80,7 +81,18 @@ class TargetFinder:
 
     def _named(self, text: str) -> list[Layer]:
         found = layers.called(self._images, text) or layers.called(self._channels, text)
-        return found or layers.channels_called(self._picture, text)
+        found = found or layers.channels_called(self._picture, text)
+        return found or [layer for layer in self._images if self._is_bare_beauty(layer, text)]
+
+    def _is_bare_beauty(self, layer: Layer, text: str) -> bool:
+        """The bare R G B answer to a beauty's name that no layer has, as they lie in a file such as Image0001.exr."""
+        is_bare = not (layer.name or layer.whole)
+        return is_bare and names.role_of(text) == "color" and not layers.called(self._images, text)
+
+    def _is_meant(self, layer: Layer, text: str) -> bool:
+        """Whether an exclusion covers the layer, by its own name, its view layer's or its stereo view's."""
+        in_scope = any(layers.matches(scope, [text]) for scope in filter(None, group_of(layer)))
+        return in_scope or bool(layers.matching([layer], text)) or self._is_bare_beauty(layer, text)
 
     def _requested(self, text: str) -> list[Target]:
         """A name is a layer's, or else a view layer's. A wildcard leaves out guides and data."""
@@ -200,9 +212,3 @@ class TargetFinder:
         raise FileError(
             f"{picture.path} has no layer that is known to be the beauty; name one with --layer: {listed(self._images)}"
         )
-
-
-def _is_meant(layer: Layer, text: str) -> bool:
-    """Whether an exclusion covers the layer, by its own name, its view layer's or its stereo view's."""
-    scopes = filter(None, group_of(layer))
-    return bool(layers.matching([layer], text)) or any(layers.matches(scope, [text]) for scope in scopes)

@@ -299,3 +299,24 @@ def test_a_high_rank_of_cryptomatte_is_data_even_alone():
     ids[np.random.default_rng(0).random((40, 48)) < 0.1] = 0.3, 0.02, 0, 0
     write_exr(Path("in/CryptoObject020001.exr"), planes("", ids, "rgba"))
     assert tally(denoise_files("in", "out")) == {"ignored": 1}
+
+
+@pytest.mark.parametrize("name", ["Diffuse Direct", "Transmission Indirect", "Denoising Roughness"])
+def test_a_pass_that_looks_unlike_the_albedo_has_the_guides_that_it_has_as_a_layer(name):
+    write_set(), write_layers()
+    denoise_file(path_of("Combined"), "out/Image0001.exr", layer=name, quality="fast")
+    layered = denoise_file("multi/shot.1.exr", layer=name, quality="fast").output
+    channel = passes()[name][0][0]
+    wanted = exr_layer(layered, name, channel)
+    np.testing.assert_array_equal(exr_layer(path_of(name, folder="out"), "", channel), wanted)
+
+
+@pytest.mark.parametrize("word", ["Image", "Combined", "RGB"])
+def test_the_beauty_is_chosen_or_excluded_by_a_beauty_s_name(word):
+    def chosen(**options):
+        report = denoise_file(path_of("Combined"), "out/Image0001.exr", overwrite=True, quality="draft", **options)
+        return [it.destination for it in report.layers]
+
+    write_set(only=["Combined", *LIGHT[:2]])
+    assert chosen(layer=[LIGHT[0], word]) == ["RGB", LIGHT[0]]
+    assert chosen(layer="*", exclude=word) == list(LIGHT[:2])
