@@ -16,6 +16,8 @@ GRAIN = 0.001
 """A patch is grainy if most of its pixels depart from a smooth surface by this share, twice a half float's rounding."""
 NOISY_SHARE = 0.2
 """A picture is noisy if this share of its patches with any detail is grainy. Edges alone make a few grainy."""
+RENDER_SHARE = 0.75
+"""Render noise reaches this share even at 1,024 samples. Most textured passes leave more of their surfaces plain."""
 SMOOTH_WEIGHT = 0.2
 """A patch of a smooth gradient counts this much in that share, so that a wide sky does not hide a noisy ground."""
 ROUNDING = 1e-6
@@ -64,17 +66,22 @@ class Content:
 
     @property
     def noisy(self) -> bool:
-        """Whether it has grain, from noise or from a fine texture, or is too small an object for the patches to tell.
+        """Whether it has grain, from noise or a fine texture, or is too small an object for the patches to tell."""
+        return self._is_grainy_in(NOISY_SHARE)
 
-        Pixels that stand alone on black count as grain, since most samples of a dim render may find no light.
-        """
+    @property
+    def noisy_all_over(self) -> bool:
+        return self._is_grainy_in(RENDER_SHARE)
+
+    def _is_grainy_in(self, share: float) -> bool:
+        """Pixels that stand alone on black count as grain, since most samples of a dim render may find no light."""
         if self.blank:
             return False
         varying = np.ptp(self.patches, axis=(1, 2)).any(axis=1)
         weights = np.where((np.abs(self.detail) > GRAIN).any(axis=1), 1, SMOOTH_WEIGHT)[varying]
         lit = np.asarray(self.patches.any(axis=3))
         alone = lit[:, 1:-1, 1:-1] & ~(lit[:, :-2, 1:-1] | lit[:, 2:, 1:-1] | lit[:, 1:-1, :-2] | lit[:, 1:-1, 2:])
-        return bool(np.count_nonzero((self.grain > GRAIN) | alone.any(axis=(1, 2))) >= NOISY_SHARE * weights.sum())
+        return bool(np.count_nonzero((self.grain > GRAIN) | alone.any(axis=(1, 2))) >= share * weights.sum())
 
     @property
     def data(self) -> str | None:

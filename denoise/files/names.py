@@ -5,6 +5,7 @@ alike, so a file that has two of them is ambiguous. A name only suggests a role,
 """
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 Role = Literal["color", "albedo", "normal", "motion", "scalar", "vector", "data", "mask", "matte"]
@@ -97,6 +98,7 @@ HOW_TO_RENDER = {
 }
 
 
+@lru_cache(maxsize=4096)
 def plain(name: str) -> str:
     return re.sub(r"[\s_-]", "", name).lower()
 

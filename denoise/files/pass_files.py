@@ -25,9 +25,11 @@ Version = tuple[Path, tuple[int, ...]]
 """A file, and what changes when it is written."""
 
 
-class Evidence(NamedTuple):
+class Circumstances(NamedTuple):
     """What is known of a file and its beauty before their pixels are compared."""
 
+    named_as_pass: bool
+    """Whether a renderer has a pass of its name, where a shader's AOV or another render may have any."""
     named_as_light: bool
     has_light: bool
     """Whether other files are known to be the beauty's light passes."""
@@ -61,15 +63,23 @@ def sample_of(frames: Sequence[Path]) -> list[Path]:
     return list(dict.fromkeys((frames[0], frames[len(frames) // 2], frames[-1])))
 
 
-def holds_pass_of(path: Path, beauty: Path, evidence: Evidence) -> bool | None:
+def holds_pass_of(path: Path, beauty: Path, known: Circumstances) -> bool | None:
     """Whether a file whose name fits the beauty's holds a pass of it, rather than a render of its own.
 
     A file that is blank or cannot be read says nothing.
     """
     try:
-        return _judged_beside(_version(path), _version(beauty), evidence)
+        return _judged_beside(_version(path), _version(beauty), known)
     except Exception:  # Denoising it will report the error, as that of this file alone.
         return None
+
+
+def may_be_beauty(path: Path) -> bool:
+    """Whether it has colour and noise all over, as few AOVs have. A file that cannot be read may be anything."""
+    try:
+        return _may_be_beauty(_version(path))
+    except (OSError, FileError):
+        return True
 
 
 def is_linear(path: Path) -> bool:
@@ -141,7 +151,7 @@ def _judged(file: Version, role: Role, word: str, owners: tuple[tuple[bool, Vers
 
 
 @lru_cache(maxsize=65_536)
-def _judged_beside(file: Version, beauty: Version, evidence: Evidence) -> bool | None:
+def _judged_beside(file: Version, beauty: Version, known: Circumstances) -> bool | None:
     picture = open_picture(file[0])
     if has_own_guides(picture):
         return False
@@ -151,17 +161,25 @@ def _judged_beside(file: Version, beauty: Version, evidence: Evidence) -> bool |
         return None
     if not (owner := _content(open_picture(beauty[0]))) or owner.size != content.size:
         return False
-    if evidence.named_as_light:  # One pass may hold nearly all the light. Cycles' are brighter, but share the noise.
+    if known.named_as_light:  # One pass may hold nearly all the light. Cycles' are brighter, but share the noise.
         return is_part_of(content, owner) or (content.shares_grain_with(owner) and not content.same_light_as(owner))
-    if evidence.has_light and is_part_of(content, owner):
+    if known.has_light and is_part_of(content, owner):
         return True
     if content.same_light_as(owner):
         return False
+    if content.noisy_all_over and not (known.has_light or known.named_as_pass):  # It may be relit, and cleaner.
+        return False
     colorless = content.grey and not owner.grey
-    unlike_a_render = colorless or evidence.denoised or content.as_grainy_as(owner) < 0.7
-    if evidence.has_light:  # An AOV may show what the beauty does not, such as the texture of a shadow catcher.
+    unlike_a_render = colorless or known.denoised or content.as_grainy_as(owner) < 0.7
+    if known.has_light:  # An AOV may show what the beauty does not, such as the texture of a shadow catcher.
         return unlike_a_render or content.shares_grain_with(owner)
     return (colorless and not content.noisy) or (unlike_a_render and shows_same_view(content.operand, owner.operand))
+
+
+@lru_cache(maxsize=1024)
+def _may_be_beauty(file: Version) -> bool:
+    content = _content(open_picture(file[0]))
+    return bool(content and not content.data and not content.grey and content.noisy_all_over)
 
 
 @lru_cache(maxsize=1024)

@@ -24,6 +24,7 @@ from .clashes import find_clashes
 from .file import OUTPUT_MARK, default_output
 from .grouping import group_renders, joined
 from .listing import Listed
+from .records import absolute
 from .report import FileReport, unreadable
 from .sets import Needs, Sets, may_await_beauty
 
@@ -93,8 +94,8 @@ def plan_batch(batch: Batch) -> Plan:
     found: dict[Path, Listed] = {}
     for listing in listings:
         for it in listing:
-            found.setdefault(_absolute(it.path), it)
-    guides = {_absolute(path) for it in found.values() for path in frames.resolved(batch.named_guides, it.frame)}
+            found.setdefault(absolute(it.path), it)
+    guides = {absolute(path) for it in found.values() for path in frames.resolved(batch.named_guides, it.frame)}
 
     in_sets = _in_sets(found, left_out, sets, plan.absent)
     passes = _passes({key: it for key, it in found.items() if key not in in_sets}, siblings)
@@ -108,13 +109,13 @@ def plan_batch(batch: Batch) -> Plan:
         elif (role := passes.get(it.path)) and role != batch.mode and not _was_a_render(it.path, siblings):
             reason = reason_for(role)
         else:
-            reason = _earlier_output(it, found, None if batch.average and _is_mean_of_others(it.path) else output)
+            reason = _earlier_output(it, found, output, batch.average)
         if reason:
             ignored[key] = reason
     if len(ignored) == len(found):
         ignored = {key: why for key, why in ignored.items() if why != EARLIER or not _is_meant(key, found, batch)}
     plan.settled += (FileReport(found[key].path, None, "ignored", reason) for key, reason in ignored.items())
-    taken = [[it for it in listing if _absolute(it.path) not in ignored] for listing in listings]
+    taken = [[it for it in listing if absolute(it.path) not in ignored] for listing in listings]
     alone = [[it] for key, it in found.items() if key not in ignored]
     awaiting = {(it.path.parent, it.frame) for it, *_ in alone if may_await_beauty(it.path)}
     for renders in group_renders(batch.inputs, taken, plan.absent) if batch.average else alone:
@@ -159,10 +160,6 @@ def item_of(source: Path, output: Path, frame: int | None, sets: Sets, pattern: 
 
     before, after = (tuple(side(-1)), tuple(side(1))) if sets.needs.temporal else ((), ())
     return sets.item(source, output, frame)._replace(before=before, after=after)
-
-
-def _absolute(path: Path) -> Path:
-    return Path(os.path.abspath(path))  # noqa: PTH100
 
 
 def _listing(source: Path, batch: Batch, absent: list[FileReport], left_out: list[Listed]) -> list[Listed]:
@@ -241,7 +238,7 @@ def _passes(batch: dict[Path, Listed], siblings: Siblings) -> dict[Path, Role]:
     def in_doubt(it: Listed) -> bool:
         if it.named and (len(batch) == 1 or siblings.name_of(it.path).role in (None, "color")):
             return False
-        return not it.named or any(_absolute(owner) in batch for _, owner in siblings.owners(it.path))
+        return not it.named or any(absolute(owner) in batch for _, owner in siblings.owners(it.path))
 
     return pass_roles((it.path for it in batch.values() if in_doubt(it)), siblings)
 
@@ -251,15 +248,20 @@ def _was_a_render(path: Path, siblings: Siblings) -> bool:
     return not siblings.owners(path) and records.is_output(path)
 
 
-def _earlier_output(it: Listed, batch: Collection[Path], output: Path | None) -> str | None:
+def _earlier_output(it: Listed, batch: Collection[Path], output: Path | None, average: bool) -> str | None:
     """An output that is named alone is taken. So is a file that is its own output, which the processor skips."""
     if it.named and len(batch) == 1:
         return None
     if it.path.stem.endswith(OUTPUT_MARK):
         original = it.path.with_name(it.path.stem.removesuffix(OUTPUT_MARK) + it.path.suffix)
-        earlier = not it.named or _absolute(original) in batch or records.is_output(it.path)
+        earlier = not it.named or absolute(original) in batch or records.is_output(it.path)
+    elif record := records.readable(it.path):
+        # A folder or a wildcard may bring along what the last run made of the other inputs, under the same output.
+        origin = it.path.parent / str(record.inputs[0].get("name")) if record.inputs else it.path
+        of_another = not records.same_file(origin, it.path) and (average or absolute(origin) in batch)
+        earlier = of_another or not (output and records.same_file(it.path, output))
     else:
-        earlier = records.is_output(it.path) and not (output and records.same_file(it.path, output))
+        earlier = False
     return EARLIER if earlier else None
 
 
@@ -271,9 +273,3 @@ def _is_meant(output: Path, found: Collection[Path], batch: Batch) -> bool:
         return batch.again or (batch.needs.any_layer and bool(open_picture(output).mark))
     except FileError:
         return False
-
-
-def _is_mean_of_others(path: Path) -> bool:
-    """A wildcard may bring along the output of the last run, which is then no render to be denoised in place."""
-    record = records.current(path) if records.is_output(path) else None
-    return bool(record and record.inputs and record.inputs[0].get("name") != path.name)

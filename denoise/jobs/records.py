@@ -136,11 +136,16 @@ def last(output: Path) -> Record | None:
     return next(_load(output), None)
 
 
-def is_output(path: Path) -> bool:
+def readable(path: Path) -> Record | None:
+    """As `current`, for planning, where a file or a record that cannot be read must not end the batch."""
     try:
-        return current(path) is not None
+        return current(path)
     except OSError:
-        return False
+        return None
+
+
+def is_output(path: Path) -> bool:
+    return readable(path) is not None
 
 
 def set_of(output: Path) -> list[Path]:
@@ -157,6 +162,11 @@ def relative(path: Path, output: Path) -> str:
 def clear_leftovers(outputs: Iterable[Path]) -> None:
     """Delete the partial files that killed processes left of these outputs and of their records."""
     remove_leftovers(real_path(path) for output in map(real_path, outputs) for path in (output, _record_path(output)))
+
+
+def absolute(path: Path) -> Path:
+    """Links stay as they are, and `..` is taken out."""
+    return Path(os.path.abspath(path))  # noqa: PTH100
 
 
 def real_path(path: Path) -> Path:

@@ -6,7 +6,7 @@ A pass's path is the beauty's with the pass's name put in, or put in place of a 
 import os
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -55,16 +55,20 @@ class Folder(NamedTuple):
 
 
 class SetNames:
-    """Lists each folder once, and finds names by bisection, so that the time grows with the number of files."""
+    """Lists each folder once, and finds names by bisection, so that the time grows with the number of files.
 
-    def __init__(self) -> None:
+    `may_be_beauty` is asked only where several files of unknown names lie among the same light passes.
+    """
+
+    def __init__(self, may_be_beauty: Callable[[Path], bool]) -> None:
+        self._may_be_beauty = may_be_beauty
         self._folders: dict[Path, Folder] = {}
-        self._passes: dict[Path, dict[str, Suggestion]] = {}
+        self._passes: dict[Path, dict[str, Path]] = {}
 
-    def passes(self, beauty: Path) -> dict[str, Suggestion]:
+    def passes(self, beauty: Path) -> dict[str, Path]:
         """The files that may be its passes, by the passes' names in order."""
         if beauty not in self._passes:
-            self._passes[beauty] = dict(sorted(self._own(beauty).items()))
+            self._passes[beauty] = {name: it.path for name, it in sorted(self._own(beauty).items())}
         return self._passes[beauty]
 
     def images(self, folder: Path, start: str) -> list[str]:
@@ -74,7 +78,8 @@ class SetNames:
 
     def _own(self, beauty: Path) -> dict[str, Suggestion]:
         """Leaves out the other pictures whose names fit, and the passes that are theirs."""
-        found = self._fitting(beauty) or self._renamed(beauty)
+        if not any(map(is_pass_name, found := self._fitting(beauty))):
+            found = self._renamed(beauty)
         known = {it.path for name, it in found.items() if is_pass_name(name)}
         if not known:
             return {}
@@ -103,10 +108,16 @@ class SetNames:
             slot = _slot(stem, word.start(), words[end - 1].end())
             fits = self._beside(beauty, beauty.parent, [slot]) if slot.head or slot.tail else ()
             found = {name: Suggestion(path, joint) for path, name, joint in fits if path != beauty}
-            if all(map(is_pass_name, found)) and lights.make_a_set(found):
+            if lights.make_a_set(found):
                 bare = (beauty.with_stem(joint.join(filter(None, slot[:2]))) for joint in ("", *SEPARATORS))
-                return {} if any(map(os.path.lexists, bare)) else found
+                return {} if any(map(os.path.lexists, bare)) or self._has_rival(beauty, found) else found
         return {}
+
+    def _has_rival(self, beauty: Path, found: dict[str, Suggestion]) -> bool:
+        others = {name: it.path for name, it in found.items() if not is_pass_name(name)}
+        if any(names.role_of(name) == "color" for name in others):
+            return True
+        return bool(others) and (not self._may_be_beauty(beauty) or any(map(self._may_be_beauty, others.values())))
 
     def _fitting(self, beauty: Path) -> dict[str, Suggestion]:
         found: dict[Path, tuple[str, str]] = {}

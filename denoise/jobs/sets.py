@@ -1,8 +1,8 @@
 """Gathers the passes that lie in files of their own into one set for each frame, and names their outputs."""
 
-import os
 from collections import Counter
 from collections.abc import Collection, Iterable
+from functools import partial
 from pathlib import Path
 from statistics import mode
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..files import frames, names
 from ..files.items import Item, PassFile
 from ..files.layers import matches
-from ..files.pass_files import Evidence, holds_pass_of, is_linear, pass_roles, sample_of
+from ..files.pass_files import Circumstances, holds_pass_of, is_linear, may_be_beauty, pass_roles, sample_of
 from ..files.request import Request
 from ..files.siblings import Siblings
 from ..formats.registry import EXTENSIONS, FORMATS
@@ -20,6 +20,7 @@ from ..lights.parts import takes_lights
 from ..options import Options
 from . import records
 from .file import default_output
+from .records import absolute
 from .set_names import SEPARATORS, SetNames, is_pass_name, is_with_the_beauty, last_name, slots
 
 LIGHT_MODES = "auto", "hdr", "lightmap"
@@ -75,9 +76,13 @@ class Sets:
 
     def __init__(self, siblings: Siblings, needs: Needs) -> None:
         self._siblings, self.needs = siblings, needs
-        self._names = SetNames()
+        self._names = SetNames(self._may_be_beauty)
         self._shots: dict[str, list[Path]] = {}
+        self._pass_counts: dict[str, Counter[str]] = {}
+        self._beauties: dict[str, bool] = {}
+        self._lit: dict[str, bool] = {}
         self._verdicts: dict[tuple[str, str], bool] = {}
+        """These are keyed by a sequence, and the last also by the name of a pass."""
 
     def item(self, beauty: Path, output: Path, frame: int | None) -> Item:
         """A file with its guides, and with those of its passes that the run needs."""
@@ -108,11 +113,11 @@ class Sets:
         """
         owners: dict[Path, Path] = {}
         for beauty in sorted(paths, key=lambda path: (not slots(path.stem)[0].word, len(str(path)))):
-            for name, path in self._suggested(beauty).items() if _absolute(beauty) not in owners else ():
+            for name, path in self._suggested(beauty).items() if absolute(beauty) not in owners else ():
                 judged_here = self.has_light(beauty) or lights.adds_to_the_beauty(name)
                 if (judged_here or not self._is_known_alone(path)) and self._is_pass(beauty, name):
-                    owners.setdefault(_absolute(path), beauty)
-        return {path: owner for path, owner in owners.items() if _absolute(owner) not in owners}
+                    owners.setdefault(absolute(path), beauty)
+        return {path: owner for path, owner in owners.items() if absolute(owner) not in owners}
 
     def _is_known_alone(self, path: Path) -> bool:
         """Whether `Siblings` knows the file for a guide or data, and which picture it goes with."""
@@ -122,7 +127,7 @@ class Sets:
         format = FORMATS.get(EXTENSIONS.get(beauty.suffix.lower(), ""))
         if not (self.needs.linear and format and format.capacity.types[0].startswith("float")):
             return {}
-        passes = {name: it.path for name, it in self._names.passes(beauty).items()}
+        passes = self._names.passes(beauty)
         return {} if passes and format.capacity.display_types and not is_linear(self._shot(beauty)[0]) else passes
 
     def _shot(self, beauty: Path) -> list[Path]:
@@ -141,15 +146,30 @@ class Sets:
 
     def _usual(self, beauty: Path) -> set[str]:
         """The passes that at least half of its shot's other frames have."""
-        others = [frame for frame in self._compared(beauty) if frame != beauty]
-        counts = Counter(name for frame in others for name in self._suggested(frame))
-        return {name for name, count in counts.items() if 2 * count >= len(others)}
+        if (sequence := frames.sequence_of(beauty)) not in self._pass_counts:
+            self._pass_counts[sequence] = Counter(name for it in self._compared(beauty) for name in self._suggested(it))
+        if not (counts := self._pass_counts[sequence]):
+            return set()
+        compared = self._compared(beauty)
+        own = Counter(self._suggested(beauty).keys() if beauty in compared else ())
+        return {name for name, count in (counts - own).items() if 2 * count >= len(compared) - (beauty in compared)}
+
+    def _may_be_beauty(self, path: Path) -> bool:
+        """What was denoised has lost the noise that tells, but its record says whether it was its set's beauty."""
+        if (sequence := frames.sequence_of(path)) not in self._beauties:
+            votes = (
+                record.inputs[0].get("name") == it.name if record and record.inputs else may_be_beauty(it)
+                for it in sample_of(self._shot(path))
+                for record in [records.readable(it)]
+            )
+            self._beauties[sequence] = mode(votes)
+        return self._beauties[sequence]
 
     def has_light(self, beauty: Path) -> bool:
         """Whether the names in any frame of its shot show light passes beyond doubt."""
-        if (key := (frames.sequence_of(beauty), "")) not in self._verdicts:
-            self._verdicts[key] = any(lights.make_a_set(self._suggested(frame)) for frame in self._compared(beauty))
-        return self._verdicts[key] or lights.make_a_set(self._suggested(beauty))
+        if (sequence := frames.sequence_of(beauty)) not in self._lit:
+            self._lit[sequence] = any(lights.make_a_set(self._suggested(frame)) for frame in self._compared(beauty))
+        return self._lit[sequence] or lights.make_a_set(self._suggested(beauty))
 
     def _is_pass(self, beauty: Path, name: str) -> bool:
         if is_with_the_beauty(name) or (is_pass_name(name) and self.has_light(beauty)):
@@ -169,12 +189,13 @@ class Sets:
                 return False
         # What was denoised has lost the noise that tells, but its record says whether it went with that beauty.
         for path, beauty in beauties.items():
-            if records.is_output(path) and (record := records.current(path)) and record.set is not None:
+            if (record := records.readable(path)) and record.set is not None:
                 return records.real_path(beauty) in map(records.real_path, records.set_of(path))
         noisy = [path for path, beauty in beauties.items() if not any(map(records.is_output, (path, beauty)))]
         is_light = lights.adds_to_the_beauty(name)
+        known = partial(Circumstances, is_pass_name(name), is_light, has_light)
         votes = [
-            holds_pass_of(path, beauties[path], Evidence(is_light, has_light, records.is_output(beauties[path])))
+            holds_pass_of(path, beauties[path], known(records.is_output(beauties[path])))
             for path in sample_of(noisy or list(beauties))
         ]
         return mode([vote for vote in votes if vote is not None] or [has_light or is_light])
@@ -201,11 +222,7 @@ def output_of(beauty: Item, name: str, path: Path) -> Path:
         return output.with_stem(".".join(filter(None, (head, name, "-" * slot.negative + slot.tail))))
     if path.parent == source.parent:
         return output.with_name(path.name)
-    folder, own = _absolute(output).parent, _absolute(source).parent
-    mirrored = _absolute(path).parents[1] != own and folder.name == own.name
+    folder, own = absolute(output).parent, absolute(source).parent
+    mirrored = absolute(path).parents[1] != own and folder.name == own.name
     parent = output.parent / ".." if output.parent.name in ("", "..") else output.parent.parent
     return (parent if mirrored else output.parent) / path.parent.name / path.name
-
-
-def _absolute(path: Path) -> Path:
-    return Path(os.path.abspath(path))  # noqa: PTH100

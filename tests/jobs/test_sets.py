@@ -16,7 +16,7 @@ from formats.deep_makers import deep_part, layered_scene
 from formats.makers import codes, planes, quantized, scene, srgb, write_exr, write_image, write_parts
 from jobs.pass_sets import BLENDER, COLORS, LIGHT, WRITTEN, passes, path_of, write_layers, write_set
 from jobs.shots import contents, images, tally, write
-from support import cycles_render, exr_layer
+from support import SAMPLES, cycles_render, exr_layer
 
 LAYOUTS = {
     "file output": BLENDER,
@@ -174,14 +174,14 @@ def test_names_suggest_the_passes(text):
     for path in (*wanted.values(), *(Path(f"{stem}.exr") for stem in (beauty, *foreign.split(",")))):
         path.parent.mkdir(exist_ok=True)
         path.touch()
-    assert {name: it.path for name, it in SetNames().passes(Path(f"{beauty}.exr")).items()} == wanted
+    assert SetNames(pass_files.may_be_beauty).passes(Path(f"{beauty}.exr")) == wanted
 
 
 @pytest.mark.parametrize("rival", ["Other0001.exr", "0001.exr", "Image0001.exr"])
 def test_a_beauty_of_any_name_has_no_passes_that_could_be_another_s(rival):
     for name in "Final0001.exr", "Emit0001.exr", "DiffDir0001.exr", rival:
         Path(name).touch()
-    assert not SetNames().passes(Path("Final0001.exr"))
+    assert not SetNames(pass_files.may_be_beauty).passes(Path("Final0001.exr"))
 
 
 def test_other_renders_whose_names_fit_are_still_denoised():
@@ -301,14 +301,12 @@ def test_a_high_rank_of_cryptomatte_is_data_even_alone():
     assert tally(denoise_files("in", "out")) == {"ignored": 1}
 
 
-@pytest.mark.parametrize("name", ["Diffuse Direct", "Transmission Indirect", "Denoising Roughness"])
-def test_a_pass_that_looks_unlike_the_albedo_has_the_guides_that_it_has_as_a_layer(name):
-    write_set(), write_layers()
-    denoise_file(path_of("Combined"), "out/Image0001.exr", layer=name, quality="fast")
-    layered = denoise_file("multi/shot.1.exr", layer=name, quality="fast").output
-    channel = passes()[name][0][0]
-    wanted = exr_layer(layered, name, channel)
-    np.testing.assert_array_equal(exr_layer(path_of(name, folder="out"), "", channel), wanted)
+def test_a_pass_that_looks_unlike_the_albedo_has_its_beauty_s_guides():
+    write_set()
+    write(path_of("Mist"), np.random.default_rng(0).uniform(0.49, 0.51, (40, 48, 1)).astype("f4").repeat(3, axis=2))
+    report = denoise_file(path_of("Combined"), layer="Mist", quality="draft")
+    assert report.layers[0].normal == str(path_of("Denoising Normal"))
+    assert "guide-skipped" not in {it.code for it in report.notices}
 
 
 @pytest.mark.parametrize("word", ["Image", "Combined", "RGB"])
@@ -320,3 +318,21 @@ def test_the_beauty_is_chosen_or_excluded_by_a_beauty_s_name(word):
     write_set(only=["Combined", *LIGHT[:2]])
     assert chosen(layer=[LIGHT[0], word]) == ["RGB", LIGHT[0]]
     assert chosen(layer="*", exclude=word) == list(LIGHT[:2])
+
+
+@pytest.mark.parametrize("output", [None, "in", "in/clean####.exr"])
+def test_a_beauty_of_any_name_keeps_its_set_beside_an_aov_and_its_own_outputs(output):
+    write_set(layout=("Final{frame:04}.exr", BLENDER[1]))
+    for status in "done", "skipped":
+        report = denoise_files("in", output, passes=True, quality="draft", overwrite=True)
+        assert {it.input.name: it.status for it in report.files if it.status != "ignored"} == {"Final0001.exr": status}
+
+
+def test_a_cleaner_render_in_another_light_is_no_aov():
+    color, albedo, normal = cycles_render()
+    reference = exr_layer(SAMPLES / "still_life.reference.exr")
+    relit = (reference + (color - reference) / 8) * np.float32([0.2, 0.3, 0.9])
+    for name, image in {"": color, "_albedo": albedo, "_normal": normal, "_night": relit}.items():
+        write(f"in/room{name}.exr", np.ascontiguousarray(image))
+    write("in/room_paint.exr", np.round(albedo * 2))
+    assert planned() == {"room.exr", "room_night.exr"}
