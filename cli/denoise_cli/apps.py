@@ -1,5 +1,7 @@
 """What all commands share: how their parameters are declared, and the layout of their help."""
 
+import gc
+import sys
 from collections import defaultdict
 from collections.abc import Callable
 from typing import Any, get_args
@@ -67,3 +69,9 @@ class Command(click.Command):
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         """The epilog holds examples, which are neither wrapped nor indented."""
         formatter.write(f"\n{self.epilog}" if self.epilog else "")
+
+
+def freeze_objects() -> None:
+    """Spares Python the search for cycles among the objects that exist by now."""
+    if "OpenImageIO" not in sys.modules:  # Its binding reports every object that is left uncollected as a leak.
+        gc.freeze()

@@ -1,6 +1,5 @@
 """The entry point: picks the subcommand, and turns errors into messages and exit statuses."""
 
-import gc
 import io
 import os
 import sys
@@ -8,6 +7,7 @@ from importlib import import_module
 
 from denoise import DenoiseError, OptionError
 
+from .apps import freeze_objects
 from .output import say_error
 from .stopping import INTERRUPTED, Watchdog
 
@@ -22,8 +22,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     watchdog = Watchdog()
     watchdog.status = _run(sys.argv[1:])
-    if "OpenImageIO" not in sys.modules:  # Its binding reports every object that is left uncollected as a leak.
-        gc.freeze()  # Python would otherwise search every object for cycles as it exits.
+    freeze_objects()  # Python would otherwise search them all as it exits.
     sys.exit(watchdog.status)
 
 

@@ -11,7 +11,7 @@ import click
 import denoise
 from denoise.options import Alpha, Guides, Mode, Noise, Quality, Wrap
 
-from .apps import Argument, Option, command, flag, under
+from .apps import Argument, Option, command, flag, freeze_objects, under
 from .batch_log import BatchLog
 from .output import Bar, print_json, report_data, say
 from .viewing import VIEWING
@@ -141,7 +141,7 @@ def app(inputs: tuple[str, ...], json: bool, **options: Any) -> None:
     gc.disable()  # Imports make no garbage, and looking for some would take a tenth of their time.
     from denoise.jobs.batch import names_one_file
 
-    gc.freeze()
+    freeze_objects()
     gc.enable()
 
     # The library's keywords have the same names, and its own defaults for what is not given.
