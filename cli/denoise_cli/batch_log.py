@@ -55,8 +55,7 @@ class BatchLog:
         """Sum up, and say why if there was nothing to do."""
         counts = Counter[str](report.status for report in self._reports.values())
         if counts.keys() == {"ignored"} and not stopped:
-            shown = () if self._every_file else self.reports[:MOST_IGNORED_LINES]
-            for report in shown:
+            for report in () if self._every_file else _varied(self.reports)[:MOST_IGNORED_LINES]:
                 say(f"{report.input}: {report.reason}")
             say_error("there is nothing to denoise, since every file is ignored. To denoise one, name it alone")
         tally = ", ".join(f"{counts[status]} {words}" for status, words in SUMMARY.items() if counts[status])
@@ -65,3 +64,9 @@ class BatchLog:
             say(f"Stopped after {elapsed}: {tally or 'nothing finished'}")
         else:
             say(f"{tally or 'Nothing to do'} in {elapsed}")
+
+
+def _varied(reports: list["FileReport"]) -> list["FileReport"]:
+    """One file for each reason comes first, so that a set's many passes do not hide why its beauty was ignored."""
+    firsts = {str(it.reason).translate(NO_DIGITS): it.input for it in reversed(reports)}.values()
+    return sorted(reports, key=lambda it: it.input not in firsts)

@@ -107,9 +107,9 @@ def listed(layers: Sequence[Layer]) -> str:
     return shortened([layer.label for layer in layers])
 
 
-def shortened(labels: Sequence[str]) -> str:
+def shortened(labels: Sequence[str], hint: str = " (see denoise info)") -> str:
     rest = len(labels) - MOST_LISTED
-    return ", ".join(labels[:MOST_LISTED]) + f" and {rest} more (see denoise info)" if rest > 1 else ", ".join(labels)
+    return ", ".join(labels[:MOST_LISTED]) + f" and {rest} more{hint}" if rest > 1 else ", ".join(labels)
 
 
 def only(layers: Sequence[Layer], path: Path, role: Role) -> Layer:

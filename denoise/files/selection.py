@@ -9,7 +9,7 @@ import numpy as np
 from ..errors import FileError
 from ..formats.picture import Layer, Picture
 from ..notices import Notice
-from . import layers, names
+from . import layers, marks, names
 from .content import Content, holds_pass
 from .layers import group_of, listed, pass_name, view_layer
 from .names import plain
@@ -182,7 +182,9 @@ class TargetFinder:
             return Target(layer, layer)
         if raw.window == layer.window:
             noisy, clean = self._content(raw), self._content(layer)
-            if noisy.same_light_as(clean) and noisy.grain.mean() >= clean.grain.mean() / 2:
+            # A sparse pass is mostly black, so it may show less grain than its result. The header tells then.
+            is_rawer = marks.denoised_by(self._picture, layer) or noisy.grain.mean() >= clean.grain.mean() / 2
+            if is_rawer and noisy.same_light_as(clean):
                 return Target(raw, layer)
         message = f"{raw.label} is not the raw render of {layer.label}, so {layer.label} itself is denoised"
         self._notices.append(Notice("noisy-layer-skipped", message))

@@ -48,6 +48,10 @@ class SetPicture(Picture):
                 self._misfits[layer] = str(error)
             self._origins[layer] = picture, own
 
+    def uses(self, path: Path) -> bool:
+        """Whether any layer is taken from that file."""
+        return any(picture.path == path for picture, _ in self._origins.values())
+
     def origin(self, layer: Layer) -> Origin:
         picture, own = self._origins[layer.whole or layer]
         picture.threads = self.threads

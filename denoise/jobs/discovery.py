@@ -270,6 +270,6 @@ def _is_meant(output: Path, found: Collection[Path], batch: Batch) -> bool:
     if output.stem.endswith(OUTPUT_MARK) and output.with_stem(output.stem.removesuffix(OUTPUT_MARK)) in found:
         return False
     try:
-        return batch.again or (batch.needs.any_layer and bool(open_picture(output).mark))
+        return batch.again or bool(batch.needs.layers and open_picture(output).mark)
     except FileError:
         return False

@@ -1,6 +1,6 @@
 """One file's way through the denoiser, in three steps that a batch overlaps: read, denoise, write."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,7 +20,7 @@ from ..files.items import Item, PassFile
 from ..files.render import Inputs, Render
 from ..files.request import Request
 from ..files.selection import Target
-from ..files.set_picture import SetPicture, origin_of
+from ..files.set_picture import SetPicture, in_pass_file, origin_of
 from ..formats import registry
 from ..formats.output import write_errors
 from ..formats.picture import Layer, Pieces, aligned, memory_errors, read_errors
@@ -229,7 +229,16 @@ class FileJob:
         changing = {origin_of(picture, layer)[0].path for layer in self._results or denoised}
         copies = not (self._results and same_file(self._item.source, self.output))
         files = (it for it in self._item.passes if it.path in changing or (it.always_written and copies))
-        return {} if self._conversion else {it.output: it for it in files if it.output}
+        return {} if self._conversion else {it.output: it for it in files if it.output and not self._is_doubled(it)}
+
+    def _is_doubled(self, file: PassFile) -> bool:
+        """Whether the beauty's file holds that pass too. A copy of the other file would pass for a result."""
+        return isinstance(self._picture, SetPicture) and not self._picture.uses(file.path)
+
+    def keeps_raw_render(self, path: Path) -> bool:
+        """Whether that file's result is made from a noisy layer that stays in it."""
+        raws = (source for source, destination in self._targets if source != destination)
+        return any(origin_of(self._picture, it)[0].path == path for it in raws)
 
     def encode_pass(self, file: PassFile) -> Pieces:
         assert isinstance(self._picture, SetPicture)
@@ -251,8 +260,17 @@ class FileJob:
         return self.report()
 
     def report(self) -> FileReport:
-        layers, notices = tuple(self._layers), tuple(dict.fromkeys(self._notices))
+        layers, notices = tuple(self._layers), tuple(dict.fromkeys((*self._notices, *self._set_notices())))
         return FileReport(self._picture.path, self.output, "done", None, layers, notices, tuple(self.pass_files()))
+
+    def _set_notices(self) -> Iterator[Notice]:
+        picture, item = self._picture, self._item
+        if doubled := [it.name for it in item.passes if it.always_written and self._is_doubled(it)]:
+            listed = layers.shortened(doubled)
+            yield Notice("passes-doubled", f"the files of {listed} are not used, since it has those passes as layers")
+        only_passes = all(in_pass_file(picture, layer) for layer in self._results)
+        if only_passes and self.pass_files() and not same_file(item.source, self.output):
+            yield Notice("beauty-copied", f"{self.output} is only a copy of the beauty; to denoise it, add --layer RGB")
 
 
 def _empty_like(image: Array) -> Array:

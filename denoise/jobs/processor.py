@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,7 +14,7 @@ from denoise_weights.catalogue import OFFICIAL
 from ..denoiser import Denoiser, warm_denoiser
 from ..errors import Cancelled, DeviceError, FileError, OptionError, WeightsUnavailable
 from ..files.items import Item
-from ..files.layers import matches
+from ..files.layers import matches, shortened
 from ..files.marks import AlreadyDenoised
 from ..files.render import Render
 from ..files.request import Request
@@ -136,10 +136,10 @@ class FileProcessor(Reviewer):
         with read_errors(source):
             delivery.note_outputs(job.pass_files())
             may_replace = self._check_outputs(item, job)
+            earlier = records.set_of(output) if output.is_file() and not same_file(source, output) else []
         job.denoise()
         report = delivery.write(job, may_replace)
-        missing = [Notice("passes-missing", f"it {_lack(item)}, so it may differ from them")] * bool(item.lacking)
-        return replace(report, notices=(*report.notices, *missing))
+        return replace(report, notices=(*report.notices, *_gaps(item, report, earlier)))
 
     def _finish(self, item: Item) -> FileReport | None:
         """Puts an interrupted set in place, and reports it unless something else is asked for now."""
@@ -157,6 +157,15 @@ class FileProcessor(Reviewer):
     def _check_complete(self, item: Item) -> None:
         if self.request.passes and not all(matches(name, self.request.excluded) for name in item.lacking):
             raise FileError(f"{item.source} {_lack(item)}. Render that again, or name it with --exclude")
+
+
+def _gaps(item: Item, report: FileReport, earlier: Sequence[Path]) -> Iterator[Notice]:
+    """Tells of the passes that the set lacks, and of those outputs of the `earlier` run that this one has left."""
+    if item.lacking:
+        yield Notice("passes-missing", f"it {_lack(item)}, so it may differ from them")
+    written = set(map(records.real_path, report.pass_outputs))
+    if left := [it.name for it in earlier if records.real_path(it) not in written and it.exists()]:
+        yield Notice("passes-outdated", f"an earlier run's passes may no longer match it; delete {shortened(left, '')}")
 
 
 def _lack(item: Item) -> str:

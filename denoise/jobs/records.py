@@ -61,7 +61,7 @@ class Record(NamedTuple):
         if difference := self.other_settings(settings):
             return f"it was made {difference}"
         if len(inputs) != len(self.inputs):
-            return "its guide files or neighbouring frames are no longer the same"
+            return "its guide files, passes or neighbouring frames are no longer the same"
         altered = (path for path, known in zip(inputs, self.inputs, strict=True) if not unchanged(path, known))
         return next((f"{path} has changed since" for path in altered), None)
 

@@ -14,6 +14,7 @@ from ..formats.output import check_output, write_errors
 from ..options import OptionArguments, Options
 from . import records, staging
 from .file import FileJob
+from .passes import check_passes_are_noisy
 from .records import NAMED_FILES, Record, same_file
 from .report import FileReport, failed
 
@@ -56,7 +57,8 @@ class Reviewer:
     def _check_outputs(self, item: Item, job: FileJob, make_folders: bool = True) -> bool:
         """Refuses what could not or must not be written, and tells whether the item's own output may be replaced."""
         for output, file in job.pass_files().items():
-            if output.is_file() and (reason := self._reason_to_keep(item, file.path, output)):
+            remade = same_file(file.path, output) and job.keeps_raw_render(file.path)
+            if output.is_file() and not remade and (reason := self._reason_to_keep(item, file.path, output)):
                 raise FileError(reason)
             check_output(output, True, make_folders)
         may_replace = self.overwrite or self.refresh or (self.resume and records.is_output(item.output))
@@ -137,12 +139,14 @@ class Reviewer:
     def _asks_for_more(self, item: Item, record: Record) -> bool:
         """Whether a frame that was denoised in place has work left: another layer, a kept raw render, or `again`."""
         if record.settings != self.settings:
-            only_passes = record.set and record.output["sha256"] == record.inputs[0]["sha256"]
-            if self.request.again or only_passes:
+            if self.request.again:
                 return True
+            only_passes = record.set and record.output["sha256"] == record.inputs[0]["sha256"]
             try:
                 render = Render(item, self.request, Options.of(self.options))
-                if all_marks(render.picture) and render.pending:
+                if self.request.passes:
+                    check_passes_are_noisy(render)
+                if (only_passes or all_marks(render.picture)) and render.pending:
                     return True
             except AlreadyDenoised:
                 if any(record.settings.get(name) != self.settings.get(name) for name in ("layer", "exclude")):
@@ -152,10 +156,14 @@ class Reviewer:
 
     def _check_in_place(self, item: Item, record: Record) -> None:
         """Raise if a frame that was denoised in place is not what is asked for now, since its noisy self is gone."""
-        denoised = {records.real_path(it) for it in records.set_of(item.output) if records.is_output(it)}
-        others = (it for it in self._inputs_of(record, item)[1:] if records.real_path(it) not in denoised)
-        guides = (it for it in others if it not in item.loose_guides)
-        new = (it for it in guides if not any(records.unchanged(it, known) for known in record.inputs))
+        denoised = set(map(records.real_path, records.set_of(item.output)))
+
+        def is_new(path: Path) -> bool:
+            if records.real_path(path) in denoised:  # Rendered again with the same seed, it equals the old input.
+                return not records.is_output(path)
+            return path not in item.loose_guides and not any(records.unchanged(path, it) for it in record.inputs)
+
+        new = filter(is_new, self._inputs_of(record, item)[1:])
         if cause := record.other_settings(self.settings) or next((f"without {it} as it is now" for it in new), None):
             raise FileError(
                 f"{item.source} has been denoised in place {cause}, and cannot be denoised twice. "

@@ -76,6 +76,13 @@ class SetNames:
         listed = self._folder(folder).forwards
         return [listed[index] for index in _starting(listed, start)]
 
+    def around(self, path: Path) -> list[Path]:
+        """The images among which a pass's beauty would lie: in its folder, the one above, or a beauty's beside it."""
+        folders, above = [path.parent], _above(path.parent)
+        if (outer := self._folder(above)).pass_folders:
+            folders += [above, *(above / name for name in outer.subfolders if slots(name)[0].word)]
+        return [folder / name for folder in folders for name in self._folder(folder).forwards]
+
     def _own(self, beauty: Path) -> dict[str, Suggestion]:
         """Leaves out the other pictures whose names fit, and the passes that are theirs."""
         if not any(map(is_pass_name, found := self._fitting(beauty))):
@@ -147,7 +154,7 @@ class SetNames:
             yield from ((folder / name, name.removeprefix(head).strip(SEPARATORS)) for name in own.subfolders)
         unnamed = folder.name in ("", "..")
         if (slot := slots(Path(os.path.realpath(folder)).name if unnamed else folder.name)[0]).word:
-            parent = folder / ".." if unnamed else folder.parent
+            parent = _above(folder)
             for name in around.subfolders if (around := self._folder(parent)).pass_folders else ():
                 if (fit := _fit(name, slot)) and fit[0] != slot.word:
                     yield parent / name, fit[0]
@@ -252,6 +259,10 @@ def _standing(beauty: Path) -> tuple[bool, int, str]:
     """Of two beauties that the same passes would fit, the lower has them."""
     word = slots(beauty.stem)[0].word
     return not word, names.rank(word, "color") or 0, str(beauty)
+
+
+def _above(folder: Path) -> Path:
+    return folder / ".." if folder.name in ("", "..") else folder.parent
 
 
 def _starting(ordered: list[str], start: str) -> range:

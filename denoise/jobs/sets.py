@@ -35,8 +35,8 @@ class Needs(NamedTuple):
     """Whether light passes make a better beauty."""
     groups: bool = False
     passes: bool = False
-    any_layer: bool = False
-    """Whether the user chose layers, which may be any."""
+    layers: tuple[str, ...] = ()
+    """The user chose these. Which passes they mean shows only once all are open."""
     temporal: bool = False
     named: tuple[str, ...] = ()
     """The user gave these as guides or mattes."""
@@ -49,14 +49,12 @@ class Needs(NamedTuple):
         texts = (text for key in records.NAMED_FILES if isinstance(text := getattr(request, key), str))
         named = tuple(name for text in texts for name in text.split("."))  # A channel may follow a dot.
         parts, groups, linear = takes_lights(options), options.quality == "best", options.mode in LIGHT_MODES
-        return cls(
-            parts, groups, request.passes, bool(request.layers), request.temporal, named, request.excluded, linear
-        )
+        return cls(parts, groups, request.passes, request.layers, request.temporal, named, request.excluded, linear)
 
     def written(self, passes: Collection[str]) -> set[str]:
         """The passes that have an output on every frame, whether or not their pixels change on it."""
         catchers = {name for name in passes if names.plain(name) == names.plain(names.SHADOW_CATCHER)}
-        chosen = (set() if self.any_layer else catchers) | (lights.of_use(passes) if self.passes else set())
+        chosen = (set() if self.layers else catchers) | (lights.of_use(passes) if self.passes else set())
         return {name for name in chosen if not matches(name, self.excluded)}
 
     def light(self, passes: Collection[str]) -> set[str]:
@@ -67,7 +65,7 @@ class Needs(NamedTuple):
 
     def read(self, passes: Collection[str]) -> set[str]:
         texts = *self.named, *self.excluded
-        asked = (it for it in passes if self.any_layer or is_with_the_beauty(it) or matches(it, texts))
+        asked = (it for it in passes if self.layers or is_with_the_beauty(it) or matches(it, texts))
         return {*asked, *(lights.of_use(passes) if self.passes else self.light(passes))}
 
 
@@ -93,9 +91,10 @@ class Sets:
         passes = []
         for name, path in suggested.items():
             if name in read and self._is_pass(beauty, name):
-                own = output_of(item, name, path) if needs.any_layer or name in written else None
+                own = output_of(item, name, path) if needs.layers or name in written else None
                 passes.append(PassFile(name, path, own, name in written))
-        wanted = sorted((needs.light(usual) | set(filter(is_with_the_beauty, usual))) - suggested.keys())
+        chosen = {name for name in usual if is_with_the_beauty(name) or matches(name, needs.layers)}
+        wanted = sorted((needs.light(usual) | chosen) - suggested.keys())
         lacking = tuple(name for name in wanted if self._is_pass(beauty, name))
         guides, listed = {role: list(ranked) for role, ranked in item.guide_files.items()}, item.nearby_inputs
         roles = ("albedo", "normal", "motion")[: 2 + needs.temporal]
@@ -118,6 +117,10 @@ class Sets:
                 if (judged_here or not self._is_known_alone(path)) and self._is_pass(beauty, name):
                     owners.setdefault(absolute(path), beauty)
         return {path: owner for path, owner in owners.items() if absolute(owner) not in owners}
+
+    def beauty_of(self, path: Path) -> Path | None:
+        """The beauty that this file is a pass of, if there is one."""
+        return self.owners(self._names.around(path)).get(absolute(path))
 
     def _is_known_alone(self, path: Path) -> bool:
         """Whether `Siblings` knows the file for a guide or data, and which picture it goes with."""

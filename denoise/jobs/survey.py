@@ -37,7 +37,8 @@ class Survey:
         """Each denoised layer whose sample count the header states is listed with it."""
         with read_errors(path):
             siblings = Siblings()
-            item = Sets(siblings, Needs(any_layer=True, temporal=True)).item(path, path, frame_of(path))
+            sets = Sets(siblings, Needs(layers=("*",), temporal=True))
+            item = sets.item(path, path, frame_of(path))
             self._render = Render(item, Request(), Options())
             self.picture, notices = self._render.picture, self._render.notices
             self.denoised_by = marks.all_marks(self.picture)
@@ -45,7 +46,9 @@ class Survey:
                 self._add_targets()
             except FileError as error:
                 notices.append(Notice("refused", str(error)))
-            if role := pass_roles([path], siblings).get(path):
+            if beauty := sets.beauty_of(path):
+                notices.append(Notice("pass-file", f"a batch takes this file as a pass of {beauty}"))
+            elif role := pass_roles([path], siblings).get(path):
                 notices.append(Notice("pass-file", f"a batch would ignore this file, since {reason_for(role)}"))
         self.notices, self.guide_files = list(dict.fromkeys(notices)), list(dict.fromkeys(self.guide_files))
         for layer in self.picture.layers:

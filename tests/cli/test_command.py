@@ -196,3 +196,9 @@ def test_strength_is_a_number_or_else_a_matte():
 def test_a_run_through_openimageio_ends_with_its_summary():
     result = command(render("a.exr"), "-o", "a.tif", "--quality", "draft")
     assert result.stderr.splitlines()[-1].startswith("1 denoised in")
+
+
+def test_a_set_s_passes_do_not_hide_why_its_beauty_is_ignored():
+    write_set()
+    assert command("in", "-o", "in", "--overwrite", "--quality", "draft").returncode == 0
+    assert "Image0001.exr: it is the output of an earlier run" in command("in", "-o", "out").stderr

@@ -9,7 +9,8 @@ import pytest
 from denoise import Cancelled, FileError, denoise_file, denoise_files
 from denoise.jobs import records, staging
 from denoise.jobs.file import FileJob
-from jobs.pass_sets import LIGHT, path_of, write_set
+from formats.makers import changes
+from jobs.pass_sets import LIGHT, path_of, write_layers, write_set
 from jobs.shots import contents, images, shot, tally
 from jobs.test_watch import watch  # noqa: F401
 
@@ -204,3 +205,44 @@ def test_frames_that_leave_out_the_old_ones_do_not_continue_them_at_another_qual
     reports = *watch.reports, *denoise_files("in", "out", frames="2-3", **options).files
     assert all("--quality balanced" in it.reason for it in reports) and list(images("out")) == ["shot.0001.exr"]
     assert tally(denoise_files("in", "out", frames="2-3", quality="balanced")) == {"done": 2}
+
+
+def codes(report):
+    return {notice.code for file in report.files for notice in file.notices}
+
+
+def test_a_pass_that_is_noisy_again_after_work_in_place_is_not_called_up_to_date():
+    write_set()
+    assert beauties(denoise_files("in", "in", **IN_PLACE)) == ["done"]
+    write_set(only=[LIGHT[0]])
+    before = contents()
+    assert beauties(denoise_files("in", "in", **IN_PLACE)) == ["failed"] and contents() == before
+
+
+def test_a_pass_with_its_noisy_copy_is_made_again_in_place():
+    write_set(), write_set("direct")
+    options = {"overwrite": True, "keep_noisy": True, "layer": LIGHT[0]}
+    for folder, quality in ("in", "draft"), ("in", "fast"), ("direct", "fast"):
+        assert beauties(denoise_files(folder, folder, quality=quality, **options)) == ["done"]
+    assert not changes(path_of(LIGHT[0]), path_of(LIGHT[0], folder="direct"))[0]
+
+
+def test_noisy_passes_in_place_are_not_called_up_to_date_after_another_layer():
+    write_layers("in")
+    runs = [
+        denoise_files("in", "in", overwrite=True, quality="fast", **it)
+        for it in ({}, {"layer": "tint"}, {"passes": True})
+    ]
+    assert list(map(beauties, runs)) == [["done"], ["done"], ["failed"]]
+
+
+def test_outputs_that_are_not_what_their_names_promise_are_pointed_out(finished):
+    assert "passes-outdated" not in codes(denoise_files("in", "out", overwrite=True, passes=True, quality="draft"))
+    report = denoise_files("in", "out", overwrite=True, layer=LIGHT[0], quality="draft")
+    assert codes(report) >= {"passes-outdated", "beauty-copied"} and images("out").keys() == finished.keys()
+
+
+def test_a_pass_without_its_noisy_copy_cannot_have_other_settings_in_place():
+    write_set()
+    runs = [denoise_files("in", "in", overwrite=True, layer=LIGHT[0], quality=it) for it in ("draft", "fast")]
+    assert list(map(beauties, runs)) == [["done"], ["failed"]]

@@ -12,6 +12,7 @@ from denoise.files import pass_files
 from denoise.files.siblings import Siblings
 from denoise.jobs.set_names import SetNames
 from denoise.jobs.sets import Needs, Sets
+from denoise.jobs.survey import Survey
 from formats.deep_makers import deep_part, layered_scene
 from formats.makers import codes, planes, quantized, scene, srgb, write_exr, write_image, write_parts
 from jobs.pass_sets import BLENDER, COLORS, LIGHT, WRITTEN, passes, path_of, write_layers, write_set
@@ -336,3 +337,22 @@ def test_a_cleaner_render_in_another_light_is_no_aov():
         write(f"in/room{name}.exr", np.ascontiguousarray(image))
     write("in/room_paint.exr", np.round(albedo * 2))
     assert planned() == {"room.exr", "room_night.exr"}
+
+
+def test_a_pass_that_is_also_a_layer_gets_no_noisy_output():
+    write_layers("in"), write_set(layout=("", "shot.{name}.{frame}.exr"), only=LIGHT[:2])
+    report = denoise_file("in/shot.1.exr", "out/shot.1.exr", passes=True, quality="draft")
+    assert list(images("out")) == ["shot.1.exr"] and "passes-doubled" in codes(report)
+
+
+def test_a_frame_that_lacks_a_pass_of_a_wildcard_says_so():
+    write_set(), write_set(frames=[2], without=[LIGHT[0]])
+    assert "passes-missing" in codes(denoise_file(path_of("Combined", 2), layer="Diffuse*", quality="draft"))
+
+
+@pytest.mark.parametrize("layout", ["file output", "folders", "subfolders"])
+def test_info_on_a_pass_names_its_beauty(layout):
+    write_set(layout=LAYOUTS[layout], only=["Combined", *LIGHT[:2]])
+    beauty, light = (path_of(name, layout=LAYOUTS[layout]) for name in ("Combined", LIGHT[0]))
+    assert str(beauty) in dict(Survey(light).notices)["pass-file"]
+    assert "pass-file" not in dict(Survey(beauty).notices)
