@@ -45,11 +45,11 @@ BUMP_ERROR, SMOOTHED = 3.4, 0.017
 this rough, since the network has then kept the bumps, or they are an edge."""
 TEXTURED_SHARE, TEXTURE_WEIGHT = 0.25, 580
 """It falls towards this share where the albedo's squared roughness, at this weight, outweighs the normal's."""
-EDGE_ERROR, LARGE_EDGE_ERROR = 1e-3, 1e-4
-"""The error is also this multiple of the result's roughness. The second is for the large network."""
 SKYLINE_ERROR, STAR_ODDS = 0.28, 2.4
-"""Near sky without noise, it is this multiple of the squared roughness at any count. In that sky, the odds also rise
-by the second multiple of it, over the change."""
+"""Near sky without noise, it is also this multiple of the result's squared roughness, at any count. In that sky, the
+odds rise further by the second multiple of it, over the change."""
+LARGE_NETWORK, SMALLER_NETWORKS = (1e-4, 0.0, 1.0), (4e-4, 0.005, 2.0)
+"""Each has the `edge_error`, `contrast_error` and `network_error` of a `Detail`."""
 FIREFLY = 2
 """The odds from that error fall for a pixel that was more than this many times as bright as its result."""
 MEASURED_MARGIN = 6
@@ -76,6 +76,11 @@ class Detail(NamedTuple):
     dark: float
     error_scale: float | None
     edge_error: float
+    """The error is also this multiple of the result's roughness."""
+    contrast_error: float
+    """At any count, it is also this multiple of the squared roughness."""
+    network_error: float
+    """This multiplies all of the error."""
     variance: Operand | None
     albedo: Operand | None
     albedo_noise: float | None
@@ -113,10 +118,8 @@ def plan_detail(runner: NetworkRunner, color: Operand, middle: float, measured: 
     # Correlated noise may be smooth, so then the light bounds nothing.
     bounding = (samples or SMOOTH_SAMPLES * ramp(noisy, *NOISY_SHARES) ** 2) * (not runner.step.correlated)
     albedo_noise = ALBEDO_NOISE / bounding if bounding > ALBEDO_NOISE else None  # No roughness is above 1.
-    edge_error = LARGE_EDGE_ERROR if large else EDGE_ERROR
-    return Detail(
-        weight, dark, scale, edge_error, variance, albedo, albedo_noise, normal, faintest, stars.most_stars(evidence)
-    )
+    errors = scale, *(LARGE_NETWORK if large else SMALLER_NETWORKS)
+    return Detail(weight, dark, *errors, variance, albedo, albedo_noise, normal, faintest, stars.most_stars(evidence))
 
 
 def wrapped_share(compute: Compute, given: Operand, clean: Operand, detail: Detail, wrap: str) -> Array:
@@ -133,7 +136,8 @@ def wrapped_share(compute: Compute, given: Operand, clean: Operand, detail: Deta
 
 def kept_share(given: Pixel, clean: Pixel, *arguments: Any) -> Expr:
     """Part of a formula: how far the pixel goes back to `given`. The arguments are the fields of a `Detail`."""
-    weight, dark, error_scale, edge_error, variance, albedo, albedo_noise, normal, faintest, most_stars = arguments
+    weight, dark, error_scale, edge_error, contrast_error, network_error, *rest = arguments
+    variance, albedo, albedo_noise, normal, faintest, most_stars = rest
     before, after = _brightness(given), _brightness(clean)
     size, hit = before + after + dark * 2, None if normal is None else _hit(normal, faintest)
     moved = mean([abs(a - b) for a, b in zip(given.channels, clean.channels, strict=True)]) / size
@@ -141,12 +145,12 @@ def kept_share(given: Pixel, clean: Pixel, *arguments: Any) -> Expr:
     texture = None if albedo is None else _power(roughness(_surface(albedo)))
     sky = stars.find_sky(before, after, dark, hit, most_stars)
     starlight = detail * sky.near
-    error = starlight * SKYLINE_ERROR
+    error = detail * contrast_error + starlight * SKYLINE_ERROR
     if error_scale is not None:
         error += detail.sqrt() * edge_error * error_scale
         if texture is not None and normal is not None:
             error += _bump_error((before - after) / size, texture, normal) * error_scale / (detail / SMOOTHED**2 + 1)
-    odds = _squared((error / change).at_most(1e6))
+    odds = _squared((error * network_error / change).at_most(1e6))
     # A difference cannot pass 1, so it understates a firefly, of which even a small share would show.
     odds *= ((after + dark) * FIREFLY / (before + dark)).at_most(1)
     odds += starlight * (STAR_ODDS if hit is None else (1 - hit) * STAR_ODDS) / change
