@@ -114,11 +114,12 @@ def plan_detail(runner: NetworkRunner, color: Operand, middle: float, measured: 
     guessed = min(SMOOTH_SAMPLES / FULL_SAMPLES * (1 - noisy) ** 4, 1.0)
     stated = min(samples / FULL_SAMPLES, 1.0) if samples else guessed
     scale = ramp(min(stated, math.sqrt(stated * guessed)), LEAST_SCALE, 1) or None
-    large = options.quality in ("high", "best") and normal is not None and runner.step.correlated < 1
-    # Correlated noise may be smooth, so then the light bounds nothing.
+    large = options.quality in ("high", "best") and normal is not None
+    edge_error, contrast_error, network_error = LARGE_NETWORK if large else SMALLER_NETWORKS
+    # Correlated noise may be smooth, so neither a small change nor smooth light tells anything.
+    errors = scale, edge_error, contrast_error, network_error * (1 - runner.step.correlated)
     bounding = (samples or SMOOTH_SAMPLES * ramp(noisy, *NOISY_SHARES) ** 2) * (not runner.step.correlated)
     albedo_noise = ALBEDO_NOISE / bounding if bounding > ALBEDO_NOISE else None  # No roughness is above 1.
-    errors = scale, *(LARGE_NETWORK if large else SMALLER_NETWORKS)
     return Detail(weight, dark, *errors, variance, albedo, albedo_noise, normal, faintest, stars.most_stars(evidence))
 
 
