@@ -110,7 +110,8 @@ class Render:
         if len(done) == len(self.targets):
             raise marks.AlreadyDenoised(
                 f"{self.picture.path}: its header says that {labels} has been denoised ({done[self.targets[0]]}), and "
-                "a second time would only blur it. Give the noisy render, another --layer, or --again"
+                "a second time would only blur it. Give the noisy render, another --layer, or --again; "
+                "--strength 0 only converts it"
             )
         if done:
             self.notices.append(Notice("already-denoised", f"what has been denoised before is kept: {labels}"))

@@ -56,9 +56,8 @@ def denoise_files(
     if isinstance(processor.request.samples, list) and not average:
         raise OptionError("samples has several counts, which are for renders that are averaged; give one, or average")
     destination, guides, mode = Destination.of(output, sources), processor.named_guides, arguments.get("mode")
-    batch = Batch(
-        sources, destination, recursive, wanted, guides, mode, average, processor.needs, processor.request.again
-    )
+    again = processor.request.again or arguments.get("strength") == 0
+    batch = Batch(sources, destination, recursive, wanted, guides, mode, average, processor.needs, again)
     collector = ReportCollector(progress, on_file)
     with nullcontext(run_here) if scheduler is None or dry_run else dask.connected(scheduler) as runner:
         if watch:

@@ -74,6 +74,7 @@ class Batch(NamedTuple):
     """The inputs are renders of the same frames, with different seeds."""
     needs: Needs = Needs()
     again: bool = False
+    """Earlier outputs may be the inputs, to be denoised a second time or only converted."""
 
 
 @dataclass

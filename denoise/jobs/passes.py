@@ -8,6 +8,7 @@ from ..errors import FileError
 from ..files.layers import listed, pass_name
 from ..files.placing import OtherSize
 from ..files.render import Inputs, Render
+from ..files.selection import Target
 from ..files.set_picture import in_pass_file
 from ..formats.picture import Layer, aligned, read_errors
 from ..lights import found
@@ -64,11 +65,25 @@ class Passes:
 
 def check_passes_are_noisy(render: Render) -> None:
     """Which passes add up to a beauty shows only while all are noisy. If all are denoised, nothing is left to do."""
-    for target in dict.fromkeys(map(render.first_of_group, render.targets)):
-        lights = [layer for name, layer in render.passes(target).items() if adds_to_the_beauty(name)]
+    for target, lights in _lights(render).items():
         done, beauty_done = list(filter(render.denoised_by, lights)), render.denoised_by(target.source)
         if lights and bool(done) != bool(beauty_done):
             raise FileError(
                 f"{render.picture.path}: {listed(done or [target.source])} has been denoised, so the light "
                 "passes can no longer be matched to the beauty. Give the noisy render, or name passes with --layer"
             )
+
+
+def has_noisy_passes(render: Render) -> bool:
+    """Whether any light pass is yet to be denoised. A black one never is."""
+    lights = (layer for group in _lights(render).values() for layer in group)
+    left = (layer for layer in lights if not (render.denoised_by(layer) or render.is_excluded(layer)))
+    return any(render.picture.read(layer)[..., :3].any() for layer in left)
+
+
+def _lights(render: Render) -> dict[Target, list[Layer]]:
+    """The layers that are named as light passes, for each beauty."""
+    return {
+        beauty: [layer for name, layer in render.passes(beauty).items() if adds_to_the_beauty(name)]
+        for beauty in dict.fromkeys(map(render.first_of_group, render.targets))
+    }

@@ -14,7 +14,7 @@ from ..formats.output import check_output, write_errors
 from ..options import OptionArguments, Options
 from . import records, staging
 from .file import FileJob
-from .passes import check_passes_are_noisy
+from .passes import check_passes_are_noisy, has_noisy_passes
 from .records import NAMED_FILES, Record, same_file
 from .report import FileReport, failed
 
@@ -142,15 +142,16 @@ class Reviewer:
             if self.request.again:
                 return True
             only_passes = record.set and record.output["sha256"] == record.inputs[0]["sha256"]
+            render = Render(item, self.request, Options.of(self.options))
+            if self.request.passes:
+                check_passes_are_noisy(render)
             try:
-                render = Render(item, self.request, Options.of(self.options))
-                if self.request.passes:
-                    check_passes_are_noisy(render)
                 if (only_passes or all_marks(render.picture)) and render.pending:
                     return True
             except AlreadyDenoised:
-                if any(record.settings.get(name) != self.settings.get(name) for name in ("layer", "exclude")):
-                    return False  # The record is that of other layers.
+                of_others = any(record.settings.get(name) != self.settings.get(name) for name in ("layer", "exclude"))
+                if of_others and not (self.request.passes and has_noisy_passes(render)):
+                    return False  # The record is that of a run on other layers, and these were denoised before it.
         self._check_in_place(item, record)
         return False
 

@@ -139,3 +139,9 @@ def test_the_command_for_oidn_scripts_marks_its_output():
     assert command("oidn", "--hdr", render("a.pfm"), "-q", "fast", "-o", "b.exr").returncode == 0
     with pytest.raises(FileError, match="as oidnDenoise"):
         denoise_file("b.exr", **FAST)
+
+
+def test_a_folder_of_outputs_is_converted_at_a_strength_of_zero():
+    render("in/a.1.exr")
+    denoise_files("in", "out", **FAST)
+    assert statuses(denoise_files("out", "png/a.#.png", strength=0, **FAST)) == {"a.1.exr": "done"}

@@ -246,3 +246,10 @@ def test_a_pass_without_its_noisy_copy_cannot_have_other_settings_in_place():
     write_set()
     runs = [denoise_files("in", "in", overwrite=True, layer=LIGHT[0], quality=it) for it in ("draft", "fast")]
     assert list(map(beauties, runs)) == [["done"], ["failed"]]
+
+
+def test_a_pass_that_was_excluded_in_place_is_not_called_up_to_date():
+    write_set()
+    runs = [{"exclude": LIGHT[0]}, {}, {"layer": LIGHT[0], "passes": False}, {"exclude": LIGHT[0]}]
+    statuses = [beauties(denoise_files("in", "in", **IN_PLACE | it)) for it in runs]
+    assert statuses == [["done"], ["failed"], ["done"], ["skipped"]]
