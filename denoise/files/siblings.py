@@ -88,6 +88,16 @@ def is_special(path: Path) -> bool:
         return error.errno == errno.ELOOP
 
 
+def above(folder: Path) -> Path:
+    """The parent, also of a folder that is written as `.` or `..`."""
+    return folder / ".." if folder.name in ("", "..") else folder.parent
+
+
+def own_name(folder: Path) -> str:
+    """The name, also of a folder that is written as `.` or `..`."""
+    return Path(os.path.realpath(folder)).name if folder.name in ("", "..") else folder.name
+
+
 class Listing(NamedTuple):
     passes: dict[Key, list[tuple[Name, Path]]]
     pictures: dict[Key, list[tuple[int, Path]]]
@@ -136,8 +146,7 @@ class Siblings:
 
     def _folder_name(self, folder: Path) -> Name:
         if folder not in self._folder_names:
-            name = Path(os.path.realpath(folder)).name if folder.name in ("", "..") else folder.name
-            self._folder_names[folder] = parse_name(name)
+            self._folder_names[folder] = parse_name(own_name(folder))
         return self._folder_names[folder]
 
     def _family(self, folder: Path) -> list[Path]:
@@ -145,7 +154,7 @@ class Siblings:
         if folder not in self._families:
             family = [folder, *(path for _, path in self._listing(folder).folders.get((), ()))]
             if (own := self._folder_name(folder)).role:
-                parent = folder / ".." if folder.name in ("", "..") else folder.parent
+                parent = above(folder)
                 family += [parent] * (not own.key)
                 family += [path for _, path in self._listing(parent).folders.get(own.key, ())]
             distinct = {os.path.abspath(path): path for path in reversed(family)}  # noqa: PTH100

@@ -96,25 +96,7 @@ def plan_batch(batch: Batch) -> Plan:
     for listing in listings:
         for it in listing:
             found.setdefault(absolute(it.path), it)
-    guides = {absolute(path) for it in found.values() for path in frames.resolved(batch.named_guides, it.frame)}
-
-    in_sets = _in_sets(found, left_out, sets, plan.absent)
-    passes = _passes({key: it for key, it in found.items() if key not in in_sets}, siblings)
-    ignored = {}
-    for key, it in found.items():
-        output = batch.destination.output(it)
-        if key in guides and len(found) > 1:
-            reason: str | None = "it was named as a guide"
-        elif key in in_sets:
-            reason = f"it is a pass of {in_sets[key]}"
-        elif (role := passes.get(it.path)) and role != batch.mode and not _was_a_render(it.path, siblings):
-            reason = reason_for(role)
-        else:
-            reason = _earlier_output(it, found, output, batch.average)
-        if reason:
-            ignored[key] = reason
-    if len(ignored) == len(found):
-        ignored = {key: why for key, why in ignored.items() if why != EARLIER or not _is_meant(key, found, batch)}
+    ignored = _ignored(found, _in_sets(found, left_out, sets, plan.absent), batch, siblings)
     plan.settled += (FileReport(found[key].path, None, "ignored", reason) for key, reason in ignored.items())
     taken = [[it for it in listing if absolute(it.path) not in ignored] for listing in listings]
     alone = [[it] for key, it in found.items() if key not in ignored]
@@ -206,6 +188,28 @@ def _expand(source: Path, batch: Batch, on_unreadable_folder: Callable[[OSError]
     else:
         source.stat()
         yield Listed(source, Path(source.name), frames.frame_of(source), True)
+
+
+def _ignored(found: dict[Path, Listed], in_sets: dict[Path, Path], batch: Batch, siblings: Siblings) -> dict[Path, str]:
+    """The files that are not taken as frames, each with the reason."""
+    guides = {absolute(path) for it in found.values() for path in frames.resolved(batch.named_guides, it.frame)}
+    passes = _passes({key: it for key, it in found.items() if key not in in_sets}, siblings)
+    ignored = {}
+    for key, it in found.items():
+        output = batch.destination.output(it)
+        if key in guides and len(found) > 1:
+            reason: str | None = "it was named as a guide"
+        elif key in in_sets:
+            reason = f"it is a pass of {in_sets[key]}"
+        elif (role := passes.get(it.path)) and role != batch.mode and not _was_a_render(it.path, siblings):
+            reason = reason_for(role)
+        else:
+            reason = _earlier_output(it, found, output, batch.average)
+        if reason:
+            ignored[key] = reason
+    if len(ignored) == len(found):
+        ignored = {key: why for key, why in ignored.items() if why != EARLIER or not _is_meant(key, found, batch)}
+    return ignored
 
 
 def _in_sets(

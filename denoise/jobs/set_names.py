@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..files import names
-from ..files.siblings import LONGEST_NAME_WORDS, NOISE_LABEL, TRAILING_WORDS, is_image
+from ..files.siblings import LONGEST_NAME_WORDS, NOISE_LABEL, TRAILING_WORDS, above, is_image, own_name
 from ..lights import names as lights
 
 WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
@@ -35,6 +35,7 @@ class Slot(NamedTuple):
     glued: bool
     """Whether a name may follow the head with no separator or capital."""
     negative: bool
+    """Whether the tail starts with a negative frame number, whose minus went with the separators."""
 
 
 class Suggestion(NamedTuple):
@@ -78,9 +79,9 @@ class SetNames:
 
     def around(self, path: Path) -> list[Path]:
         """The images among which a pass's beauty would lie: in its folder, the one above, or a beauty's beside it."""
-        folders, above = [path.parent], _above(path.parent)
-        if (outer := self._folder(above)).pass_folders:
-            folders += [above, *(above / name for name in outer.subfolders if slots(name)[0].word)]
+        folders, parent = [path.parent], above(path.parent)
+        if (outer := self._folder(parent)).pass_folders:
+            folders += [parent, *(parent / name for name in outer.subfolders if slots(name)[0].word)]
         return [folder / name for folder in folders for name in self._folder(folder).forwards]
 
     def _own(self, beauty: Path) -> dict[str, Suggestion]:
@@ -97,7 +98,7 @@ class SetNames:
                     return {}
                 foreign.add(path)
                 continue
-            theirs = self._fitting(path)
+            theirs = self._fitting(path)  # A file with light passes or guides of its own is another beauty.
             own = [other for other, it in theirs.items() if it.path not in known and is_pass_name(other)]
             if any(map(lights.is_light, own)) or {"albedo", "normal"} <= set(map(names.role_of, own)):
                 foreign |= {path, *(it.path for it in theirs.values() if it.path not in known)}
@@ -127,6 +128,7 @@ class SetNames:
         return bool(others) and (not self._may_be_beauty(beauty) or any(map(self._may_be_beauty, others.values())))
 
     def _fitting(self, beauty: Path) -> dict[str, Suggestion]:
+        """Every file that has the beauty's name with another in a slot, beside it or in a folder of that name."""
         found: dict[Path, tuple[str, str]] = {}
         for path, name, joint in self._beside(beauty, beauty.parent, slots(beauty.stem)):
             found.setdefault(path, (name, joint))
@@ -139,6 +141,7 @@ class SetNames:
         return {name: Suggestion(path, joint) for path, (name, joint) in reversed(found.items()) if path != beauty}
 
     def _beside(self, beauty: Path, folder: Path, places: list[Slot]) -> Iterator[tuple[Path, str, str]]:
+        """Yields the folder's files that fit the slots, each with the name that it has there and its joint."""
         (forwards, backwards, *_), extension = self._folder(folder), beauty.suffix
         for slot in places:
             starts, ends = _starting(forwards, slot.head), _starting(backwards, (slot.tail + extension)[::-1])
@@ -152,9 +155,8 @@ class SetNames:
         folder, head = beauty.parent, slots(beauty.stem)[0].head
         if (own := self._folder(folder)).pass_folders:
             yield from ((folder / name, name.removeprefix(head).strip(SEPARATORS)) for name in own.subfolders)
-        unnamed = folder.name in ("", "..")
-        if (slot := slots(Path(os.path.realpath(folder)).name if unnamed else folder.name)[0]).word:
-            parent = _above(folder)
+        if (slot := slots(own_name(folder))[0]).word:
+            parent = above(folder)
             for name in around.subfolders if (around := self._folder(parent)).pass_folders else ():
                 if (fit := _fit(name, slot)) and fit[0] != slot.word:
                     yield parent / name, fit[0]
@@ -259,10 +261,6 @@ def _standing(beauty: Path) -> tuple[bool, int, str]:
     """Of two beauties that the same passes would fit, the lower has them."""
     word = slots(beauty.stem)[0].word
     return not word, names.rank(word, "color") or 0, str(beauty)
-
-
-def _above(folder: Path) -> Path:
-    return folder / ".." if folder.name in ("", "..") else folder.parent
 
 
 def _starting(ordered: list[str], start: str) -> range:

@@ -12,7 +12,7 @@ from ..files.items import Item, PassFile
 from ..files.layers import matches
 from ..files.pass_files import Circumstances, holds_pass_of, is_linear, may_be_beauty, pass_roles, sample_of
 from ..files.request import Request
-from ..files.siblings import Siblings
+from ..files.siblings import GuideFiles, Siblings, above
 from ..formats.registry import EXTENSIONS, FORMATS
 from ..lights import found
 from ..lights import names as lights
@@ -34,6 +34,7 @@ class Needs(NamedTuple):
     parts: bool = False
     """Whether light passes make a better beauty."""
     groups: bool = False
+    """Whether light groups do too."""
     passes: bool = False
     layers: tuple[str, ...] = ()
     """The user chose these. Which passes they mean shows only once all are open."""
@@ -64,6 +65,7 @@ class Needs(NamedTuple):
         return set(found.wanted(passes, self.groups) if self.parts else ())
 
     def read(self, passes: Collection[str]) -> set[str]:
+        """The passes that are opened. One that is excluded is among them, so that its name is found."""
         texts = *self.named, *self.excluded
         asked = (it for it in passes if self.layers or is_with_the_beauty(it) or matches(it, texts))
         return {*asked, *(lights.of_use(passes) if self.passes else self.light(passes))}
@@ -96,14 +98,18 @@ class Sets:
         chosen = {name for name in usual if is_with_the_beauty(name) or matches(name, needs.layers)}
         wanted = sorted((needs.light(usual) | chosen) - suggested.keys())
         lacking = tuple(name for name in wanted if self._is_pass(beauty, name))
+        guides, alone = self._guides(item, suggested), len(self._shot(beauty)) < 2
+        return item._replace(guide_files=guides, passes=tuple(passes), lacking=lacking, only_frame=alone)
+
+    def _guides(self, item: Item, suggested: dict[str, Path]) -> GuideFiles:
+        """Adds the guides that only the set's names reveal, such as shotNormal0001.exr, ranked as `Siblings` does."""
         guides, listed = {role: list(ranked) for role, ranked in item.guide_files.items()}, item.nearby_inputs
-        roles = ("albedo", "normal", "motion")[: 2 + needs.temporal]
+        roles = ("albedo", "normal", "motion") if self.needs.temporal else ("albedo", "normal")
         for name, path in suggested.items():
             role = names.role_of(name)
             if role and role in roles and path not in listed and not self._is_known_alone(path):
                 guides[role] = sorted([*guides.get(role, []), (2 * (names.rank(name, role) or 0), path)])
-        alone = len(self._shot(beauty)) < 2
-        return item._replace(guide_files=guides, passes=tuple(passes), lacking=lacking, only_frame=alone)
+        return guides
 
     def owners(self, paths: Iterable[Path]) -> dict[Path, Path]:
         """Maps each pass of the beauties among these paths to its beauty.
@@ -111,6 +117,7 @@ class Sets:
         A guide or data beside a picture that has no light passes is left to `pass_roles`.
         """
         owners: dict[Path, Path] = {}
+        # The likeliest beauties come first: those with a word such as Image, and then the shortest names.
         for beauty in sorted(paths, key=lambda path: (not slots(path.stem)[0].word, len(str(path)))):
             for name, path in self._suggested(beauty).items() if absolute(beauty) not in owners else ():
                 judged_here = self.has_light(beauty) or lights.adds_to_the_beauty(name)
@@ -127,6 +134,7 @@ class Sets:
         return self._siblings.name_of(path).role not in (None, "color") and bool(self._siblings.owners(path))
 
     def _suggested(self, beauty: Path) -> dict[str, Path]:
+        """The files that are named as its passes. Only linear light has any, and a TIFF must be opened to tell."""
         format = FORMATS.get(EXTENSIONS.get(beauty.suffix.lower(), ""))
         if not (self.needs.linear and format and format.capacity.types[0].startswith("float")):
             return {}
@@ -184,7 +192,7 @@ class Sets:
         return self._verdicts[key]
 
     def _judged(self, name: str, beauties: dict[Path, Path], has_light: bool) -> bool:
-        """`beauties` maps some frames of the pass to theirs."""
+        """Whether records or pixels show a pass. `beauties` maps some of its frames to their beauties."""
         if self._is_known_alone(next(iter(beauties))):
             if pass_roles(beauties, self._siblings):
                 return True
@@ -201,6 +209,7 @@ class Sets:
             holds_pass_of(path, beauties[path], known(records.is_output(beauties[path])))
             for path in sample_of(noisy or list(beauties))
         ]
+        # Blank or unreadable files have no vote, and if all are so, the names decide.
         return mode([vote for vote in votes if vote is not None] or [has_light or is_light])
 
 
@@ -225,7 +234,7 @@ def output_of(beauty: Item, name: str, path: Path) -> Path:
         return output.with_stem(".".join(filter(None, (head, name, "-" * slot.negative + slot.tail))))
     if path.parent == source.parent:
         return output.with_name(path.name)
+    # Image/0001.exr may go to clean/Image/, and its passes' folders then lie beside that one rather than in it.
     folder, own = absolute(output).parent, absolute(source).parent
     mirrored = absolute(path).parents[1] != own and folder.name == own.name
-    parent = output.parent / ".." if output.parent.name in ("", "..") else output.parent.parent
-    return (parent if mirrored else output.parent) / path.parent.name / path.name
+    return (above(output.parent) if mirrored else output.parent) / path.parent.name / path.name
