@@ -3,6 +3,7 @@
 BLENDER_PYTHON names a Python that has `bpy` and no more. BLENDER_ZIP may name a zip that is built already.
 """
 
+import gzip
 import json
 import os
 import platform
@@ -13,6 +14,8 @@ from pathlib import Path
 
 import build_blender
 import pytest
+
+from systems import WINE
 
 SCRIPT = Path(__file__).with_name("in_blender.py")
 
@@ -36,6 +39,9 @@ def extension_zip(blender_python, tmp_path_factory):
 def profile(blender_python, extension_zip, tmp_path_factory):
     folder = tmp_path_factory.mktemp("profile")
     run_in_blender(blender_python, folder, folder, "install", str(extension_zip))
+    if WINE:  # Blender maps an uncompressed file in a way that Wine lacks.
+        preferences = folder / "config" / "userpref.blend"
+        preferences.write_bytes(gzip.compress(preferences.read_bytes()))
     return folder
 
 

@@ -1,6 +1,5 @@
 """`denoise devices --check` covers every model, and reports what goes wrong."""
 
-import sys
 from itertools import islice
 
 import pytest
@@ -10,8 +9,6 @@ from denoise.devices import checkup
 from denoise.models.modes import MODES
 from denoise_cli.devices import app
 from denoise_weights.catalogue import OFFICIAL
-
-on_linux = pytest.mark.skipif(sys.platform != "linux", reason="the fake machine has Linux's device files")
 
 
 @pytest.fixture
@@ -39,7 +36,6 @@ def test_every_model_and_mode_is_a_case_and_passes_on_the_cpu(monkeypatch):
         assert outcome.agreement_db > 75 and outcome.seconds > 0
 
 
-@on_linux
 @pytest.mark.usefixtures("two_cases")
 def test_sound_devices_pass(machine, capsys):
     machine.plan(devices=["cuda:0", "gpu:0"])
@@ -49,7 +45,6 @@ def test_sound_devices_pass(machine, capsys):
     assert all(" dB, " in cell and "FAILED" not in cell for row in found for cell in row[2:])
 
 
-@on_linux
 @pytest.mark.usefixtures("two_cases")
 @pytest.mark.parametrize("fault", [{"frame": "wrong"}, {"check": "wrong"}, {"frame": "abort"}, {"open": "raise"}])
 def test_a_failure_costs_only_its_own_cell(machine, capsys, fault):
@@ -59,7 +54,6 @@ def test_a_failure_costs_only_its_own_cell(machine, capsys, fault):
     assert [["FAILED" in cell for cell in row[2:]] for row in rows(capsys)[2:]] == [[False, True, False]] * 2
 
 
-@on_linux
 @pytest.mark.usefixtures("two_cases")
 def test_software_is_checked_only_when_named(machine, capsys):
     machine.plan(software=True)

@@ -16,7 +16,7 @@ from support import SAMPLES
 NAME = "rt_hdr_small.tza"
 CLIENT = """#!{python}
 import pathlib, shutil, sys
-pathlib.Path(__file__).with_name("arguments").write_text(" ".join(sys.argv[1:]))
+pathlib.Path(__file__).with_name("arguments").write_text(" ".join(sys.argv[1:]), "utf-8")
 library = pathlib.Path(sys.argv[sys.argv.index("--prefix") + 1], "lib", "libOpenImageDenoise_core.so.2.5.1")
 library.parent.mkdir(parents=True)
 {action}
@@ -119,7 +119,7 @@ def test_fetch_falls_back_to_conda_forge_and_says_so(conda, cached, official, cl
     arguments = conda(name=client)
     status, _, said = command("weights", "fetch", NAME)
     assert status == 0 and f"{client} is fetching conda-forge's openimagedenoise=2.5.1" in said
-    assert arguments.read_text().endswith("--override-channels --channel conda-forge openimagedenoise=2.5.1")
+    assert arguments.read_text("utf-8").endswith("--override-channels --channel conda-forge openimagedenoise=2.5.1")
     assert (cached / NAME).read_bytes() == official(NAME)
 
 
