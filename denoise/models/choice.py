@@ -21,6 +21,7 @@ from .oidn_unet import build_network, with_inputs
 
 INPUTS = "colour alone", "colour and albedo", "colour, albedo and normal"
 GUIDED = "", " with albedo", " with both guides"
+ENCODED_ZERO_NORMAL = 0.5
 
 
 class Model(NamedTuple):
@@ -138,13 +139,23 @@ class Models:
         if correlated == 1:  # The prefilters would leave such noise in the guides, and this model knows it.
             return [Step("hdr" if mode == "lightmap" else mode, self.correlated(mode, guide_count), 1)]
         guides = "clean" if prefiltered else options.guides
+        large = options.quality in ("high", "best") and self.custom is None and not options.exact
+        lone_albedo = large and guide_count == 1 and mode == "hdr" and guides != "noisy"
         if guides == "auto":
-            pays = options.quality in ("high", "best") and guide_count == 2 and self.custom is None
-            guides = "prefilter" if pays and not options.exact else "noisy"
+            guides = "prefilter" if lone_albedo or (large and guide_count == 2) else "noisy"
         roles = ("albedo", "normal")[:guide_count] if guides == "prefilter" else ()
         second = self.correlated(mode, guide_count) if correlated else None
-        main = Step(mode, self.main(mode, guide_count, guides != "noisy"), correlated, second)
-        return [*map(self.step, roles), main]
+        main = self._large_without_normal() if lone_albedo else self.main(mode, guide_count, guides != "noisy")
+        return [*map(self.step, roles), Step(mode, main, correlated, second)]
+
+    def _large_without_normal(self) -> Model:
+        """With the zero normal of sky and fog, the large model beats the smaller one that is made for an albedo."""
+        start = official_name("hdr", 2, True, "high")
+        if (name := start + GUIDED[1]) not in self._official:
+            with weight_errors():
+                tensors = tza.read(store.obtain(start, self._folder, self._options.download_progress), start)
+            self._official[name] = parse_model(tza.write(with_inputs(tensors, 6, ENCODED_ZERO_NORMAL)), name)
+        return self._official[name]
 
     def step(self, role: str) -> Step:
         """The prefilter for a guide."""

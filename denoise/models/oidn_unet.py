@@ -44,11 +44,16 @@ def blank_tensors(inputs: int, widths: Sequence[int]) -> dict[str, NDArray[Any]]
     return {name: tensor.astype(np.float16) for name, tensor in tensors.items()}
 
 
-def with_inputs(tensors: Mapping[str, NDArray[Any]], inputs: int) -> dict[str, NDArray[Any]]:
-    """The network that a shallow one becomes when all but its first `inputs` channels are zero."""
-    readers = f"{SHALLOW_LAYERS[0]}.weight", f"{DECODER[-1][0]}.weight"
-    dropped = tensors[readers[0]].shape[1] - inputs
-    return {**tensors, **{name: tensors[name][:, : tensors[name].shape[1] - dropped] for name in readers}}
+def with_inputs(tensors: Mapping[str, NDArray[Any]], inputs: int, rest: float = 0) -> dict[str, NDArray[Any]]:
+    """The network that this one becomes when all but its first `inputs` channels hold the value `rest`."""
+    first = SHALLOW_LAYERS[0] if f"{SHALLOW_LAYERS[0]}.weight" in tensors else DEEP_ENCODER[0][0]
+    changed, dropped = dict(tensors), tensors[f"{first}.weight"].shape[1] - inputs
+    for layer in first, DECODER[-1][0]:
+        weight = tensors[f"{layer}.weight"]
+        changed[f"{layer}.weight"], constant = np.split(weight, [weight.shape[1] - dropped], axis=1)
+        if rest:
+            changed[f"{layer}.bias"] = tensors[f"{layer}.bias"] + rest * constant.sum(axis=(1, 2, 3), dtype=np.float32)
+    return changed
 
 
 def _parameters(tensors: Mapping[str, NDArray[Any]], names: list[str]) -> dict[str, Parameters]:

@@ -176,6 +176,19 @@ def test_a_floor_that_is_blurred_against_the_sky_keeps_its_normal():
     assert "guide-skipped" not in [notice.code for notice in notices]
 
 
+@pytest.mark.parametrize("normal", [None, np.zeros((64, 96, 3), np.float32)], ids=["absent", "zero"])
+def test_an_albedo_alone_is_prefiltered_at_high(oidn, normal):
+    """Fog and defocus put the same noise into the colour and the albedo, and fog has no normal."""
+    clean = np.full((64, 96, 3), 0.4, np.float32)
+    albedo = clean * np.random.default_rng(0).gamma(30, 1 / 30, (64, 96, 1)).astype(np.float32)
+    ours = denoise.denoise(albedo * 0.5, albedo, normal, quality="high", samples=8)
+    blenders = oidn(albedo * 0.5, albedo, np.zeros_like(albedo), quality="high", guides="prefilter")
+    unfiltered = denoise.denoise(albedo * 0.5, albedo, quality="high", samples=8, guides="noisy")
+    assert display_psnr(ours, clean / 2) > max(
+        display_psnr(blenders, clean / 2) - 0.5, display_psnr(unfiltered, clean / 2) + 3
+    )
+
+
 def test_regions_and_steps_give_the_pixels_of_the_whole():
     images = landscape()
     images[0][STARS] = 1
