@@ -79,7 +79,7 @@ def main():
 
 
 def report_against_blender(folder, split, every_case):
-    import blender
+    import against_blender
     import sheet
 
     import inputs
@@ -87,12 +87,12 @@ def report_against_blender(folder, split, every_case):
 
     oidn = peer.Oidn()
     with inputs.workspace() as scratch:
-        if stills := blender.score_stills(folder, split, oidn, scratch):
-            blender.print_stills(stills, split, every_case)
-        if moving := blender.score_shots(folder, split, oidn, scratch):
-            blender.print_shots(moving)
+        if stills := against_blender.score_stills(folder, split, oidn, scratch):
+            against_blender.print_stills(stills, split, every_case)
+        if moving := against_blender.score_shots(folder, split, oidn, scratch):
+            against_blender.print_shots(moving)
     if stills or moving:
-        sheet.write(folder / f"blender.{split}.png", blender.sheet_rows(stills, moving))
+        sheet.write(folder / f"blender.{split}.png", against_blender.sheet_rows(stills, moving))
         print(f"Wrote {folder}/blender.{split}.png", file=sys.stderr)
     else:
         print(f"{folder} holds no finished renders of the furnished sets.", file=sys.stderr)
