@@ -280,6 +280,7 @@ def lightmaps(weights):
         bpy.context.preferences.system.use_online_access = online
         bake(name, is_float)
         seen[name] = list(asked)
+    server.shutdown()  # While a thread holds this module, bpy 4.5 cannot exit.
     return seen
 
 
