@@ -17,7 +17,8 @@ from support import ROOT
 def test_an_example_gives_a_clean_picture(tmp_path, name, needs):
     if not find_spec(needs) or (needs == "wgpu" and not discovery.wgpu_gpus()):
         pytest.skip(f"it needs {needs}")
-    subprocess.run([sys.executable, ROOT / "examples" / f"{name}.py", tmp_path / "out.png"], check=True, timeout=150)
+    # The name is relative, since Mitsuba on Windows opens only plain paths.
+    subprocess.run([sys.executable, ROOT / "examples" / f"{name}.py", "out.png"], cwd=tmp_path, check=True, timeout=150)
     picture = np.asarray(Image.open(tmp_path / "out.png").convert("L"), float)
     assert picture.std() > 10 and np.median(abs(np.diff(picture, 2))) <= 1
 
