@@ -135,12 +135,12 @@ def render_all(folder, furniture, scene, jobs, move=None):
     blender.render.use_persistent_data = layer.use_pass_vector = True
     layer.cycles.use_pass_volume_direct = layer.cycles.use_pass_volume_indirect = True
     if move:
-        globals()[move](against_blender.camera)
+        globals()[move](blender.camera)
     credits = sets.still_path(folder, scene.name, "credits").with_suffix(".txt")
     credits.parent.mkdir(parents=True, exist_ok=True)
     credits.write_text("".join(f"{line}\n" for line in sorted(library.credits)), encoding="utf-8")
     for path, spp, seed, frame in jobs:
-        against_blender.frame_set(frame)
+        blender.frame_set(frame)
         render(blender, path, spp, seed)
 
 
