@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+from ctypes.util import find_library
 from pathlib import Path
 
 import numpy as np
@@ -168,6 +169,9 @@ def test_what_is_wrong_is_named_before_any_training():
     assert "cannot use 'abacus'" in command("train", "in", "-o", "b.tza", "--device", "abacus").stderr
 
 
+@pytest.mark.skipif(
+    sys.platform != "linux" and not (find_library("LLVM-C") or find_library("LLVM")), reason="Mitsuba needs LLVM"
+)
 def test_the_scene_generator_is_seeded_and_its_views_are_examples():
     for folder in "in", "again":
         subprocess.run([sys.executable, ROOT / "tools/models/render_draft.py", folder, "1", "7"], check=True)
