@@ -96,7 +96,7 @@ def _brightness(image: Operand) -> Array:
 
 def _neighbours(image: Array, masks: Sequence[Array] = ()) -> tuple[Array, Array]:
     """A lattice, and the pixels to its right. The patches are spread over where they differ, to find a small object."""
-    rows, step = image[:: len(image) // SEARCH_SIDE or 1], (image.shape[1] - 1) // SEARCH_SIDE or 1
+    rows, step = image[:: image.shape[0] // SEARCH_SIDE or 1], (image.shape[1] - 1) // SEARCH_SIDE or 1
     left, right = native(np.asarray(rows[:, :-1:step])), native(np.asarray(rows[:, 1::step]))
     for mask in masks:
         inside = np.minimum(*_neighbours(color_channels(mask))) > 0
