@@ -11,6 +11,7 @@ from measure import heading, row
 
 SAMPLE_GROUPS = {"4-16": (4, 16), "64": (64,)}
 PAN_WIDTH, PAN_STEP = 112, 4
+REACH = 3
 
 
 def load(folder, case):
@@ -28,6 +29,30 @@ def gain(images, reference, oidn, eight_bits=False, **options):
     return metrics.psnr(shown(ours), truth) - metrics.psnr(shown(theirs), truth)
 
 
+def unsplatted_gain(folder, case, guided, oidn):
+    """What OIDN would gain from the same samples before splatting, with its result filtered afterwards."""
+    (images, reference), (unsplatted, sharp) = load(folder, case), load(folder, case._replace(filter="box"))
+    count, taps = 3 if guided else 1, filter_taps(sharp, reference)
+
+    def filtered(image):
+        return metrics.display(neighbourhoods(image) @ taps)
+
+    plain = metrics.psnr(metrics.display(oidn(*images[:count])), metrics.display(reference))
+    return metrics.psnr(filtered(oidn(*unsplatted[:count])), filtered(sharp)) - plain
+
+
+def neighbourhoods(image):
+    padded = np.pad(image, ((REACH, REACH), (REACH, REACH), (0, 0)), "symmetric")
+    return np.lib.stride_tricks.sliding_window_view(padded, (2 * REACH + 1,) * 2, (0, 1)).reshape(*image.shape, -1)
+
+
+def filter_taps(sharp, splatted):
+    """The filter that best turns one reference into the other, away from the lamps."""
+    around = neighbourhoods(sharp)
+    dim = around.max(axis=3) < 2
+    return np.linalg.lstsq(around[dim], splatted[dim], rcond=None)[0]
+
+
 def largest_jump(images, reference, oidn):
     """The largest change of the gain from one frame to the next, in a view that pans across the picture."""
     lefts = range(0, reference.shape[1] - PAN_WIDTH + 1, PAN_STEP)
@@ -37,16 +62,20 @@ def largest_jump(images, reference, oidn):
 
 def print_table(folder, rendered, oidn):
     variants = {"Gain": {}, "8-bit": {"eight_bits": True}, "`fast`": {"quality": "fast"}}
-    heading("Correlated noise", "Filter", "Samples", "Guides", "Cases", *variants, "Worst gain", "Largest jump")
+    columns = *variants, "Worst gain", "Largest jump", "Unsplatted"
+    heading("Correlated noise", "Filter", "Samples", "Guides", "Cases", *columns)
     kinds = {
         "Tent, Gaussian, Mitchell": lambda case: case.splatted and case.filter != "wide",
         "Gaussian, sigma 1": lambda case: case.filter == "wide",
         "Independent": lambda case: not case.splatted,
     }
     for (kind, belongs), (label, counts), guided in product(kinds.items(), SAMPLE_GROUPS.items(), (True, False)):
-        pairs = [load(folder, case) for case in rendered if belongs(case) and case.spp in counts]
+        cases = [case for case in rendered if belongs(case) and case.spp in counts]
+        pairs = [load(folder, case) for case in cases]
         if pairs := [(images if guided else images[:1], reference) for images, reference in pairs]:
             gains = [[gain(*pair, oidn, **options) for pair in pairs] for options in variants.values()]
             jump = max(largest_jump(*pair, oidn) for pair in pairs)
             means = (f"{fmean(its):+.2f}" for its in gains)
-            row(kind, label, "both" if guided else "none", len(pairs), *means, f"{min(gains[0]):+.2f}", f"{jump:.2f}")
+            bounds = [unsplatted_gain(folder, case, guided, oidn) for case in cases if case.splatted]
+            last = f"{min(gains[0]):+.2f}", f"{jump:.2f}", f"{fmean(bounds):+.2f}" if bounds else ""
+            row(kind, label, "both" if guided else "none", len(pairs), *means, *last)

@@ -16,13 +16,11 @@ import torch
 import tracing
 
 VIEWS = 2
-WIDE_SCENES, ZOOMS = 100, (1.7, 6)
-"""The later scenes are seen close up. A crop of a large render has few objects and much smooth shading."""
 
 
-def view(world, rng, zoom):
+def view(world, rng):
     """From a random camera, and with a random renderer's habits."""
-    count, camera, like_cycles = film.SIZE**2 * film.SAMPLES, scenes.camera(rng, zoom), rng.random() < 0.5
+    count, camera, like_cycles = film.SIZE**2 * film.SAMPLES, scenes.camera(rng), rng.random() < 0.5
     sampler, index = tracing.seeded_sampler(rng, count), dr.arange(mi.UInt32, count)
     pixel, number, drawn = index // film.SAMPLES, index % film.SAMPLES, sampler.next_2d()
     cell = (number - film.NOISY_SAMPLES) // film.SAMPLES_PER_CELL
@@ -43,9 +41,8 @@ def render(folder, count):
         if not (path := folder / f"{number:05}.npy").exists():
             rng = np.random.default_rng(number)
             world = tracing.repeatable_scene(rng, intricate=True)
-            zooms = np.ones(VIEWS) if number < WIDE_SCENES else scenes.log_uniform(rng, *ZOOMS, VIEWS)
             with path.with_suffix(".partial").open("wb") as file:
-                np.save(file, [view(world, rng, zoom) for zoom in zooms])
+                np.save(file, [view(world, rng) for _ in range(VIEWS)])
             path.with_suffix(".partial").replace(path)
 
 

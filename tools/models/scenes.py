@@ -146,7 +146,7 @@ def scene(rng, intricate):
     return mi.load_dict({"type": "scene"} | named, parallel=False, optimize=False)
 
 
-def camera(rng, zoom=1):
+def camera(rng):
     """Its place, the rows right, up and back, and its lens: half the film's width, aperture and focal distance."""
     angle, reach = rng.uniform(0, 7), rng.uniform(3.8, 4.9)
     origin = np.array([reach * np.cos(angle), rng.uniform(0.4, 3.2), reach * np.sin(angle)])
@@ -154,5 +154,5 @@ def camera(rng, zoom=1):
     right = np.cross([rng.normal(0, 0.1), 1, 0], back)
     axes = np.array([right, np.cross(back, right), back])
     aperture = log_uniform(rng, 0.02, 0.16) * (rng.random() < 0.3)
-    lens = rng.uniform(0.2, 0.65) / zoom, aperture / zoom**0.5, np.linalg.norm(back) * rng.uniform(0.6, 1.1)
+    lens = rng.uniform(0.2, 0.65), aperture, np.linalg.norm(back) * rng.uniform(0.6, 1.1)
     return origin, axes / np.linalg.norm(axes, axis=1, keepdims=True), lens
