@@ -63,8 +63,9 @@ def test_empty_images(denoiser, shape):
 
 @pytest.mark.parametrize("shape", [(1, 2), (2, 1), (1, 700), (700, 1), (15, 17), (16, 16), (17, 15)])
 @pytest.mark.usefixtures("float32")
-def test_tiny_images(denoiser, shape):
-    assert relative_error(denoiser(*noise(*shape)), interpret(tiny_weights(), *noise(*shape), exact=False)) < 2e-4
+def test_tiny_images(shape):
+    ours = denoise.denoise(*noise(*shape), **OPTIONS)
+    assert relative_error(ours, interpret(tiny_weights(), *noise(*shape), exact=False)) < 2e-4
 
 
 @pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64])

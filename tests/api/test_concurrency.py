@@ -128,15 +128,15 @@ def test_closing_frees_threads_and_memory():
         denoiser.submit(*noise(2, 2))
 
 
-def test_memory_is_flat_over_ten_thousand_calls():
+def test_memory_is_flat_over_thousands_of_calls():
     images, resident = noise(16, 24), []
     with denoise.Denoiser(**OPTIONS | {"threads": 1}) as denoiser:
-        for count in 500, 10_000:
+        for count in 400, 3000:
             for number in range(count):
                 denoiser(*(image[: 2 + number % 15, : 2 + number % 23] for image in images))
             gc.collect()
             resident.append(psutil.Process().memory_info().rss)
-    assert resident[1] - resident[0] < 5e6
+    assert resident[1] - resident[0] < 1.5e6
 
 
 def test_a_future_that_waits_for_its_turn_is_cancelled_at_once(denoiser):

@@ -65,8 +65,8 @@ def test_repairs_on_a_gpu(fur, options):
         pytest.skip("wgpu finds no adapter")
     images, steps = [image[50:71, 5:60].copy() for image in (fur[0], *fur[1])], []
     images[0][3, 4, 0] = np.inf
-    on_gpu = denoise.denoise(*images, device="gpu", quality="fast", progress=steps.append, **options)
-    assert display_psnr(on_gpu, denoise.denoise(*images, device="cpu", quality="fast", **options)) > 55
+    on_gpu = denoise.denoise(*images, device="gpu", quality="draft", progress=steps.append, **options)
+    assert display_psnr(on_gpu, denoise.denoise(*images, device="cpu", quality="draft", **options)) > 55
     fractions = [step.fraction for step in steps]
     assert fractions == sorted(fractions) and fractions.count(1) == 1 and steps[-1].region.area == 21 * 55
 

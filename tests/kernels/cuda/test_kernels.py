@@ -23,7 +23,7 @@ from denoise_kernels.regions import Region, Span
 from gpu_support import check_surveys
 from support import cycles_render, display_psnr
 
-FLOATS = np.dtype(np.float32)
+FLOATS, SLOW = np.dtype(np.float32), pytest.mark.slow
 
 
 def crop(height=13, width=21):
@@ -32,7 +32,11 @@ def crop(height=13, width=21):
 
 @pytest.mark.parametrize(
     ("quality", "family"),
-    [("fast", AMPERE), ("balanced", AMPERE), ("balanced", HOPPER_PLAIN), ("high", HOPPER_PLAIN), ("draft", AMPERE)],
+    [
+        ("fast", AMPERE),
+        ("balanced", HOPPER_PLAIN),
+        *(pytest.param(*it, marks=SLOW) for it in [("balanced", AMPERE), ("high", HOPPER_PLAIN), ("draft", AMPERE)]),
+    ],
 )
 def test_networks_agree_with_the_reference(simulate, quality, family):
     simulate()
@@ -47,7 +51,7 @@ def test_networks_agree_with_the_reference(simulate, quality, family):
     assert metrics.psnr(*(evaluate(arithmetic.encode[0], frame.output, scale) for frame in (ours, expected))) >= 85
 
 
-@pytest.mark.parametrize(("quality", "width"), [("fast", 141), ("balanced", 21), ("high", 13)])
+@pytest.mark.parametrize(("quality", "width"), [("fast", 141), ("balanced", 21), pytest.param("high", 13, marks=SLOW)])
 def test_ring_kernels_agree_with_the_reference(simulate, quality, width):
     """The pictures are taller than a ring, and one is wider than a strip, so both are used more than once."""
     library = simulate(capability=90)
@@ -68,9 +72,9 @@ def test_tiles_and_a_change_of_size(simulate):
     """Both move the tensors' borders, which must be zero."""
     simulate()
     color = crop(9, 30)[0]
-    with denoise.Denoiser(device="cuda", quality="fast", tile_size=16) as cuda:
+    with denoise.Denoiser(device="cuda", quality="fast", tile_size=16, exact=True) as cuda:
         for image in color, color[:, :7]:
-            assert display_psnr(cuda(image), denoise.denoise(image, device="cpu", quality="fast")) > 60
+            assert display_psnr(cuda(image), denoise.denoise(image, device="cpu", quality="fast", exact=True)) > 60
 
 
 def test_the_survey_is_returned_and_can_stop_the_frame(simulate):

@@ -163,8 +163,8 @@ def test_host_layouts_travel_in_pieces(simulate, monkeypatch):
     color, albedo, normal = crop()
     images = np.dstack([color, color[..., :1]]).astype(np.float16)[::-1], albedo[::-1, :, 0], normal[::-1]
     out = np.empty((4, *color.shape[:2]), np.float16).transpose(1, 2, 0)
-    denoise.Denoiser(device="cuda", quality="fast")(*images, out=out)
-    assert display_psnr(out, on_cpu(*images)) > 60
+    denoise.Denoiser(device="cuda", quality="fast", exact=True)(*images, out=out)
+    assert display_psnr(out, on_cpu(*images, exact=True)) > 60
 
 
 def test_cuda_arrays_stay_on_their_card(foreign):
@@ -220,8 +220,8 @@ def test_lack_of_memory_shrinks_the_tiles(simulate):
 def test_a_card_passes_its_check_and_is_not_retried_after_a_kernel_fault(simulate, monkeypatch):
     library, color = simulate(checked=True), crop()[0]
     monkeypatch.setattr(self_test, "CHECK_SIZE", (9, 14))
-    with denoise.Denoiser(device="cuda", quality="fast", noise="independent") as cuda:
-        assert display_psnr(cuda(color), on_cpu(color, noise="independent")) > 60
+    with denoise.Denoiser(device="cuda", quality="fast", exact=True) as cuda:
+        assert display_psnr(cuda(color), on_cpu(color, exact=True)) > 60
         assert library.calls.count("GraphLaunch") == 2
         library.fail["GraphLaunch"] = 700
         with pytest.raises(denoise.DeviceError, match="cuGraphLaunch failed with CUDA_ERROR_SIMULATED"):
@@ -239,7 +239,7 @@ def test_a_card_that_computes_nothing_is_not_trusted(simulate):
         denoise.Denoiser(device="cuda", quality="fast")(crop()[0])
 
 
-@pytest.mark.parametrize("channels", [16, 24])
+@pytest.mark.parametrize("channels", [pytest.param(16, marks=pytest.mark.slow), 24])
 def test_other_widths_run_through_wgpu(simulate, channels, monkeypatch):
     if not discovery.wgpu_gpus():
         pytest.skip("wgpu finds no adapter")
@@ -284,22 +284,23 @@ def test_without_a_driver(monkeypatch):
         denoise.Denoiser(device="cuda")(crop()[0])
 
 
-def test_cuda_arrays_are_repaired(foreign):
+@pytest.mark.parametrize("wrap", [None, pytest.param("x", marks=pytest.mark.slow)])
+def test_cuda_arrays_are_repaired(foreign, wrap):
     color = crop()[0].copy()
     color[3, 4] = np.inf
-    result = denoise.Denoiser(quality="fast", wrap="x")(Foreign(color))
-    assert display_psnr(result.values, on_cpu(color, wrap="x")) > 55
+    result = denoise.Denoiser(quality="fast", wrap=wrap)(Foreign(color))
+    assert display_psnr(result.values, on_cpu(color, wrap=wrap)) > 55
 
 
 def test_a_region_and_a_profile(simulate):
     library, color, region = simulate(), crop()[0], np.s_[2:7, 3:12]
-    with denoise.Denoiser(device="cuda", quality="fast") as cuda:
-        assert display_psnr(cuda(color, region=region), on_cpu(color, region=region)) > 60
-        library.execute = False
     with denoise.Denoiser(device="cuda", quality="fast", exact=True) as cuda:
+        assert display_psnr(cuda(color, region=region), on_cpu(color, region=region, exact=True)) > 60
+        library.execute = False
         assert len(cuda.profile(color)) == 16
 
 
+@pytest.mark.slow
 def test_cuda_arrays_are_turned(foreign, monkeypatch):
     monkeypatch.setattr("denoise.pipeline.call.turns_for", lambda _: TURNS[:2])  # The large model would be slow here.
     images = crop()

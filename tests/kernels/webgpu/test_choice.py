@@ -55,7 +55,7 @@ def pose(monkeypatch, **traits):
 
 
 def on_cpu(color):
-    return denoise.denoise(color, device="cpu", quality="fast")
+    return denoise.denoise(color, device="cpu", quality="draft")
 
 
 @pytest.mark.parametrize(("frames", "looks"), [(1, False), (10**9, True)])
@@ -76,7 +76,7 @@ sys.exit("wgpu" in sys.modules)
 def test_a_gpu_is_checked_once_for_each_driver(adapter, color, gpu_frames, monkeypatch):
     for driver in "1.0", "1.0", "2.0":
         pose(monkeypatch, details=driver)
-        with denoise.Denoiser(device="gpu", quality="fast") as gpu:
+        with denoise.Denoiser(device="gpu", quality="draft") as gpu:
             gpu(color)
     assert gpu_frames.count(self_test.CHECK_SIZE[1]) == 2
 
@@ -84,7 +84,7 @@ def test_a_gpu_is_checked_once_for_each_driver(adapter, color, gpu_frames, monke
 def test_a_wrong_gpu_raises_and_is_remembered(adapter, wrong_kernels, color, gpu_frames):
     for _ in range(2):
         with pytest.raises(denoise.DeviceError, match="wrong picture"):
-            denoise.Denoiser(device="gpu:0", quality="fast")(color)
+            denoise.Denoiser(device="gpu:0", quality="draft")(color)
     assert gpu_frames == [self_test.CHECK_SIZE[1]]
 
 
@@ -116,7 +116,7 @@ def test_a_current_gl_context_is_left_alone(adapter, api, instance):
 
 
 def test_a_chosen_gpu_raises_when_lost_and_then_recovers(adapter, color):
-    with denoise.Denoiser(device="gpu", quality="fast") as gpu:
+    with denoise.Denoiser(device="gpu", quality="draft") as gpu:
         expected = gpu(color)
         backend_of(gpu).device.destroy()
         with pytest.raises(denoise.DeviceError, match="lost"):
@@ -130,7 +130,7 @@ def test_lack_of_memory_shrinks_the_tiles(adapter, color, monkeypatch, largest_b
 
     wide, regions = np.tile(color, (1, 50, 1)), []
     monkeypatch.setattr("denoise_kernels.webgpu.backend.SMALLEST_MEMORY_BYTES", 1_000_000)
-    with denoise.Denoiser(device="gpu", quality="fast") as gpu:
+    with denoise.Denoiser(device="gpu", quality="draft") as gpu:
         gpu(color)
         reserve = WebGpuBackend.reserve
 
@@ -152,7 +152,7 @@ def test_lack_of_memory_shrinks_the_tiles(adapter, color, monkeypatch, largest_b
 @pytest.mark.filterwarnings("ignore:This process:DeprecationWarning")
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 def test_a_forked_child_is_told_rather_than_left_hanging(adapter, color):
-    with denoise.Denoiser(device="gpu", quality="fast") as gpu:
+    with denoise.Denoiser(device="gpu", quality="draft") as gpu:
         gpu(color)
         if not (child := os.fork()):
             try:

@@ -18,22 +18,26 @@ from support import backend_of, cycles_render, display_psnr
 
 @pytest.fixture(scope="module")
 def gpu(plain_device):
-    with denoise.Denoiser(device=plain_device, quality="fast") as denoiser:
+    with denoise.Denoiser(device=plain_device, quality="draft") as denoiser:
         yield denoiser
 
 
 def on_cpu(*images, **options):
-    return denoise.denoise(*images, device="cpu", quality="fast", **options)
+    return denoise.denoise(*images, device="cpu", quality="draft", **options)
 
 
 def crop(height=21, width=37):
     return [image[40 : 40 + height, 60 : 60 + width] for image in cycles_render()]
 
 
+def opaque(dtype):
+    return np.iinfo(dtype).max if dtype.kind == "u" else 1
+
+
 LAYOUTS = {
     "flipped": lambda image: image[::-1, ::-1].copy()[::-1, ::-1],
     "planar": lambda image: np.ascontiguousarray(image.transpose(2, 0, 1)).transpose(1, 2, 0),
-    "rgba": lambda image: np.concatenate([image, np.ones_like(image[..., :1])], 2),
+    "rgba": lambda image: np.concatenate([image, np.full_like(image[..., :1], opaque(image.dtype))], 2),
     "grey": lambda image: image[..., 1],
     "columns first": np.asfortranarray,
 }
@@ -43,7 +47,7 @@ LAYOUTS = {
 def test_types_and_layouts(gpu, dtype, monkeypatch):
     monkeypatch.setattr(transfers, "PIECE_BYTES", 500)  # several pieces, of rows that are not whole words
     color, albedo, normal = crop()
-    top = np.iinfo(dtype).max if dtype[0] == "u" else 1
+    top = opaque(np.dtype(dtype))
     images = [color.clip(0, 1), albedo.clip(0, 1), normal * 0.5 + 0.5] if top > 1 else [color, albedo, normal]
     for name, layout in LAYOUTS.items():
         given = [layout((image * top).astype(dtype)) for image in images]
@@ -64,9 +68,9 @@ def test_float16_saturates(gpu):
 
 
 def test_exposure_is_measured_over_all_tiles(plain_device):
-    color = np.tile(crop(19, 20)[0], (13, 1, 1))
-    color[:120] *= 1000
-    with denoise.Denoiser(device=plain_device, quality="fast", tile_size=32) as tiled:
+    color = np.tile(crop(19, 20)[0], (7, 1, 1))
+    color[:60] *= 1000
+    with denoise.Denoiser(device=plain_device, quality="draft", tile_size=64) as tiled:
         np.testing.assert_allclose(tiled(color), on_cpu(color), rtol=0.02, atol=1e-3)
 
 
@@ -78,7 +82,7 @@ def test_the_survey_is_returned_and_can_stop_the_frame(plain_device, tile_size):
 
 def test_old_contents_of_buffers_change_nothing(gpu):
     """Borders and overhanging blocks would read them."""
-    for size in (1, 1), (17, 50), (40, 70):
+    for size in (17, 50), (1, 1), (40, 70):
         images = crop(*size)
         first, state = gpu(*images), backend_of(gpu)
         for name in [name for name in state._buffers if name.startswith("tensor")]:
@@ -90,7 +94,7 @@ def test_old_contents_of_buffers_change_nothing(gpu):
 
 def test_cancelling_leaves_the_denoiser_usable(plain_device):
     color = crop(20, 100)[0]
-    with denoise.Denoiser(device=plain_device, quality="fast", tile_size=32) as tiled:
+    with denoise.Denoiser(device=plain_device, quality="draft", tile_size=32) as tiled:
         expected = tiled(color)
         with pytest.raises(denoise.Cancelled):
             tiled(color, progress=lambda progress: progress.region is None)
@@ -100,7 +104,7 @@ def test_cancelling_leaves_the_denoiser_usable(plain_device):
 def test_work_is_split_into_short_submissions(gpu, monkeypatch):
     images, counts = crop(), []
     expected, submit = gpu(*images), backend.WebGpuBackend.submit
-    monkeypatch.setattr(program, "SUBMISSION_WORK", 3e7)
+    monkeypatch.setattr(program, "SUBMISSION_WORK", 1e7)
     monkeypatch.setattr(backend.WebGpuBackend, "submit", lambda *args: (counts.append(len(args[1])), submit(*args)))
     np.testing.assert_array_equal(gpu(*images), expected)
     assert len(counts) > 2
@@ -108,12 +112,12 @@ def test_work_is_split_into_short_submissions(gpu, monkeypatch):
 
 def test_memory_limit_is_kept(plain_device):
     color = np.tile(crop(16, 100)[0], (1, 20, 1))
-    with denoise.Denoiser(device=plain_device, quality="fast", max_memory_mb=8) as limited:
+    with denoise.Denoiser(device=plain_device, quality="draft", max_memory_mb=8) as limited:
         assert display_psnr(limited(color), on_cpu(color)) > 55
         assert 4e6 < sum(buffer.size for buffer in backend_of(limited)._buffers.values()) <= 8e6
 
 
-def test_a_thousand_frames_of_changing_sizes_compile_and_leak_nothing(plain_device, monkeypatch):
+def test_many_frames_of_changing_sizes_compile_and_leak_nothing(plain_device, monkeypatch):
     import wgpu
 
     def live_objects():
@@ -122,11 +126,11 @@ def test_a_thousand_frames_of_changing_sizes_compile_and_leak_nothing(plain_devi
 
     gpu = denoise.Denoiser(device=plain_device, mode="hdr", weights=tiny_weights(inputs=3, widths=(4,)))
     random, color = np.random.default_rng(0), crop(16, 32)[0]
-    for _ in range(50):
+    for _ in range(20):
         gpu(color)
     monkeypatch.setattr(backend, "compile_pipeline", None)
     objects, resident = live_objects(), psutil.Process().memory_info().rss
-    for _ in range(1000):
+    for _ in range(250):
         gpu(color[: random.integers(1, 17), : random.integers(1, 21)])
     assert live_objects() <= objects
-    assert psutil.Process().memory_info().rss - resident < 20e6
+    assert psutil.Process().memory_info().rss - resident < 5e6

@@ -11,6 +11,8 @@ from denoise_weights.catalogue import OFFICIAL
 from gpu_support import SETTINGS, agreements_db
 from support import cycles_render, display_psnr
 
+SMALL = "rt_hdr_small.tza", "hdr"
+
 
 @pytest.fixture(scope="module")
 def plain(plain_device):
@@ -30,13 +32,18 @@ def test_the_settings_reach_every_official_file():
     assert {name for name, _ in SETTINGS} == OFFICIAL.keys()
 
 
-@pytest.mark.parametrize("key", SETTINGS, ids="-".join)
+def keys(chosen, *usual):
+    """Lavapipe takes up to a minute for a model, so only the `usual` ones run by default."""
+    return [pytest.param(key, id="-".join(key), marks=[pytest.mark.slow] * (key not in usual)) for key in chosen]
+
+
+@pytest.mark.parametrize("key", keys(SETTINGS, SMALL, ("rt_ldr_small.tza", "ldr")))
 def test_float32_sums_under_default_limits(plain, key):
     """Bounded modes fill 0..1, where rounding the stored values to float16 alone leaves 78 to 83 dB."""
     assert min(agreements_db(plain, "normal", *SETTINGS[key])) >= (85 if MODES[key[1]].encoding.unbounded else 77)
 
 
-@pytest.mark.parametrize("key", [key for key in SETTINGS if "small" in key[0]], ids="-".join)
+@pytest.mark.parametrize("key", keys([key for key in SETTINGS if "small" in key[0]], SMALL))
 def test_float16_sums(full, key):
     assert min(agreements_db(full, "fast", *SETTINGS[key])) >= 72
 
@@ -49,5 +56,5 @@ def test_the_draft_model(plain_device, mode):
 
 
 def test_only_fast_sums_in_float16(full):
-    setting = SETTINGS["rt_hdr_small.tza", "hdr"]
+    setting = SETTINGS[SMALL]
     assert next(agreements_db(full, "fast", *setting)) < 85 <= next(agreements_db(full, "normal", *setting))

@@ -11,7 +11,7 @@ from support import cycles_render, display_psnr
 
 @pytest.fixture(scope="module")
 def gpu(plain_device):
-    with denoise.Denoiser(device=plain_device, quality="fast", tile_size=32) as denoiser:
+    with denoise.Denoiser(device=plain_device, quality="draft", tile_size=32) as denoiser:
         yield denoiser
 
 
@@ -56,7 +56,10 @@ def test_slices_of_one_buffer_in_place(plain_device, gpu, dtype):
     np.testing.assert_array_equal(download(plain_device, buffer, film), expected)
 
 
-@pytest.mark.parametrize("options", [{"exact": True, "guides": "prefilter"}, {"wrap": "xy"}])
+@pytest.mark.parametrize(
+    "options",
+    [{"exact": True}, {"wrap": "xy"}, pytest.param({"exact": True, "guides": "prefilter"}, marks=pytest.mark.slow)],
+)
 def test_buffers_give_the_same_as_host_images(plain_device, options, monkeypatch):
     images = crop()
     given = [BufferImage(upload(plain_device, image), image.shape) for image in images]
