@@ -1,14 +1,15 @@
 """A whole training run: from a folder to a .tza file, through a checkpoint that a second run resumes."""
 
 import hashlib
-import pickle
 import time
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
+from pickle import UnpicklingError
 from statistics import fmean, median_high
 from typing import Any, NamedTuple, cast
+from zipfile import BadZipFile, ZipFile
 
 import torch
 
@@ -122,6 +123,7 @@ class _Run:
     def _resume(self) -> None:
         path, remedy = self._checkpoint, "Delete it to start again, or choose another output"
         try:
+            ZipFile(path).close()  # On Windows, PyTorch's own reader can crash on a file that was cut short.
             state = torch.load(path, map_location="cpu", weights_only=True)
             if state["format"] == 1:
                 del state["identity"]["data"]  # It is a digest of pixels as that version decoded and exposed them.
@@ -132,7 +134,7 @@ class _Run:
                 raise FileError(f"{path} is of a run with other {' and '.join(changed)}. {remedy}")
             self._trainer.restore(state["trainer"])
             self.best, self.best_weights = Score(*state["best"]), state["best_weights"]
-        except (OSError, EOFError, RuntimeError, LookupError, TypeError, ValueError, pickle.UnpicklingError):
+        except (OSError, EOFError, RuntimeError, LookupError, TypeError, ValueError, UnpicklingError, BadZipFile):
             raise FileError(f"{path} is not a readable checkpoint. {remedy}") from None
         self._listener.say(f"Resuming {path} at step {self._trainer.step}")
 
