@@ -35,8 +35,8 @@ def plain(scene):
     return denoise_at_high(scene[0], *scene[2])
 
 
-@pytest.fixture(scope="module")
-def split(scene):
+@pytest.fixture
+def split(scene, float32):
     return denoise.denoise_beauty(scene[0], scene[1], *scene[2])
 
 

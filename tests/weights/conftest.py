@@ -23,6 +23,8 @@ def cached(monkeypatch, tmp_path):
 
 
 class Handler(BaseHTTPRequestHandler):
+    timeout = 5  # Under Wine, writing to a client that has left would never end.
+
     def do_GET(self):
         server = self.server
         server.asked.append(self.path[1:])
