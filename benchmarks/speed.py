@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 import time
+from contextlib import closing
 from functools import partial
 from itertools import starmap
 from pathlib import Path
@@ -14,8 +15,13 @@ import OpenEXR
 
 import denoise
 import peer
-from denoise.devices.engine import thread_count
+from denoise.devices.engine import open_cpu, thread_count
+from denoise.devices.self_test import psnr_in_network
 from denoise.formats import pfm
+from denoise.models.choice import Models
+from denoise.models.modes import coding, stored_as
+from denoise.options import Options
+from denoise_kernels.backend import Frame
 from denoise_kernels.cpu import planner
 from denoise_kernels.cpu.workers import Workers
 from inputs import MODELS, PASSES, SIZES, panning, render, write_layered
@@ -42,6 +48,34 @@ def arrays(_):
                 error = (abs(out - theirs.images["output"]) / (abs(theirs.images["output"]) + 0.05)).max()
             cells = [cell for seconds in ours for cell in (f"{seconds * 1e3:.1f}", f"{base / seconds:.2f}")]
             row(model, size, f"{base * 1e3:.1f}", *cells, f"{error:.0e}")
+
+
+def rounding(_):
+    """Both results go through the network alone, at a fixed exposure, and are compared in its domain."""
+    color, *guides = render((240, 320))
+    random, floats = np.random.default_rng(0), stored_as("hdr", color.dtype)
+    chance = random.random((*color.shape[:2], 1), np.float32)
+    cases = {
+        "Render": (color, *guides),
+        "Times 1/1000": (color / 1000, *guides),
+        "Times 10,000": (color * 1e4, *guides),
+        "5% fireflies": (color * np.where(chance < 0.05, np.float32(1e4), chance < 0.5), *guides),
+        "White noise in all three": tuple(random.random((3, *color.shape), np.float32)),
+    }
+    heading("Integer products against `exact`, in dB", "Model", *cases)
+    for name, options in MODELS.items():
+        model = Models(Options(**options)).steps(color.dtype, 2)[-1].model
+        results = []
+        for exact in False, True:
+            frames = [
+                Frame(it, np.empty_like(color), coding("hdr", (floats,) * 3, True, floats), 1.0)
+                for it in cases.values()
+            ]
+            with closing(open_cpu(Options(exact=exact))) as cpu:
+                for frame in frames:
+                    cpu.run(model, frame, lambda *_: None)
+            results.append([frame.output for frame in frames])
+        row(name, *(f"{psnr_in_network(*pair):.0f}" for pair in zip(*results, strict=True)))
 
 
 def draft(_):
@@ -263,7 +297,7 @@ def plain_loop(shots, clean):
         file.write(str(Path(clean, path.name)))
 
 
-SECTIONS = arrays, draft, sequences, command, memory, scaling, interfaces, latency, folders
+SECTIONS = arrays, rounding, draft, sequences, command, memory, scaling, interfaces, latency, folders
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--child"]:
