@@ -17,7 +17,7 @@ from statistics import fmean
 import numpy as np
 
 SCENES = "pelt", "study", "court"
-TIMED_SCENE, TIMED_SIZE, TIMED_SPP, REPEATS = "court", (1920, 1080), 2, 3
+TIMED_SCENE, TIMED_SIZE, TIMED_SPP, REPEATS = "court", (1920, 1080), 1, 7
 SCORED_SIZE, SCORED_SPP, REFERENCE_SPP = (320, 240), (4, 16, 64), 512
 NONE, BLENDER, OURS, BEST = "No tick", "Blender's tick", "Our tick", "Our tick, at Best"
 
@@ -67,7 +67,7 @@ def time_ticks(scale, _folder):
     denoising = {tick: times[tick, True] - times[BLENDER if tick == BLENDER else OURS, False] for tick in ticks}
     added = {tick: times[tick, True] - times[NONE, False] for tick in ticks}
     size = "x".join(str(side * scale // 100) for side in TIMED_SIZE)
-    title = f"At {size} and {TIMED_SPP} samples, which render in {times[NONE, False][0]:.2f} s"
+    title = f"At {size} and {TIMED_SPP} spp, which renders in {times[NONE, False][0]:.2f} s"
     heading(title, "", "Denoising", "Added", "Denoising, CPU", "Added, CPU")
     for tick in ticks:
         cells = [(kind[tick][clock], kind[BLENDER][clock]) for clock in (0, 1) for kind in (denoising, added)]
