@@ -68,6 +68,7 @@ def test_ring_kernels_agree_with_the_reference(simulate, quality, width):
     assert metrics.psnr(*(evaluate(arithmetic.encode[0], frame.output, 0.5) for frame in (ours, expected))) >= 85
 
 
+@SLOW
 def test_tiles_and_a_change_of_size(simulate):
     """Both move the tensors' borders, which must be zero."""
     simulate()

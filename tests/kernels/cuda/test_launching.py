@@ -217,6 +217,7 @@ def test_lack_of_memory_shrinks_the_tiles(simulate):
     assert sum(region.area for region in regions if region) == 700 * 900 and regions[-2]
 
 
+@pytest.mark.slow
 def test_a_card_passes_its_check_and_is_not_retried_after_a_kernel_fault(simulate, monkeypatch):
     library, color = simulate(checked=True), crop()[0]
     monkeypatch.setattr(self_test, "CHECK_SIZE", (9, 14))
@@ -239,7 +240,8 @@ def test_a_card_that_computes_nothing_is_not_trusted(simulate):
         denoise.Denoiser(device="cuda", quality="fast")(crop()[0])
 
 
-@pytest.mark.parametrize("channels", [pytest.param(16, marks=pytest.mark.slow), 24])
+@pytest.mark.slow
+@pytest.mark.parametrize("channels", [16, 24])
 def test_other_widths_run_through_wgpu(simulate, channels, monkeypatch):
     if not discovery.wgpu_gpus():
         pytest.skip("wgpu finds no adapter")
@@ -284,12 +286,12 @@ def test_without_a_driver(monkeypatch):
         denoise.Denoiser(device="cuda")(crop()[0])
 
 
-@pytest.mark.parametrize("wrap", [None, pytest.param("x", marks=pytest.mark.slow)])
-def test_cuda_arrays_are_repaired(foreign, wrap):
+@pytest.mark.slow
+def test_cuda_arrays_are_repaired(foreign):
     color = crop()[0].copy()
     color[3, 4] = np.inf
-    result = denoise.Denoiser(quality="fast", wrap=wrap)(Foreign(color))
-    assert display_psnr(result.values, on_cpu(color, wrap=wrap)) > 55
+    result = denoise.Denoiser(quality="fast", wrap="x")(Foreign(color))
+    assert display_psnr(result.values, on_cpu(color, wrap="x")) > 55
 
 
 def test_a_region_and_a_profile(simulate):

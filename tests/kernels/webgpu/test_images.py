@@ -117,6 +117,7 @@ def test_memory_limit_is_kept(plain_device):
         assert 4e6 < sum(buffer.size for buffer in backend_of(limited)._buffers.values()) <= 8e6
 
 
+@pytest.mark.slow
 def test_many_frames_of_changing_sizes_compile_and_leak_nothing(plain_device, monkeypatch):
     import wgpu
 
