@@ -73,9 +73,9 @@ def test_tiles_and_a_change_of_size(simulate):
     """Both move the tensors' borders, which must be zero."""
     simulate()
     color = crop(9, 30)[0]
-    with denoise.Denoiser(device="cuda", quality="fast", tile_size=16, exact=True) as cuda:
+    with denoise.Denoiser(device="cuda", quality="fast", tile_size=16) as cuda:
         for image in color, color[:, :7]:
-            assert display_psnr(cuda(image), denoise.denoise(image, device="cpu", quality="fast", exact=True)) > 60
+            assert display_psnr(cuda(image), denoise.denoise(image, device="cpu", quality="fast")) > 60
 
 
 def test_the_survey_is_returned_and_can_stop_the_frame(simulate):

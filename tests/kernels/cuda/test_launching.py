@@ -221,8 +221,8 @@ def test_lack_of_memory_shrinks_the_tiles(simulate):
 def test_a_card_passes_its_check_and_is_not_retried_after_a_kernel_fault(simulate, monkeypatch):
     library, color = simulate(checked=True), crop()[0]
     monkeypatch.setattr(self_test, "CHECK_SIZE", (9, 14))
-    with denoise.Denoiser(device="cuda", quality="fast", exact=True) as cuda:
-        assert display_psnr(cuda(color), on_cpu(color, exact=True)) > 60
+    with denoise.Denoiser(device="cuda", quality="fast", noise="independent") as cuda:
+        assert display_psnr(cuda(color), on_cpu(color, noise="independent")) > 60
         assert library.calls.count("GraphLaunch") == 2
         library.fail["GraphLaunch"] = 700
         with pytest.raises(denoise.DeviceError, match="cuGraphLaunch failed with CUDA_ERROR_SIMULATED"):

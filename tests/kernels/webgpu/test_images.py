@@ -118,7 +118,7 @@ def test_memory_limit_is_kept(plain_device):
 
 
 @pytest.mark.slow
-def test_many_frames_of_changing_sizes_compile_and_leak_nothing(plain_device, monkeypatch):
+def test_a_thousand_frames_of_changing_sizes_compile_and_leak_nothing(plain_device, monkeypatch):
     import wgpu
 
     def live_objects():
@@ -127,11 +127,11 @@ def test_many_frames_of_changing_sizes_compile_and_leak_nothing(plain_device, mo
 
     gpu = denoise.Denoiser(device=plain_device, mode="hdr", weights=tiny_weights(inputs=3, widths=(4,)))
     random, color = np.random.default_rng(0), crop(16, 32)[0]
-    for _ in range(20):
+    for _ in range(50):
         gpu(color)
     monkeypatch.setattr(backend, "compile_pipeline", None)
     objects, resident = live_objects(), psutil.Process().memory_info().rss
-    for _ in range(250):
+    for _ in range(1000):
         gpu(color[: random.integers(1, 17), : random.integers(1, 21)])
     assert live_objects() <= objects
-    assert psutil.Process().memory_info().rss - resident < 5e6
+    assert psutil.Process().memory_info().rss - resident < 20e6
