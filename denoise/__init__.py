@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from .progress import Progress
     from .temporal.api import Stream, denoise_sequence
 
-__version__ = "0.5.0"
+__version__ = "0.6.0"
 __all__ = [
     "Average",
     "BatchReport",

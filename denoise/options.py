@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, cast, get_args
 
 from .errors import OptionError
@@ -109,6 +110,8 @@ class Options:
     @classmethod
     def of(cls, arguments: OptionArguments) -> "Options":
         if unknown := [name for name in arguments if name not in OptionArguments.__optional_keys__]:
+            if unknown[0] in CallArguments.__optional_keys__:
+                raise OptionError(f"{unknown[0]!r} is no option here; give it in a call of a Denoiser, with its images")
             known = ", ".join(option.name for option in fields(cls))
             raise OptionError(f"there is no option {unknown[0]!r}; the options are {known}")
         return cls(**arguments)
@@ -117,7 +120,7 @@ class Options:
         named = isinstance(self.device, str) and re.fullmatch(r"cpu|(auto|gpu|cuda)(:[0-9]{1,4})?", self.device)
         if not named and not ("wgpu" in sys.modules and isinstance(self.device, sys.modules["wgpu"].GPUDevice)):
             raise OptionError(
-                f"device is {self.device!r}; choose from 'auto', 'cpu', 'gpu[:N]', 'cuda[:N]' or a wgpu.GPUDevice"
+                f"device is {self.device!r}; choose from 'auto[:N]', 'cpu', 'gpu[:N]', 'cuda[:N]' or a wgpu.GPUDevice"
             )
         self._choice("quality", get_args(Quality))
         self._choice("guides", get_args(Guides))
@@ -151,6 +154,21 @@ class Options:
         if value is None and getattr(Options, name) is None:
             return
         _check_number(name, value, kind, low, high)
+
+
+def check_path(name: str, given: object) -> None:
+    if not isinstance(given, str | os.PathLike | None):
+        raise OptionError(f"{name} has type {type(given).__name__}; give a path, or use `denoise` for arrays")
+
+
+def paths_of(name: str, given: Any) -> list[Path]:
+    """Checks one path, or several."""
+    paths = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    for path in paths:
+        if path is None:
+            raise OptionError(f"{name} is None; give a path")
+        check_path(name, path)
+    return list(map(Path, paths))
 
 
 def check_samples(samples: object, name: str = "samples") -> None:

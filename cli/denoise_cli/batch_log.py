@@ -19,8 +19,9 @@ NO_DIGITS = str.maketrans("", "", "0123456789")
 
 
 class BatchLog:
-    def __init__(self, every_file: bool) -> None:
+    def __init__(self, every_file: bool, converting: bool = False) -> None:
         """Unless `every_file` is set, only faults and news get a line."""
+        self._summary = SUMMARY | ({"done": "converted", "planned": "to convert"} if converting else {})
         self._every_file, self._start = every_file, time.monotonic()
         self._reports: dict[Path, FileReport] = {}
         self._said: set[str] = set()
@@ -58,7 +59,7 @@ class BatchLog:
             for report in () if self._every_file else _varied(self.reports)[:MOST_IGNORED_LINES]:
                 say(f"{report.input}: {report.reason}")
             say_error("there is nothing to denoise, since every file is ignored. To denoise one, name it alone")
-        tally = ", ".join(f"{counts[status]} {words}" for status, words in SUMMARY.items() if counts[status])
+        tally = ", ".join(f"{counts[status]} {words}" for status, words in self._summary.items() if counts[status])
         elapsed = f"{time.monotonic() - self._start:.1f} s"
         if stopped:
             say(f"Stopped after {elapsed}: {tally or 'nothing finished'}")

@@ -4,7 +4,7 @@ import argparse
 import atexit
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -52,25 +52,27 @@ class _Color(argparse.Action):
 
 def _parser(prog: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog, description="Takes oidnDenoise's flags, and gives its result.", allow_abbrev=False
+        prog, description="Takes oidnDenoise's flags in all their spellings, and gives its result.", allow_abbrev=False
     )
 
-    def add(names: str, **settings: object) -> None:
-        """oidnDenoise takes every flag with one dash or two."""
-        parser.add_argument(*(dashes + name for name in names.split() for dashes in ("--", "-")), **settings)  # type: ignore[arg-type]
+    def add(names: str, **settings: Any) -> None:
+        """oidnDenoise takes every flag with one dash or two. The help shows only the first spelling."""
+        first, *others = (dashes + name for name in names.split() for dashes in ("--", "-"))
+        action = parser.add_argument(first, **settings)
+        parser.add_argument(*others, **settings | {"dest": action.dest, "help": argparse.SUPPRESS})
 
     add("device dev d", type=str.lower, default="default", help=f"{', '.join(DEVICES)}, or a number from --ld")
     add("filter f", choices=("RT", "RTLightmap"), default="RT")
     parser.set_defaults(color=None)
-    for names in ("hdr", "ldr", "dir"):
-        add(names, type=Path, metavar="FILE", action=_Color)
+    for names, kind in ("hdr", "from 0 up"), ("ldr", "in 0..1"), ("dir", "as a directional lightmap"):
+        add(names, type=Path, metavar="FILE", action=_Color, help=f"the colour, {kind}")
     for names in ("albedo alb", "normal nrm", "output out o", "reference ref r", "weights w"):
         add(names, type=Path, metavar="FILE")
-    add("srgb", action="store_true")
-    add("clean_aux clean-aux cleanAux cleanaux", action="store_true")
-    add("input_scale input-scale inputScale inputscale is", type=float, metavar="X")
-    add("maxerror maxError max_error maxerr", type=float, metavar="X")
-    add("type t", type=str.lower, choices=TYPES)
+    add("srgb", action="store_true", help="the colour has the sRGB curve")
+    add("clean_aux clean-aux cleanAux cleanaux", action="store_true", help="the guides hold no noise")
+    add("input_scale input-scale inputScale inputscale is", type=float, metavar="X", help="in place of auto exposure")
+    add("maxerror maxError max_error maxerr", type=float, metavar="X", help="allowed against the reference")
+    add("type t", type=str.lower, choices=TYPES, help="what the images are converted to")
     add("quality q", type=str.lower, choices=QUALITIES, default="default")
     add("threads", type=int, metavar="N")
     add("maxmem maxMemoryMB", type=int, metavar="MB")

@@ -55,7 +55,8 @@ def describe(report: "FileReport") -> list[str]:
         subject = layer.source if layer.source == layer.destination else f"{layer.source} -> {layer.destination}"
         guides = [f"{role} {name}" for role, name in (("albedo", layer.albedo), ("normal", layer.normal)) if name]
         parts = ", light passes" if layer.parts else ""
-        lines.append(f"  {subject}: {', '.join(guides) or 'no guides'}{parts} ({layer.model})")
+        how = f"{', '.join(guides) or 'no guides'}{parts} ({layer.model})" if layer.model else "not denoised"
+        lines.append(f"  {subject}: {how}")
         if names := [it.destination.rpartition(".")[2] for it in others]:
             shown = ", ".join(names[:MOST_NAMES]) + ", ..." * (len(names) > MOST_NAMES)
             lines.append(f"    and {len(names)} more {'pass' if len(names) == 1 else 'passes'}: {shown}")

@@ -1,6 +1,7 @@
 """`denoise FILES`: one file, or a batch."""
 
 import gc
+import os
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
@@ -139,6 +140,7 @@ def _number_or_name(text: str) -> float | str:
 def app(inputs: tuple[str, ...], json: bool, **options: Any) -> None:
     """Denoise path-traced renders: EXR, PNG, TIFF, JPEG, WebP, HDR, PFM, PHM, PPM, PGM, BMP or TGA."""
     gc.disable()  # Imports make no garbage, and looking for some would take a tenth of their time.
+    from denoise.files.frames import is_pattern
     from denoise.jobs.batch import names_one_file
 
     freeze_objects()
@@ -149,10 +151,14 @@ def app(inputs: tuple[str, ...], json: bool, **options: Any) -> None:
     paths, watch = expanded(list(inputs)), given["watch"]
     batched = given["recursive"] or watch or given.keys() & {"frames", "scheduler"}
     alone = names_one_file(paths, given.get("output")) and not batched
-    open_ended, log = watch and "frames" not in given, BatchLog(every_file=alone or watch or given["dry_run"])
+    open_ended = watch and "frames" not in given
+    log = BatchLog(every_file=alone or watch or given["dry_run"], converting=given.get("strength") == 0)
     stop: BaseException | None = None
     if open_ended:
         say("Watching for frames; Ctrl-C ends it")
+        for folder in (it.parent if is_pattern(it) else it for it in map(Path, paths)):
+            if not os.path.exists(folder):  # noqa: PTH110  # Path's raises where it may not look
+                say(f"{folder} does not exist yet")
     try:
         with Bar() as bar, redirect_stdout(sys.stderr):  # OpenEXR prints there on corrupt pixels.
             label = Path(paths[0]).name if alone else "Watching" if watch else "Denoising"

@@ -77,7 +77,10 @@ def fetch(names: tuple[str, ...]) -> None:
     Argument("path", "PATH", "A folder of .tza files, OIDN's core library, or a folder above it.", Path), name="import"
 )
 def import_weights(path: Path) -> None:
-    """Copy official files into the cache from a folder or an installed Open Image Denoise, such as Blender's."""
+    """Copy official files into the cache.
+
+    They come from a folder or from an installed Open Image Denoise, such as Blender's.
+    """
     from denoise.models.choice import weight_errors
     from denoise_weights import catalogue, extract, store
 

@@ -1,5 +1,6 @@
 """Checks the caller's arrays. Generated code reads raw memory, so nothing may get past here unchecked."""
 
+import os
 from functools import lru_cache
 from typing import Any
 
@@ -11,6 +12,8 @@ from denoise_kernels.regions import Region, Span
 from ..errors import ImageError
 
 MAX_SIDE = 65_536
+FLAT_PIXELS = 64 * 64
+"""An array with this many rows of three or four numbers is a list of pixels, and no grey picture."""
 TYPES = "float16", "float32", "float64", "uint8", "uint16"
 DTYPES = frozenset(dtype for name in TYPES for dtype in (np.dtype(name), np.dtype(name).newbyteorder()))
 
@@ -20,12 +23,20 @@ Array = NDArray[Any]
 def check_image(name: str, array: Array, image: object, like: Array | None = None) -> None:
     """`array` is the view of `image`. `like` is the colour, whose size and device it must have."""
     if array.dtype not in DTYPES:
+        if isinstance(image, str | os.PathLike):
+            raise ImageError(f"{name} is a path; give an array, or use `denoise_file` or `denoise_files`")
         found = type(image).__name__ if array.ndim == 0 else array.dtype
         raise ImageError(f"{name} has type {found}; give an array of {', '.join(TYPES)}")
     if array.ndim != 2 and (array.ndim != 3 or array.shape[2] not in (1, 3, 4)):
+        planar = array.ndim == 3 and array.shape[0] in (1, 3, 4)
         raise ImageError(
             f"{name} has shape {array.shape}; give (height, width) or (height, width, channels) with 1, 3 or 4 "
-            "channels. For channels first, pass `image.transpose(1, 2, 0)`"
+            f"channels{'. For channels first, pass `image.transpose(1, 2, 0)`' * planar}"
+        )
+    if array.ndim == 2 and array.shape[1] in (3, 4) and array.shape[0] >= FLAT_PIXELS:
+        raise ImageError(
+            f"{name} has shape {array.shape}, like a flat list of pixels; reshape it to (height, width, channels). "
+            "If it is a grey strip, pass `image[..., None]`"
         )
     if max(array.shape[:2]) > MAX_SIDE:
         raise ImageError(f"{name} is {size_text(array)}, over the limit of {MAX_SIDE} a side; split it")

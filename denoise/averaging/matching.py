@@ -57,7 +57,7 @@ class Matcher:
         if min(brighter, darker) > MOVED_SHARE or brighter > most_brighter or darker > most_darker:
             raise ImageError(
                 f"{name} and {first} differ by more than noise in {brighter + darker:.1%} of the picture, as "
-                "different frames do; average only renders of one frame, and use temporal for an animation"
+                "different frames do; average only renders of one frame, and use --temporal for an animation"
             )
 
 

@@ -238,7 +238,7 @@ class Render:
 
     def _guides_of(self, source: Layer) -> tuple[Guide | None, Guide | None]:
         """The targets of one group share their guides, which are judged against the first of them."""
-        if not self._guided or self._request.no_guides:
+        if not (self._guided and self._options.strength) or self._request.no_guides:
             return None, None
         key = layers.group_of(source), source.window
         if key not in self._group_guides:

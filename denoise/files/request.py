@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from ..errors import OptionError
 from ..formats.color import Viewing
-from ..options import OptionArguments, PathLike, counts_of
+from ..options import OptionArguments, PathLike, check_path, counts_of
 
 OWN_ALPHA = "alpha"
 ESTIMATE = "estimate"
@@ -92,6 +92,8 @@ class Request:
                 raise OptionError(f"{option} is {given!r}; give a layer's name, or a list of names")
             names = tuple(dict.fromkeys(_names(given)))
             object.__setattr__(self, option, names[0] if len(names) == 1 else names or None)
+        for option in ("albedo", "normal", "mask", "motion"):
+            check_path(option, getattr(self, option))
         if self.matte == "":
             raise OptionError("strength is empty; give a number from 0 to 1, or a layer or a file as a matte")
         samples = counts_of(self.samples)
@@ -99,11 +101,11 @@ class Request:
             samples = samples[0] if samples else None
         object.__setattr__(self, "samples", samples)
         if self.motion and not self.temporal:
-            raise OptionError("motion is used only between frames; add temporal, or drop it")
+            raise OptionError("--motion is used only between frames; add --temporal, or drop it")
         if self.temporal and self.mask:
-            raise OptionError("temporal allows no mask; drop one of them")
+            raise OptionError("--temporal allows no mask; drop one of them")
         if self.no_guides and (self.albedo or self.normal):
-            raise OptionError("no_guides contradicts naming an albedo or a normal; drop one of them")
+            raise OptionError("--no-guides contradicts naming an albedo or a normal; drop one of them")
 
 
 def _names(given: str | Sequence[str] | None) -> tuple[str, ...]:

@@ -11,7 +11,7 @@ from ..files.frames import is_pattern, parse_frames
 from ..files.items import Item
 from ..files.request import FileArguments, Request
 from ..formats.registry import output_format
-from ..options import PathLike
+from ..options import PathLike, check_path, paths_of
 from ..progress import Monitor, ProgressCallback
 from . import dask
 from .discovery import Batch, Destination, plan_batch
@@ -47,10 +47,13 @@ def denoise_files(
     called on this thread; the other keywords are `denoise_file`'s or are described in docs/batches.md.
     """
     if watch and (dry_run or not resume):
-        raise OptionError(f"watch contradicts {'dry_run' if dry_run else 'resume=False'}; drop one of them")
+        raise OptionError(f"--watch contradicts {'--dry-run' if dry_run else 'resume=False'}; drop one of them")
     if scheduler == "":
         raise OptionError("scheduler is empty; give an address such as tcp://HOST:8786")
-    sources = [Path(source) for source in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)]
+    sources = paths_of("inputs", inputs)
+    check_path("output", output)
+    if not isinstance(frames, Iterable | None):
+        raise OptionError(f"frames is {frames!r}; give a list of numbers, or a range such as '1001-1100'")
     wanted = None if frames is None else frozenset(parse_frames(frames) if isinstance(frames, str) else frames)
     processor = FileProcessor.of(*Request.split(arguments), overwrite, resume)
     if isinstance(processor.request.samples, list) and not average:

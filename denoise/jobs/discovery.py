@@ -39,6 +39,8 @@ class Destination(NamedTuple):
     def of(cls, output: PathLike | None, inputs: Sequence[Path]) -> "Destination":
         if output is None:
             return cls(Path(), "beside")
+        if output == "-":
+            raise OptionError("pictures cannot be written to standard output; give a file or a folder as the output")
         path = Path(output)
         if os.fspath(output).endswith(("/", os.sep)) or os.path.isdir(path):  # noqa: PTH112
             return cls(path, "folder")
@@ -159,7 +161,8 @@ def _listing(source: Path, batch: Batch, absent: list[FileReport], left_out: lis
     if not listed and not errors:
         cause = "no images" if batch.frames is None else "none of those frames"
         deeper = ", or give --recursive" if source.is_dir() and not batch.recursive else ""
-        absent.append(FileReport(source, None, "failed", f"{source} has {cause}; check the name{deeper}"))
+        digits = ", and that it has a # for each digit" if "#" in source.name else ""
+        absent.append(FileReport(source, None, "failed", f"{source} has {cause}; check the name{digits}{deeper}"))
     return listed
 
 

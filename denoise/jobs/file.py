@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from denoise_weights import store
 from denoise_weights.atomic import replacing
 
 from .. import __version__, temporal
@@ -33,7 +34,7 @@ from ..pipeline.repairs.defocus import TOO_SHARP
 from ..progress import Monitor, ProgressCallback
 from . import pacing
 from .conversion import Conversion
-from .passes import Passes, check_passes_are_noisy
+from .passes import Passes, check_passes_are_noisy, inputs_of
 from .records import same_file
 from .report import FileReport, LayerReport
 from .shared_guides import SharedGuides
@@ -109,7 +110,7 @@ class FileJob:
         if opened:
             self._inputs = [inputs for inputs in opened.inputs if inputs.target in targets]
         else:
-            self._inputs = [render.inputs(target) for target in targets]
+            self._inputs = [inputs_of(render, it, request, self._denoiser.options) for it in targets]
         self._shared = SharedGuides(self._denoiser, self._inputs if request.layers and not opened else [])
         self._parts = opened.parts if opened else {}
         render.release()
@@ -119,6 +120,12 @@ class FileJob:
         for other in self._item.window[1:]:
             if needed := next((path for path in (source, *other.nearby_inputs) if same_file(path, output)), None):
                 raise FileError(f"the output would replace {needed}, which other frames need; choose another output")
+
+    def check_weights(self) -> None:
+        """Raises if the networks for these images are neither on this machine nor may be downloaded."""
+        for inputs in self._inputs if store.offline() and self._denoiser.options.strength else ():
+            color, *guides = inputs.images
+            self._denoiser.steps(color.dtype, sum(guide is not None for guide in guides))
 
     def denoise(self) -> None:
         share = 1 / len(self._inputs)
@@ -186,7 +193,7 @@ class FileJob:
         used = [guide.label if guide and guided else None for guide in (inputs.albedo, inputs.normal)]
         count = sum(guide is not None for guide in guides) * guided
         correlated = options.noise == "correlated" or CORRELATED in notices
-        model = self._denoiser.steps(color.dtype, count, correlated)[-1].model
+        model = self._denoiser.steps(color.dtype, count, correlated)[-1].model.name if options.strength else ""
         if matte is not None:
             self._picture.preload(it.source for it in images)
         for (source, layer), image in images.items():
@@ -194,9 +201,9 @@ class FileJob:
                 weaken(Compute(options), image, aligned(self._picture.read(source), source.window, window), matte)
             self._results[layer] = aligned(image, window, layer.window)
             own_parts = parts * (layer == inputs.target.destination)
-            self._layers.append(LayerReport(source.label, layer.label, used[0], used[1], model.name, own_parts))
+            self._layers.append(LayerReport(source.label, layer.label, used[0], used[1], model, own_parts))
             if options.strength:
-                self._makers[layer] = f"denoise {__version__}, quality {options.quality}, {Path(model.name).name}"
+                self._makers[layer] = f"denoise {__version__}, quality {options.quality}, {Path(model).name}"
             if not self._conversion:
                 self._notices += self._picture.side_effects(layer)
 

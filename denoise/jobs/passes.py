@@ -3,16 +3,19 @@
 from collections.abc import Collection
 
 from ..arrays.checks import Array
+from ..arrays.samples import plain
 from ..devices.compute import Compute
 from ..errors import FileError
 from ..files.layers import listed, pass_name
 from ..files.placing import OtherSize
 from ..files.render import Inputs, Render
+from ..files.request import Request
 from ..files.selection import Target
 from ..files.set_picture import in_pass_file
 from ..formats.picture import Layer, aligned, read_errors
 from ..lights import found
-from ..lights.names import adds_to_the_beauty
+from ..lights.lobes import albedo_of_lobe
+from ..lights.names import adds_to_the_beauty, color_pass
 from ..lights.parts import Beauty, compacted, takes_lights
 from ..notices import Notice
 from ..options import Options
@@ -61,6 +64,21 @@ class Passes:
     def _read(self, name: str) -> Array:
         layer = self.layers[name]
         return aligned(self._render.picture.read(layer), layer.window, self._inputs.target.source.window)
+
+
+def inputs_of(render: Render, target: Target, request: Request, options: Options) -> Inputs:
+    """As the render gives them, but a pass that has a colour pass gets the albedo that suits it."""
+    inputs = render.inputs(target)
+    if not inputs.albedo or inputs.bounds or request.albedo or options.exact:
+        return inputs
+    others = render.passes(target)
+    if not (name := color_pass(pass_name(target.source), others)):
+        return inputs
+    color = aligned(render.read(others[name]), others[name].window, target.source.window)
+    albedo = plain(albedo_of_lobe(Compute(options), name, color, inputs.albedo.operand))
+    if not albedo.image.any():
+        return inputs
+    return inputs._replace(albedo=inputs.albedo._replace(label=f"from {others[name].label}", operand=albedo))
 
 
 def check_passes_are_noisy(render: Render) -> None:

@@ -62,6 +62,7 @@ class FileProcessor(Reviewer):
                 self._check_complete(item)
                 denoiser, request = warm_denoiser(self.options), replace(self.request, temporal=False, motion=None)
                 job = FileJob(item, request, denoiser)  # A window would denoise.
+                job.check_weights()
                 if self.request.temporal:
                     with read_errors(item.source):
                         render = Render(item, self.request, denoiser.options)

@@ -17,6 +17,7 @@ class LayerReport:
     albedo: str | None
     normal: str | None
     model: str
+    """It is empty at a strength of 0, which only converts."""
     parts: tuple[str, ...] = ()
     """These are the light passes that the beauty was taken apart by. Under `passes`, each has a report instead."""
 

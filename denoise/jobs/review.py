@@ -97,7 +97,7 @@ class Reviewer:
         if record and not self._asks_for_more(item, record):
             return replace(planned, status="skipped", reason=DONE_IN_PLACE)
         if in_place:
-            reason = f"{source} would replace itself. Give --overwrite to allow that, or choose another output"
+            reason = f"{source} would replace itself. Choose another output, or give --overwrite to lose the raw render"
         elif self.resume:
             record = records.current(output)
             basis = record or (records.last(output) if self.refresh else None)

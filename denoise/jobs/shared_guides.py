@@ -39,5 +39,5 @@ class SharedGuides:
 
 
 def _kind(inputs: Inputs) -> object:
-    source = inputs.target.source
-    return group_of(source), source.window, inputs.color.dtype.kind, inputs.bounds is None
+    source, albedo = inputs.target.source, inputs.albedo and inputs.albedo.label
+    return group_of(source), source.window, inputs.color.dtype.kind, inputs.bounds is None, albedo

@@ -1,6 +1,5 @@
 """`denoise_file`."""
 
-import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Unpack
@@ -9,7 +8,7 @@ from ..errors import OptionError
 from ..files.frames import frame_of
 from ..files.request import FileArguments, Request
 from ..files.siblings import Siblings
-from ..options import PathLike
+from ..options import PathLike, check_path, paths_of
 from ..progress import ProgressCallback
 from .discovery import item_of
 from .file import default_output
@@ -43,9 +42,10 @@ def denoise_file(
     count of samples per pixel where a file does not state it, or a list with one count for each render.
     """
     processor = FileProcessor.of(*Request.split(arguments), overwrite, resume=False)
-    sources = [Path(source) for source in ([input] if isinstance(input, str | os.PathLike) else input)]
+    sources = paths_of("input", input)
     if not sources:
         raise OptionError("input is empty; give a file, or several renders of one frame")
+    check_path("output", output)
     destination = default_output(sources[0]) if output is None else Path(output)
     sets = Sets(Siblings(), processor.needs)
     item = joined([item_of(it, destination, frame_of(it), sets) for it in sources])

@@ -25,7 +25,7 @@ from ..temporal import window as temporal
 from ..temporal.frame import Images
 from . import pacing, records
 from .pacing import Pace
-from .passes import Passes
+from .passes import Passes, inputs_of
 
 CAPACITY = 2 * RADIUS + 1
 ALONE = Notice("no-neighbours", "no frame numbered one before or after it lies beside it, so it is denoised alone")
@@ -155,7 +155,7 @@ class Window:
                 picture.threads = thread_count(denoiser.options.threads)
                 for target in (targets := render.pending):
                     monitor = pace.step(pacing.ALONE / len(targets))
-                    inputs, motion = render.inputs(target), render.motion(target)
+                    inputs, motion = inputs_of(render, target, self._request, denoiser.options), render.motion(target)
                     rows, columns = target.source.window
                     place = picture.straight_alpha, (columns.start, rows.start), picture.display
                     lights = Passes(render, inputs).lights(denoiser.options)

@@ -79,6 +79,10 @@ def is_diffuse_indirect(name: str) -> bool:
     return bool(DIFFUSE_INDIRECT.fullmatch(plain(name)))
 
 
+def is_transmission_color(name: str) -> bool:
+    return plain(name).startswith(("trans", "refract"))
+
+
 def direct_light(passes: Iterable[str]) -> list[str]:
     """The passes that hold the direct light once: its total if that is there, or else one pass for each lobe."""
     direct = {plain(name): name for name in passes if is_direct(name)}

@@ -10,10 +10,12 @@ from ..denoiser import Denoiser
 from ..devices.compute import Compute
 from ..errors import ImageError, OptionError
 from ..options import Options
+from ..pipeline.call import ReadyGuides
 from ..progress import Monitor
 from . import names
 from .balance import uncertainty
 from .found import Lights, find_lights, is_rgb, wanted
+from .lobes import albedo_of_lobe
 from .parts import Beauty, denoise_in_parts, takes_lights
 from .plan import plan_light
 from .restore import restore_sums
@@ -74,13 +76,16 @@ def denoise_split(
     if beauty_is_free and parts:
         uncertainties[0] *= PARTS_UNCERTAINTY
     terms[0], results = Term(clean[..., :3]), {}
+    lobe, own = None, guides
     for done, number in enumerate(list(terms)[1:], first):
         (image, color), name = terms[number], plan.names.get(number, "")
         result = np.array(sources.get(name, image), order="K")
         if result.shape[2] == noisy.shape[2] == 4 and np.array_equal(result[..., 3], noisy[..., 3]):
             result[..., 3] = clean[..., 3]
         part = monitor.part(done * share, (done + 1) * share)
-        denoiser(image, guides, out=result[..., :3], progress=part.follow, **extras)
+        if lobe != (lobe := None if color is None else colors[number]):  # A lobe's passes usually follow each other.
+            own = _lobe_guides(denoiser, guides, lobe, color, mask, part.part(0, 0))
+        denoiser(image, own, out=result[..., :3], progress=part.follow, **extras)
         if any(number in it for it in plan.sums):
             uncertainties[number] = uncertainty(compute, image, result[..., :3])
         terms[number] = Term(result[..., :3], color)
@@ -99,6 +104,17 @@ def denoise_split(
         for result, given in ((clean, noisy), *((result, sources[name]) for name, result in results.items())):
             keep_outside(mask, result, given)
     return Split(clean, results, parts)
+
+
+def _lobe_guides(
+    denoiser: Denoiser, guides: ReadyGuides, name: str | None, color: Array | None, mask: Array | None, monitor: Monitor
+) -> ReadyGuides:
+    """The guides for light that is multiplied by the colour pass of that name, if by any."""
+    if name is None or color is None or not guides.guides:
+        return guides
+    shown = albedo_of_lobe(Compute(denoiser.options), name, color, guides.evidence.guides[0])
+    albedo = denoiser.ready_color(shown, mask, guides.prefilter_runs > 0, monitor)
+    return guides._replace(guides=[albedo, *guides.guides[1:]])
 
 
 def check_passes(noisy: Array, passes: dict[str, Array]) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from denoise_kernels.regions import Region, Span
 
 from ..arrays import interop
-from ..arrays.checks import check_out
+from ..arrays.checks import check_image, check_out
 from ..denoiser import Denoiser, warm_denoiser
 from ..devices.engine import device_errors
 from ..errors import ImageError
@@ -40,6 +40,8 @@ def denoise_sequence(
     `denoise_beauty`. Images are copied when they are taken. A frame's notices are added to `notices` just before it
     is yielded.
     """
+    if len(shape := getattr(frames, "shape", ())) == 3 and shape[2] in (3, 4):
+        raise ImageError(f"frames has shape {tuple(shape)}, like one image; give a list of frames, or use `denoise`")
     # The sequence is made now, so that bad options fail here and not at the first frame.
     sequence = _Sequence(Options.of(options), warm_denoiser(options | {"strength": 1}), RADIUS)
 
@@ -113,6 +115,9 @@ class _Sequence:
         with device_errors():
             named = zip(ROLES[:4], images, strict=False)
             arrays: list[Any] = [None if it is None else interop.as_array(role, it, device) for role, it in named]
+            if isinstance(images[0], list) and arrays[0].ndim > 3:
+                raise ImageError(f"a frame is a list of images; give a tuple of {', '.join(ROLES)}")
+            check_image("color", arrays[0], images[0])
             host_arrays: list[Any] = [None if array is None else np.asarray(array) for array in arrays]
             frame = Images(*host_arrays)._replace(straight_alpha=straight_alpha, noise=NoiseArguments(samples=samples))
             notices = list[Notice]()

@@ -28,7 +28,7 @@ from .examples import Example, find_views, read_view
 from .recipe import DRAFT_WIDTHS, Recipe
 from .trainer import Trainer
 
-CHECKPOINT_FORMAT = 2
+CHECKPOINT_FORMAT = 3
 CHECKPOINT_S = 60
 SCORINGS = 20
 HELD_OUT_EVERY, MOST_HELD_OUT = 10, 16
@@ -76,10 +76,12 @@ def train(folder: Path, output: Path, recipe: Recipe, device: str, overwrite: bo
     listener.say(f"{len(learnt)} renders to learn from, {len(held_out)} held out: {mode}, {INPUTS[model.guide_count]}")
     trainer = Trainer(model.network, recipe, mode, learnt, held_out, place)
 
-    digest = hashlib.sha256(start or b"")
+    built_in = recipe.start == "draft"  # It counts by its name, since a later version may have other weights.
+    digest = hashlib.sha256(b"draft" if built_in else start or b"")
     for example in (*learnt, *held_out):  # by their files, since a later version may read their pixels differently
         digest.update(fingerprint(example.path)["sha256"].encode())
-    run = _Run(trainer, checkpoint_path(output), asdict(recipe) | {"start": None, "data": digest.hexdigest()}, listener)
+    identity = asdict(recipe) | {"start": None, "data": digest.hexdigest()}
+    run = _Run(trainer, checkpoint_path(output), identity, 3 if built_in else 2, listener)
     run.complete(recipe.steps)
     with write_errors(output), replacing(output) as file:
         file.write(run.best_weights)
@@ -88,10 +90,13 @@ def train(folder: Path, output: Path, recipe: Recipe, device: str, overwrite: bo
 
 
 class _Run:
-    def __init__(self, trainer: Trainer, checkpoint: Path, identity: dict[str, Any], listener: Listener) -> None:
+    def __init__(
+        self, trainer: Trainer, checkpoint: Path, identity: dict[str, Any], digest_format: int, listener: Listener
+    ) -> None:
+        """Checkpoints from before `digest_format` hold a digest of the data that cannot be computed any more."""
         self._trainer, self._checkpoint, self._identity, self._listener = trainer, checkpoint, identity, listener
         if checkpoint.exists():
-            self._resume()
+            self._resume(digest_format)
         else:
             self.best, self.best_weights = Score(0, None, trainer.score()), tza.write(trainer.model.tensors())
             listener.score(self.best)
@@ -120,15 +125,15 @@ class _Run:
         with write_errors(self._checkpoint), replacing(self._checkpoint) as file:
             torch.save(state | {"best": tuple(self.best), "best_weights": self.best_weights}, file)
 
-    def _resume(self) -> None:
+    def _resume(self, digest_format: int) -> None:
         path, remedy = self._checkpoint, "Delete it to start again, or choose another output"
         try:
             ZipFile(path).close()  # On Windows, PyTorch's own reader can crash on a file that was cut short.
             state = torch.load(path, map_location="cpu", weights_only=True)
-            if state["format"] == 1:
-                del state["identity"]["data"]  # It is a digest of pixels as that version decoded and exposed them.
+            if state["format"] < digest_format:  # Format 1 took in decoded pixels, and 2 the draft model of its day.
+                del state["identity"]["data"]
                 self._listener.say(f"{path} is from an earlier version, so its renders are taken to be these")
-            elif state["format"] != CHECKPOINT_FORMAT:
+            elif state["format"] > CHECKPOINT_FORMAT:
                 raise FileError(f"{path} is from a later version of this program. {remedy}")
             if changed := [name for name, value in state["identity"].items() if self._identity[name] != value]:
                 raise FileError(f"{path} is of a run with other {' and '.join(changed)}. {remedy}")

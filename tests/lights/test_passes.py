@@ -335,3 +335,14 @@ def test_nested_sums_take_work_in_proportion_to_their_number(monkeypatch):
         assert miss(sum(clean[f"RGBA_{number}"] for number in range(leaves)), beauty) < 1e-4
         longest.append(max(lengths) / len(images))
     assert longest[1] < 1.3 * longest[0]
+
+
+@pytest.mark.parametrize("options", [{"passes": True}, {"layer": "Diffuse Indirect"}, {"layer": "Diffuse*"}])
+def test_the_albedo_is_not_printed_into_light_without_colour(options, tmp_path):
+    """The cube has red and white squares, which its diffuse light does not show."""
+    source, cube = SAMPLES / "still_life.exr", np.s_[32:58, 30:48]
+    output = denoise.denoise_file(source, tmp_path / "o.exr", **options).output
+    light, color = (exr_layer(output, f"ViewLayer.Diffuse {name}")[cube] for name in ("Indirect", "Color"))
+    red_squares = color[..., 0] > 2 * color[..., 1]
+    redness = [np.median(light[where][:, 0] / light[where][:, 1]) for where in (red_squares, ~red_squares)]
+    assert 0.2 < red_squares.mean() < 0.8 and redness[0] == pytest.approx(redness[1], rel=0.07)

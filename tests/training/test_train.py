@@ -114,6 +114,25 @@ def test_a_checkpoint_of_format_1_resumes():
     assert [score.step for score in scores] == [3] and Path("a.tza").exists()
 
 
+@pytest.mark.parametrize("earlier", [{}, {"format": 2}])
+def test_a_run_from_the_draft_model_resumes_after_that_is_retrained(earlier, monkeypatch):
+    def stop(score):
+        if score.step == 2:
+            raise KeyboardInterrupt
+
+    pairs((0,))
+    train("whole.tza", start="draft", steps=3)
+    with pytest.raises(KeyboardInterrupt):
+        train(start="draft", steps=3, score=stop)
+    state = torch.load("a.tza.checkpoint") | earlier
+    state["identity"] |= {"data": "a digest with the former weights in it"} if earlier else {}
+    torch.save(state, "a.tza.checkpoint")
+    retrained = run.named_weights("draft", "ldr", None)
+    monkeypatch.setattr(run, "named_weights", lambda *_: retrained)
+    assert "Resuming a.tza.checkpoint at step 2" in train(start="draft", steps=3)
+    assert Path("a.tza").read_bytes() == Path("whole.tza").read_bytes()
+
+
 def test_references_are_paired_by_name():
     names = "a a.reference b_0004spp.hdr b_0016spp.hdr b_ref.hdr b_0004spp.alb c.1 c.2 c.1.gt d_ref e/1 e.reference/1"
     said = []

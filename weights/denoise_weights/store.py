@@ -68,7 +68,12 @@ def find(name: str, folder: Path | None = None) -> tuple[Path, bytes] | None:
 def obtain(name: str, folder: Path | None = None, progress: DownloadProgress | None = None) -> bytes:
     if found := find(name, folder):
         return found[1]
-    data = download(name, progress)
+    try:
+        data = download(name, progress)
+    except Unobtainable as error:
+        if searched := folder or os.environ.get("DENOISE_WEIGHTS"):
+            raise Unobtainable(f"the folder of weights, {searched}, has no {name}; {error}") from error.__cause__
+        raise
     with suppress(BadWeights):  # with a read-only home, the file still serves this process
         keep(name, data)
     return data
@@ -116,7 +121,8 @@ def _unobtainable(name: str, cause: str) -> Unobtainable:
     state = "damaged" if os.path.lexists(cached_path(name)) else "missing"
     return Unobtainable(
         f"the weight file {cached_path(name)} is {state}, and {cause}. Any of these provides it:\n"
-        f"  - `denoise weights fetch`, where Intel's address or, with a conda client, conda-forge is in reach\n"
+        f"  - `denoise weights fetch`{' without DENOISE_OFFLINE' * offline()}, where Intel's address or, with a conda "
+        f"client, conda-forge is in reach\n"
         f"  - `denoise weights import PATH`, with the folder of Blender or another program that includes "
         f"Open Image Denoise\n"
         f"  - DENOISE_WEIGHTS or the `weights` option, naming a folder with a copy of {catalogue.ADDRESS}{name}\n"

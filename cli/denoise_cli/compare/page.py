@@ -21,6 +21,7 @@ from denoise.arrays.checks import Array
 from denoise.formats.color import Viewing
 from denoise.formats.output import check_output, write_errors
 from denoise.formats.picture import Chromaticities
+from denoise.formats.registry import EXTENSIONS
 from denoise.jobs.records import same_file
 from denoise_weights.atomic import remove_leftovers, replacing
 
@@ -103,6 +104,8 @@ def writing(path: Path, overwrite: bool, comparison: Comparison) -> Iterator[Pag
     """The page takes its place when the block ends without an error."""
     if any(same_file(path, source) for pair in comparison.pairs for source in pair.paths):
         raise FileError(f"{path} exists, and is one of the pictures; choose another page")
+    if path.suffix.lower() in EXTENSIONS:
+        raise FileError(f"{path} is named as a picture; give the page a name that ends in .html")
     check_output(path, overwrite)
     remove_leftovers([path])
     with write_errors(path), replacing(path) as file:
