@@ -72,7 +72,7 @@ def inputs_of(render: Render, target: Target, request: Request, options: Options
     if not inputs.albedo or inputs.bounds or request.albedo or options.exact:
         return inputs
     others = render.passes(target)
-    if not (name := color_pass(pass_name(target.source), others)):
+    if not (name := color_pass(pass_name(target.destination), others)):
         return inputs
     color = aligned(render.read(others[name]), others[name].window, target.source.window)
     albedo = plain(albedo_of_lobe(Compute(options), name, color, inputs.albedo.operand))

@@ -167,7 +167,7 @@ def test_every_flag_in_oidns_help_is_taken():
     usage = subprocess.run([peer.COMMAND, "--help"], capture_output=True, text=True, timeout=60).stdout
     flag = r"(?<![\w-])--?[a-z_]+"
     flags = set(re.findall(flag, usage))
-    assert len(flags) > 30 and flags <= set(re.findall(flag, oidn._parser("oidn").format_help()))
+    assert len(flags) > 30 and flags <= oidn._parser("oidn")._option_string_actions.keys()
 
 
 @pytest.mark.parametrize(

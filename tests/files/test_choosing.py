@@ -152,8 +152,8 @@ def test_chosen_layers_share_prefiltered_guides_and_are_named_in_notices(monkeyp
     denoise_file(source := write_exr(Path("a.exr"), given), "alone.exr", layer="FG.Combined")
     modes, run = [], NetworkRunner.run
     monkeypatch.setattr(NetworkRunner, "run", lambda it, *a, **k: modes.append(it.step.mode) or run(it, *a, **k))
-    report = denoise_file(source, "many.exr", layer=["Combined_key", "DiffInd", "Volume"])
-    assert (modes.count("albedo"), modes.count("normal")) == (1, 1)
+    report = denoise_file(source, "many.exr", layer=["Combined_key", "DiffInd", "DiffDir", "Volume"])
+    assert (modes.count("albedo"), modes.count("normal")) == (2, 2)  # The diffuse lobe has guides of its own.
     assert [it.message.partition(":")[0] for it in report.notices] == ["FG.DiffInd"]
     denoise_file(source, "two.exr", layer=["DiffInd", "FG.Combined"])
     assert np.array_equal(*(exr_layer(path, "FG.Combined", "RGBA") for path in ("alone.exr", "two.exr")))
