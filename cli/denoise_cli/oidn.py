@@ -58,8 +58,8 @@ def _parser(prog: str) -> argparse.ArgumentParser:
     def add(names: str, **settings: Any) -> None:
         """oidnDenoise takes every flag with one dash or two. The help shows only the first spelling."""
         first, *others = (dashes + name for name in names.split() for dashes in ("--", "-"))
-        action = parser.add_argument(first, **settings)
-        parser.add_argument(*others, **settings | {"dest": action.dest, "help": argparse.SUPPRESS})
+        settings.update(dest=parser.add_argument(first, **settings).dest, help=argparse.SUPPRESS)
+        parser.add_argument(*others, **settings)
 
     add("device dev d", type=str.lower, default="default", help=f"{', '.join(DEVICES)}, or a number from --ld")
     add("filter f", choices=("RT", "RTLightmap"), default="RT")

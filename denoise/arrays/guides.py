@@ -146,24 +146,42 @@ def albedo_is_linear(albedo: Array, color: Operand) -> bool:
 
 def shows_same_view(guide: Operand, color: Operand) -> bool:
     """Whether a guide's edges lie where those of a colour of its size do. Both are on the host."""
-    surface, light = thumbnail(guide, 128), thumbnail(color, 128).clip(0)
-    ours, theirs = (_steps(_edges(image)).ravel() for image in (surface, light / (light + light.mean() + 1e-30)))
-    return bool(ours @ theirs > FITTING_CORRELATION * np.linalg.norm(ours) * np.linalg.norm(theirs))
+    return _likeness(guide, _outline(color, 128), 128) > FITTING_CORRELATION
+
+
+def is_upside_down(guide: Operand, color: Operand) -> bool:
+    """Whether its edges fit the colour's only once it is flipped. In heavy noise they fit neither way."""
+    outline = _outline(color, 64)
+    if (upright := _likeness(guide, outline, 64)) > FITTING_CORRELATION / 2:
+        return False
+    by_chance = 8 / (len(outline) + 1) ** 0.5  # A small picture has few edges, which may fit by chance.
+    return bool(_likeness(guide.cut(np.s_[::-1]), outline, 64) > max(FITTING_CORRELATION, by_chance) + max(upright, 0))
+
+
+def _outline(color: Operand, side: int) -> Array:
+    light = thumbnail(color, side).clip(0)
+    return _steps(_edges(light / (light + light.mean() + 1e-30))).ravel()
+
+
+def _likeness(guide: Operand, outline: Array, side: int) -> float:
+    """The correlation of the guide's edges with a colour's."""
+    own = _steps(_edges(thumbnail(guide, side))).ravel()
+    return float(own @ outline / (np.linalg.norm(own) * np.linalg.norm(outline) + 1e-300))
 
 
 def _edges(image: Array) -> Array:
     change = abs(np.diff(image, axis=0))[:, 1:] + abs(np.diff(image, axis=1))[1:]
-    return np.asarray(np.sqrt(change.sum(axis=2, keepdims=True)))
+    return np.asarray(np.sqrt(change @ np.ones((change.shape[2], 1))))
 
 
 def thumbnail(operand: Operand, side: int) -> Array:
     """Means over boxes of at least 2x2 pixels, at most `side` of them along each side. Bad pixels count as zero."""
-    sample = values_of(Operand(lattice(operand.image, 4 * side), operand.stored)).astype(np.float64)
-    sample = np.nan_to_num(sample, posinf=0, neginf=0)
+    sample = values_of(Operand(lattice(operand.image, 4 * side), operand.stored))
+    sample[~np.isfinite(sample)] = 0
     down, across = (min(size, max(2, -(-size // side))) for size in sample.shape[:2])
     rows, columns = len(sample) // down, sample.shape[1] // across
-    boxes = sample[: rows * down, : columns * across].reshape(rows, down, columns, across, -1)
-    return np.asarray(boxes.mean(axis=(1, 3)))
+    bands = sample[: rows * down, : columns * across].reshape(rows, down, columns, across, -1).sum(1, np.float64)
+    return np.asarray(np.einsum("yxbc->yxc", bands) / (down * across))
 
 
 def _steps(image: Array) -> Array:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..arrays.checks import Array
-from ..arrays.guides import albedo_is_linear, screen, shows_same_view
+from ..arrays.guides import albedo_is_linear, is_upside_down, screen, shows_same_view
 from ..arrays.samples import Operand, SampleFormat
 from ..errors import FileError
 from ..formats.picture import Layer, Picture, aligned
@@ -136,6 +136,8 @@ class GuideFinder:
         if isinstance(screened := screen(role, operand), str):
             self._note("guide-skipped", f"the {role} {label} {screened}, so it is not used")
             return None
+        if role == "albedo" and candidate.picture is not self._picture and is_upside_down(screened, picture.operand):
+            raise _Unfit(f"the albedo {label} is upside down against {self._picture.path}; save both the same way up")
         comparable = options.mode != "srgb" or self._picture.srgb  # floats in that mode have a curve of their own
         if srgb and pixels.dtype.kind == "u" and comparable and albedo_is_linear(pixels, picture.operand):
             self._note("albedo-linear", f"the colours of the albedo {label} show that it is linear, and not sRGB")

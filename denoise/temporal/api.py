@@ -40,8 +40,8 @@ def denoise_sequence(
     `denoise_beauty`. Images are copied when they are taken. A frame's notices are added to `notices` just before it
     is yielded.
     """
-    if len(shape := getattr(frames, "shape", ())) == 3 and shape[2] in (3, 4):
-        raise ImageError(f"frames has shape {tuple(shape)}, like one image; give a list of frames, or use `denoise`")
+    if (shape := tuple(getattr(frames, "shape", [])))[2:] in ((3,), (4,)):
+        raise ImageError(f"frames has shape {shape}, like one image; give a list of frames, or use `denoise`")
     # The sequence is made now, so that bad options fail here and not at the first frame.
     sequence = _Sequence(Options.of(options), warm_denoiser(options | {"strength": 1}), RADIUS)
 

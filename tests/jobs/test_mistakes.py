@@ -1,11 +1,14 @@
 """Slips that newcomers make get a message that names the slip, and harm nothing."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 import denoise
-from denoise import ImageError, OptionError, WeightsUnavailable, denoise_file, denoise_files
-from support import SAMPLES, command
+from denoise import FileError, ImageError, OptionError, WeightsUnavailable, denoise_file, denoise_files
+from formats.makers import planes, write_exr
+from support import SAMPLES, command, cycles_render
 
 BOX = SAMPLES / "mitsuba_box.exr"
 IMAGE = np.random.default_rng(0).random((64, 64, 3), np.float32)
@@ -81,3 +84,15 @@ def test_a_page_never_replaces_a_picture(tmp_path):
     (tmp_path / "other.exr").write_bytes(b"precious")
     done = command("compare", BOX, BOX, "--html", "other.exr", "--overwrite")
     assert "ends in .html" in done.stderr and (tmp_path / "other.exr").read_bytes() == b"precious"
+
+
+def test_guides_that_were_saved_upside_down_are_not_used():
+    color, albedo, _ = cycles_render()
+    source, guide = (
+        write_exr(Path("a.exr"), planes("", color)),
+        write_exr(Path("a.albedo.exr"), planes("", albedo[::-1])),
+    )
+    with pytest.raises(FileError, match=r"a\.albedo\.exr is upside down"):
+        denoise_file(source, albedo=guide, quality="draft")
+    report = denoise_file(source, quality="draft")
+    assert report.layers[0].albedo is None and "upside down" in report.notices[0].message
