@@ -93,7 +93,7 @@ class _Run:
     def __init__(
         self, trainer: Trainer, checkpoint: Path, identity: dict[str, Any], digest_format: int, listener: Listener
     ) -> None:
-        """Checkpoints from before `digest_format` hold a digest of the data that cannot be computed any more."""
+        """Checkpoints from before `digest_format` hold a digest of the data that may differ for the same renders."""
         self._trainer, self._checkpoint, self._identity, self._listener = trainer, checkpoint, identity, listener
         if checkpoint.exists():
             self._resume(digest_format)
