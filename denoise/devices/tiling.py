@@ -56,7 +56,7 @@ def plan_tiles(
             if index == 0 or 2 * across < longest(0, rows):  # narrower ones only add halo
                 break
     if not grids:
-        raise BackendError("not even this network's smallest tile fits in memory; raise --max-memory-mb")
+        raise BackendError("not even the smallest tile fits in memory; raise --max-memory-mb (max_memory_mb)")
     _, rows, columns = min(grids)
     return [
         Tile(Region(down[0], across[0]), Region(down[1], across[1]))

@@ -38,7 +38,7 @@ def test_bad_option(name, value):
 @pytest.mark.parametrize(
     ("image", "complaint"),
     [
-        ("render.exr", "has type str"),
+        ("render.exr", "is a path"),
         ([[1.0, 2.0], [3.0]], "is not an array"),
         *((GOOD.astype(kind), "has type") for kind in (bool, np.int16, np.uint32, np.int64, np.complex64, object)),
         *((np.ones(shape), "has shape") for shape in [(), (6,), (6, 8, 0), (6, 8, 2), (3, 6, 8), (1, 6, 8, 3)]),
